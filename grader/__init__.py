@@ -1,0 +1,1 @@
+"""A grader and exercise framework for model-free reinforcement learning."""

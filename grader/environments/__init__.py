@@ -1,0 +1,1 @@
+"""Environments. Only `env` imports gymnasium, so that judging a run need not."""

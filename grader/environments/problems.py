@@ -1,0 +1,141 @@
+"""An environment together with its randomness, so that two processes can build the same one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol
+
+from .table import Simulator, Step, Table
+
+Ending = Literal["terminated", "aliased", "truncated", "both"]
+
+
+class Dynamics(Protocol):
+    def reset(self) -> Any: ...
+
+    def step(self, action: int) -> tuple[Any, float, bool, bool]: ...
+
+
+class Finite(NamedTuple):
+    """All that a reference reads of a `Discrete` space, without the import of gymnasium."""
+
+    n: int
+
+
+class Problem(ABC):
+    """What a case holds in place of `env`."""
+
+    @abstractmethod
+    def open(self, seed: int) -> Dynamics:
+        """A fresh copy. Equal seeds and equal actions give equal experience."""
+
+    @abstractmethod
+    def spaces(self) -> tuple[Any, Any]:
+        """The observation space and the action space."""
+
+
+@dataclass(frozen=True)
+class Natural(Problem):
+    """A table whose episodes end when it says so, or are truncated after `limit` steps."""
+
+    table: Table
+    limit: int | None = None
+
+    def open(self, seed: int) -> Dynamics:
+        simulator = Simulator(self.table, seed)
+        return simulator if self.limit is None else _Limited(simulator, self.limit)
+
+    def spaces(self) -> tuple[Any, Any]:
+        return Finite(self.table.n_states), Finite(self.table.n_actions)
+
+
+@dataclass(frozen=True)
+class Scripted(Problem):
+    """A table that never ends by itself, with the length and ending of each episode laid down.
+
+    One state is added, never left and never acted in, as the book's terminal state. A
+    "terminated" episode ends there; the other endings show a live state's number.
+    """
+
+    table: Table
+    episodes: Sequence[tuple[int, Ending]]
+    decimals: int | None = None  # rounds the rewards of cases that a student works by hand
+
+    def open(self, seed: int) -> Dynamics:
+        return _Script(self, seed)
+
+    def spaces(self) -> tuple[Any, Any]:
+        return Finite(self.table.n_states + 1), Finite(self.table.n_actions)
+
+
+@dataclass(frozen=True)
+class Gym(Problem):
+    """Any Gymnasium environment with discrete actions whose randomness follows `reset(seed=)`."""
+
+    make: Callable[[], Any]
+
+    def open(self, seed: int) -> Dynamics:
+        return _Seeded(self.make(), seed)
+
+    def spaces(self) -> tuple[Any, Any]:
+        env = self.make()
+        return env.observation_space, env.action_space
+
+
+class _Limited:
+    def __init__(self, simulator: Simulator, limit: int) -> None:
+        self._simulator = simulator
+        self._limit = self._left = limit
+
+    def reset(self) -> int:
+        self._left = self._limit
+        return self._simulator.reset()
+
+    def step(self, action: int) -> Step:
+        state, reward, terminated, _ = self._simulator.step(action)
+        self._left -= 1
+        return state, reward, terminated, not self._left
+
+
+class _Script:
+    def __init__(self, problem: Scripted, seed: int) -> None:
+        self._problem = problem
+        self._decimals = problem.decimals
+        self._simulator = Simulator(problem.table, seed)
+        self._finished = 0
+        self._left = 0
+
+    def reset(self) -> int:
+        episodes = self._problem.episodes
+        # Counting finished episodes lets a spare reset leave the script where it was.
+        self._left, self._ending = episodes[self._finished % len(episodes)]
+        return self._simulator.reset()
+
+    def step(self, action: int) -> Step:
+        state, reward, _, _ = self._simulator.step(action)
+        if self._decimals is not None:
+            reward = round(reward, self._decimals)
+        self._left -= 1
+        if self._left:
+            return state, reward, False, False
+        self._finished += 1
+        if self._ending == "terminated":
+            return self._problem.table.n_states, reward, True, False
+        return state, reward, self._ending != "truncated", self._ending != "aliased"
+
+
+class _Seeded:
+    def __init__(self, env: Any, seed: int) -> None:
+        self._env = env
+        self._seed: int | None = seed
+
+    def reset(self) -> Any:
+        observation, _ = self._env.reset(seed=self._seed)
+        self._seed = None
+        return observation
+
+    def step(self, action: int) -> tuple[Any, float, bool, bool]:
+        observation, reward, terminated, truncated, _ = self._env.step(action)
+        return observation, float(reward), bool(terminated), bool(truncated)

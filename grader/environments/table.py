@@ -1,0 +1,59 @@
+"""The one description of a finite environment, from which it is both stepped and solved."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+# Probability, next state, mean reward, terminated: the layout of Gymnasium's toy-text `P`.
+Outcome = tuple[float, int, float, bool]
+# Observation, reward, terminated, truncated.
+Step = tuple[int, float, bool, bool]
+
+
+@dataclass(frozen=True)
+class Table:
+    outcomes: Sequence[Sequence[Sequence[Outcome]]]  # by state, then action
+    start: Sequence[float]  # the chance of starting in each state
+    noise: float = 0.0  # rewards are uniform within this distance of their mean
+
+    @property
+    def n_states(self) -> int:
+        return len(self.outcomes)
+
+    @property
+    def n_actions(self) -> int:
+        return len(self.outcomes[0])
+
+
+class Simulator:
+    """Steps a table. Its generator gives the same stream on every platform and Python version."""
+
+    def __init__(self, table: Table, seed: int | None) -> None:
+        self._outcomes = table.outcomes
+        self._start = table.start
+        self._width = 2 * table.noise
+        self._uniform = random.Random(seed).random
+        self.state = 0
+
+    def reset(self) -> int:
+        left = self._uniform()
+        for state, chance in enumerate(self._start):
+            if chance:
+                self.state = state
+                left -= chance
+                if left < 0:
+                    break
+        return self.state
+
+    def step(self, action: int) -> Step:
+        left = self._uniform()
+        for outcome in self._outcomes[self.state][action]:
+            left -= outcome[0]
+            if left < 0:
+                break
+        _, self.state, reward, terminated = outcome
+        if self._width:
+            reward += (self._uniform() - 0.5) * self._width
+        return self.state, reward, terminated, False

@@ -1,0 +1,111 @@
+"""The one result record that the terminal, JSON, HTML and the gradebook are all written from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+FORMAT = 1
+
+Status = Literal["passed", "failed", "not_started", "blocked", "error"]
+
+
+@dataclass
+class Chart:
+    """Numbers worth a picture: what the student got beside what was expected."""
+
+    kind: Literal["estimates", "frequencies"]
+    labels: list[str]
+    actual: list[float]
+    expected: list[float]
+    margin: list[float]  # how far right code may stray from `expected`, either way
+
+
+@dataclass
+class CheckResult:
+    name: str
+    status: Status
+    score: float
+    max_score: float
+    # Paragraphs of plain text, the most telling first. Indented lines are code or a table.
+    message: str = ""
+    mistake: str | None = None
+    reproduce: str = ""  # lines to paste into Python
+    chart: Chart | None = None
+    same_cause_as: str | None = None  # the earlier check whose message already tells the cause
+
+
+@dataclass
+class ExerciseResult:
+    name: str
+    status: Status
+    checks: list[CheckResult]
+    file: str = ""  # where the graded definition stands: a file, or a notebook's cell
+    line: int = 0
+    code: str = ""  # the student's own definition
+    output: str = ""  # what it printed, capped
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return _total([check.score for check in self.checks])
+
+    @property
+    def max_score(self) -> float:
+        return _total([check.max_score for check in self.checks])
+
+    def to_json(self) -> dict[str, Any]:
+        checks = [
+            {**vars(check), "chart": check.chart and vars(check.chart)} for check in self.checks
+        ]
+        totals = {"score": self.score, "max_score": self.max_score}
+        return {"name": self.name, "status": self.status, **totals, **vars(self), "checks": checks}
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> ExerciseResult:
+        checks = [
+            CheckResult(**{**check, "chart": check["chart"] and Chart(**check["chart"])})
+            for check in record["checks"]
+        ]
+        stored = {key: record[key] for key in record.keys() - {"score", "max_score"}}
+        return cls(**{**stored, "checks": checks})
+
+
+@dataclass
+class Result:
+    seed: int
+    exercises: list[ExerciseResult]
+    notes: list[str] = field(default_factory=list)  # for the student
+    flags: list[str] = field(default_factory=list)  # what an instructor should look at
+
+    @property
+    def score(self) -> float:
+        return _total([exercise.score for exercise in self.exercises])
+
+    @property
+    def max_score(self) -> float:
+        return _total([exercise.max_score for exercise in self.exercises])
+
+    @property
+    def passed(self) -> bool:
+        return all(exercise.status == "passed" for exercise in self.exercises)
+
+    @property
+    def has_error(self) -> bool:
+        """Whether the grader itself failed somewhere, so that `score` is not a mark."""
+        return any(exercise.status == "error" for exercise in self.exercises)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "seed": self.seed,
+            "score": self.score,
+            "max_score": self.max_score,
+            "exercises": [exercise.to_json() for exercise in self.exercises],
+            "notes": self.notes,
+            "flags": self.flags,
+        }
+
+
+def _total(points: list[float]) -> float:
+    return round(float(sum(points)), 6)

@@ -1,0 +1,68 @@
+"""What the judge asks of a student's function, and what comes back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+RESET = -1  # stands for `env.reset()` in a log of actions
+
+FaultKind = Literal[
+    "exception",  # the function raised
+    "not_implemented",  # it reached a stub; `function` says whose
+    "broken_file",  # it needs a file or cell that does not compile
+    "misuse",  # it broke the environment's rules; `mistake` says which
+    "stopped",  # it met a limit or ended its process; nothing more can be called
+]
+
+
+class Rng:
+    """Stands in an argument list for a generator, which the child makes from the call's seed."""
+
+
+@dataclass(frozen=True)
+class Call:
+    arguments: tuple[Any, ...]  # an `Rng` becomes a generator, and a `Problem` an environment
+    seed: int
+    repeat: int | None = None  # call this many times, and return the list of results
+    max_episodes: int | None = None
+
+
+@dataclass
+class Fault:
+    kind: FaultKind
+    message: str  # complete for a student: the cause, then their own frames, indented
+    function: str | None = None  # the innermost function of the student's that was running
+    mistake: str | None = None
+
+
+@dataclass
+class Outcome:
+    """Everything here comes from untrusted code. Its types are validated; its truth is not."""
+
+    # None, a number, a list of these, {"items": [[key, value], ...]} or {"other": type name}
+    value: Any = None
+    log: list[int] = field(default_factory=list)  # actions and RESET, in order
+    same_seed: bool = False  # every one of many resets was given the same seed
+    modified: list[int] = field(default_factory=list)  # positions of arguments that it changed
+    fault: Fault | None = None
+
+
+class Runner(Protocol):
+    """One loaded function of one submission. All calls share a process and an import."""
+
+    def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        """Make the calls within `seconds` of CPU time. The list ends at the first fault."""
+
+    @property
+    def output(self) -> str:
+        """What the code has printed so far, capped."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What a failure's report should add: top-level lines that were skipped or that failed."""
+
+    @property
+    def global_envs(self) -> list[str]:
+        """Global names, needed by the function, that hold an environment."""

@@ -1,0 +1,8 @@
+"""One-way derivation of seeds, so that no seed reveals its parent or its siblings."""
+
+import hashlib
+
+
+def derive(*parts: object) -> int:
+    """A seed of 48 bits, which JSON readers and spreadsheets hold exactly."""
+    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=6).digest(), "big")

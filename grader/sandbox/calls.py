@@ -24,7 +24,8 @@ class Rng:
 @dataclass(frozen=True)
 class Call:
     arguments: tuple[Any, ...]  # an `Rng` becomes a generator, and a `Problem` an environment
-    seed: int
+    seed: int  # of the student's sources of randomness
+    env_seed: int = 0
     repeat: int | None = None  # call this many times, and return the list of results
     max_episodes: int | None = None
 

@@ -1,0 +1,48 @@
+"""Makes one call of a student's function, in the process where it was loaded."""
+
+from __future__ import annotations
+
+import copy
+import random
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..environments.problems import Problem
+from ..seeds import derive
+from .calls import Call, Outcome, Rng
+from .plain import to_plain
+from .recording import RecordingEnv
+
+
+def prepare(call: Call) -> list[Any]:
+    """The arguments as the function sees them. Also seeds every source of randomness it may use."""
+    random.seed(derive(call.seed, "random"))
+    np.random.seed(derive(call.seed, "np.random") % 2**32)
+    return [_live(argument, call) for argument in call.arguments]
+
+
+def execute(function: Callable[..., Any], call: Call) -> Outcome:
+    arguments = prepare(call)
+    if call.repeat is None:
+        value = function(*arguments)
+    else:
+        value = [function(*arguments) for _ in range(call.repeat)]
+    outcome = Outcome(to_plain(value))
+    for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
+        if isinstance(live, RecordingEnv):
+            outcome.log, outcome.same_seed = live.log, live.same_seed
+        elif isinstance(given, list | np.ndarray) and to_plain(live) != to_plain(given):
+            outcome.modified.append(position)
+    return outcome
+
+
+def _live(argument: Any, call: Call) -> Any:
+    if isinstance(argument, Rng):
+        return np.random.default_rng(derive(call.seed, "rng"))
+    if isinstance(argument, Problem):
+        env = RecordingEnv(argument, call.env_seed, call.max_episodes)
+        env.action_space.seed(derive(call.seed, "action_space"))
+        return env
+    return copy.copy(argument) if isinstance(argument, list | np.ndarray) else argument

@@ -1,0 +1,1 @@
+"""The model answers. The stubs in exercises/ are generated from these files."""

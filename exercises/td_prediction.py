@@ -1,0 +1,68 @@
+"""Learning a policy's values step by step, from estimates of what comes next.
+
+Rules for every exercise
+
+- Keep each function's name and the order of its arguments. Do not modify the inputs.
+- Tables start at zero. A result may be an array (float32 too), nested lists, or a mapping from
+  state to value or row, or from (state, action) to value, in which a missing key reads as 0.
+- `env` is a Gymnasium environment. Unless a docstring says otherwise it has
+  `env.observation_space.n` states and `env.action_space.n` actions, numbered from 0. Start each
+  of the `n_episodes` episodes with `state, info = env.reset()`, and call
+  `state, reward, terminated, truncated, info = env.step(action)` until `terminated` or
+  `truncated`, however long that takes.
+- Any source of randomness is right (`rng`, `np.random`, `random`, `env.action_space.sample()`),
+  in any order and amount, and so is a seed at the top of the file. Fixing a seed inside a
+  function, or giving every `reset` the same seed, is not.
+- Ties between equally good actions may be broken in any way.
+- You may print, add helpers, and import your other files. Speed is not graded.
+
+Section numbers are those of Sutton and Barto, Reinforcement Learning: An Introduction, 2nd ed.
+"""
+
+import gymnasium as gym
+import numpy as np
+
+from .returns import n_step_return
+
+
+def td0(
+    env: gym.Env,
+    policy: np.ndarray,
+    n_episodes: int,
+    alpha: float,
+    gamma: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Return V, of shape (n_states,), by TD(0) (6.1).
+
+    Play `n_episodes` episodes, taking action a in state s with chance policy[s, a]. After every
+    step, move V[s] the share `alpha` of the way to the reward plus gamma times the value of the
+    next state.
+
+    The observation that comes with `terminated` may be any state's number, and has no future
+    value. After `truncated` the future still counts, so bootstrap. If both, `terminated` wins.
+    """
+    raise NotImplementedError
+
+
+def n_step_td(
+    env: gym.Env,
+    policy: np.ndarray,
+    n: int,
+    n_episodes: int,
+    alpha: float,
+    gamma: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Return V, of shape (n_states,), by n-step TD (7.1).
+
+    Play `n_episodes` episodes, taking action a in state s with chance policy[s, a]. Each visit
+    moves V[s] the share `alpha` of the way to its n-step return. Update the visits in order, each
+    from the table as it then stands. That includes the last n - 1 visits of an episode, whose
+    returns have fewer rewards. n >= 1, and n may exceed the episode's length.
+
+    The observation that comes with `terminated` may be any state's number, and has no future
+    value. After `truncated` the future still counts, so every remaining visit bootstraps from the
+    last observation. If both, `terminated` wins.
+    """
+    raise NotImplementedError

@@ -1,0 +1,221 @@
+"""Finds a course and reads it. Checks, mistakes and bands are read when first needed."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+import math
+import re
+import runpy
+import traceback
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import CourseError, InputError
+from .reference import Reference
+from .settings import read_settings, refuse_unknown, require, suggestion
+from .variants import Variant, read_variants
+
+if TYPE_CHECKING:
+    from ..checks.base import Check
+
+# The chance that a right submission loses any point. Exercises get equal shares of it.
+FALSE_FAILURE_BOUND = 1e-6
+PACKAGE = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    name: str
+    points: float
+    assignment: Assignment
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _load_exercise, (self.course.root, self.name)
+
+    @property
+    def course(self) -> Course:
+        return self.assignment.course
+
+    @property
+    def module(self) -> str:
+        return self.course.reference.functions[self.name][0].path.stem
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return [arg.arg for arg in self.course.reference.functions[self.name][1].args.args]
+
+    @property
+    def docstring(self) -> str:
+        return ast.get_docstring(self.course.reference.functions[self.name][1]) or ""
+
+    @cached_property
+    def result_names(self) -> list[str]:
+        """What messages call the result: V for "Return V, ...", or each part of a tuple."""
+        named = re.match(r"Return (?:\((\w+(?:, \w+)+)\)|(\w+),)", self.docstring)
+        return (named[1] or named[2]).split(", ") if named else ["result"]
+
+    @property
+    def checks(self) -> Sequence[Check]:
+        return self.assignment.checks[self.name]
+
+    @property
+    def level(self) -> float:
+        """The chance of failing right code that each of its statistical checks is allowed."""
+        statistical = sum(check.statistical for check in self.checks)
+        return FALSE_FAILURE_BOUND / len(self.course.exercises) / max(statistical, 1)
+
+    def points_for(self, check: Check) -> float:
+        """Hundredths by weight, with the rounding spread so that they add up to the whole."""
+        weights = [each.weight for each in self.checks]
+        index = self.checks.index(check)
+        before, after = (
+            round(self.points * sum(weights[:end]) / sum(weights), 2) for end in (index, index + 1)
+        )
+        return round(after - before, 2)
+
+
+class Assignment:
+    def __init__(self, course: Course, folder: Path) -> None:
+        self.course, self.folder, self.name = course, folder, folder.name
+        path = folder / "assignment.toml"
+        self.settings = read_settings(path)
+        refuse_unknown(self.settings, ("title", "exercises", "due", "late"), path)
+        self.title: str = require(self.settings, "title", str, path)
+        points = require(self.settings, "exercises", dict, path)
+        refuse_unknown(points, course.reference.functions, f"{path}: exercises")
+        self.exercises = [Exercise(name, points[name], self) for name in points]
+        for exercise in self.exercises:
+            if not 0 <= require(points, exercise.name, float, f"{path}: exercises") < math.inf:
+                raise CourseError(f"{path}: exercises: {exercise.name}: points are 0 or more")
+            module, node = course.reference.functions[exercise.name]
+            if not (node.body[1:] and ast.get_docstring(node, clean=False)):
+                raise CourseError(f"{module.path}: {exercise.name}: needs a docstring and a body")
+
+    @cached_property
+    def checks(self) -> dict[str, Sequence[Check]]:
+        from ..checks.base import validate
+
+        path = self.folder / "checks.py"
+        table = require(run_course_file(path), "CHECKS", dict, path)
+        for exercise in self.exercises:
+            checks = require(table, exercise.name, list, f"{path}: CHECKS")
+            validate(checks, f"{path}: CHECKS: {exercise.name}")
+        return table
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        path = root / "course.toml"
+        settings = {"rules": "", **read_settings(path)}
+        refuse_unknown(settings, ("title", "rules"), path)
+        self.title: str = require(settings, "title", str, path)
+        self.rules: str = require(settings, "rules", str, path)
+        self.reference = Reference(root / "reference")
+        files = sorted(root.glob("assignments/*/assignment.toml"))
+        self.assignments = [Assignment(self, file.parent) for file in files]
+        self.exercises: dict[str, Exercise] = {}
+        for assignment in self.assignments:
+            for exercise in assignment.exercises:
+                first = self.exercises.setdefault(exercise.name, exercise)
+                if first is not exercise:
+                    raise CourseError(
+                        f"{assignment.folder / 'assignment.toml'}: exercises: {exercise.name}: "
+                        f"already part of {first.assignment.name}"
+                    )
+        self.modules = {name: exercise.module for name, exercise in self.exercises.items()}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_course, (self.root,)
+
+    @cached_property
+    def readings(self) -> dict[str, Variant]:
+        return read_variants(self.reference.folder.glob("readings.toml"), self.reference.functions)
+
+    @cached_property
+    def mistakes(self) -> dict[str, Variant]:
+        paths = sorted(self.reference.folder.glob("mistakes/*.toml"))
+        return read_variants(paths, self.reference.functions)
+
+    def explanation(self, mistake: str) -> str | None:
+        return self.mistakes[mistake].explanation if mistake in self.mistakes else None
+
+    def assignment(self, name: str) -> Assignment:
+        """By its folder's name, with or without the number in front."""
+        for assignment in self.assignments:
+            if name in (assignment.name, *assignment.name.split("-", 1)):
+                return assignment
+        known = [assignment.name for assignment in self.assignments]
+        raise InputError(f"There is no assignment {name}.{suggestion(name, known)}")
+
+    def select(self, assignment: str | None = None, only: Sequence[str] = ()) -> list[Exercise]:
+        chosen = self.assignment(assignment).exercises if assignment else self.exercises.values()
+        names = [exercise.name for exercise in chosen]
+        for name in only:
+            if name not in names:
+                place = f" in {assignment}" if assignment else ""
+                raise InputError(f"There is no exercise {name}{place}.{suggestion(name, names)}")
+        if not names:
+            raise CourseError(f"{self.root}: the course has no exercises yet")
+        return [exercise for exercise in chosen if not only or exercise.name in only]
+
+    def fingerprint(self, exercise: Exercise) -> str:
+        """Changes when anything does that could change the exercise's marks or messages."""
+        folder = exercise.assignment.folder
+        own = _digest([folder / "checks.py", *folder.glob("bands.json")])
+        parts = (self._shared_digest, own, self.reference.source(exercise.name), exercise.points)
+        return hashlib.sha256(repr((*parts, len(self.exercises))).encode()).hexdigest()
+
+    @cached_property
+    def _shared_digest(self) -> str:
+        judges = ("checks", "course", "engine", "environments", "sandbox", "submission")
+        engine = [path for name in judges for path in sorted((PACKAGE / name).glob("*.py"))]
+        return _digest([*engine, *sorted(self.reference.folder.rglob("*.toml"))])
+
+
+def run_course_file(path: Path) -> dict[str, Any]:
+    """The names that one of an author's Python files defines."""
+    try:
+        return runpy.run_path(str(path))
+    except Exception as error:
+        raise course_error(error, path) from error
+
+
+def course_error(error: Exception, path: Path) -> CourseError:
+    """The error, placed at the author's own line."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+    line = f", line {frames[-1].lineno}" if frames else ""
+    return CourseError(f"{path}{line}: {type(error).__name__}: {error}")
+
+
+@cache
+def load_course(root: Path) -> Course:
+    return Course(root.resolve())
+
+
+def builtin_root() -> Path:
+    """Inside the package when installed from a wheel, and beside it in a checkout."""
+    return PACKAGE / "builtin" if (PACKAGE / "builtin").is_dir() else PACKAGE.parent
+
+
+def find_root() -> Path:
+    here = Path.cwd()
+    found = (folder for folder in (here, *here.parents) if (folder / "course.toml").is_file())
+    return next(found, builtin_root())
+
+
+def find_course() -> Course:
+    """The course in or above the working folder, else the built-in one."""
+    return load_course(find_root())
+
+
+def _load_exercise(root: Path, name: str) -> Exercise:
+    return load_course(root).exercises[name]
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()

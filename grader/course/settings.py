@@ -1,0 +1,45 @@
+"""Reads a course's TOML files, with errors that name the file and the field."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from ..errors import CourseError
+
+FORMAT = 1
+KINDS = {str: "text", dict: "a table", list: "a list", bool: "true or false", float: "a number"}
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    """The file's fields, less its `format`."""
+    try:
+        settings = tomli.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise CourseError(f"{path}: {error}") from error
+    if settings.pop("format", None) != FORMAT:
+        raise CourseError(f"{path}: format: this version of grade reads `format = {FORMAT}`")
+    return settings
+
+
+def require(table: Mapping[str, Any], key: str, kind: type, where: object) -> Any:
+    value = table.get(key)
+    if type(value) is not kind and not (kind is float and type(value) is int):
+        found = "it is missing" if value is None else f"found {value!r}"
+        raise CourseError(f"{where}: {key}: expected {KINDS[kind]}, but {found}")
+    return value
+
+
+def refuse_unknown(names: Collection[str], known: Collection[str], where: object) -> None:
+    for name in names:
+        if name not in known:
+            raise CourseError(f"{where}: {name}: unknown name.{suggestion(name, known)}")
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    close = get_close_matches(name, list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else f" Choose from: {', '.join(known)}."

@@ -1,0 +1,72 @@
+"""Edits of the reference: the allowed readings of a docstring, and the known mistakes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import CourseError
+from .reference import Edits
+from .settings import read_settings, refuse_unknown, require
+
+# Where a variant differs from the reference: in what it returns on the same experience, in the
+# actions that it draws, or in its use of the environment and its inputs, which the engine
+# recognises unaided.
+SIGNS = ("result", "actions", "conduct")
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to write a variant, for the exercises in whose code its edits apply."""
+
+    exercises: tuple[str, ...]
+    edits: Edits
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    explanation: str
+    shows_in: str
+    forms: tuple[Form, ...]
+    path: Path
+
+    def edits_for(self, exercise: str) -> list[Edits]:
+        return [form.edits for form in self.forms if exercise in form.exercises]
+
+
+def read_variants(paths: Iterable[Path], functions: Collection[str]) -> dict[str, Variant]:
+    """A later file may add forms to a variant, so that each is explained only once."""
+    tables = [(path, *item) for path in paths for item in read_settings(path).items()]
+    forms: dict[str, list[Form]] = {}
+    for path, name, table in tables:
+        require({name: table}, name, dict, path)
+        refuse_unknown(table, ("explanation", "shows_in", "forms"), f"{path}: {name}")
+        forms.setdefault(name, []).extend(
+            _form(form, functions, f"{path}: {name}: forms")
+            for form in require(table, "forms", list, f"{path}: {name}")
+        )
+    variants: dict[str, Variant] = {}
+    for path, name, table in sorted(tables, key=lambda entry: "explanation" not in entry[2]):
+        where = f"{path}: {name}"
+        if name not in variants:
+            explanation = " ".join(require(table, "explanation", str, where).split())
+            shows_in = table.get("shows_in", SIGNS[0])
+            refuse_unknown([shows_in], SIGNS, f"{where}: shows_in")
+            variants[name] = Variant(name, explanation, shows_in, tuple(forms[name]), path)
+        elif table.keys() != {"forms"}:
+            raise CourseError(f"{where}: already explained in {variants[name].path}")
+    return variants
+
+
+def _form(table: Any, functions: Collection[str], where: str) -> Form:
+    require({"each": table}, "each", dict, where)
+    refuse_unknown(table, ("exercises", "edits"), where)
+    exercises = require(table, "exercises", list, where)
+    refuse_unknown(exercises, functions, f"{where}: exercises")
+    edits = require(table, "edits", list, where)
+    if not all(type(edit) is list and list(map(type, edit)) == [str, str] for edit in edits):
+        raise CourseError(f'{where}: edits: expected pairs such as [["old", "new"]]')
+    return Form(tuple(exercises), tuple((old, new) for old, new in edits))

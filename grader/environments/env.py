@@ -1,0 +1,58 @@
+"""A table as a Gymnasium environment."""
+
+from __future__ import annotations
+
+from operator import index
+from typing import Any
+
+import gymnasium as gym
+
+from .actions import explain_bad_action
+from .table import Simulator, Table
+
+
+class TableEnv(gym.Env):
+    """Episodes end when the table says so, or are truncated after `limit` steps."""
+
+    def __init__(self, table: Table, limit: int | None = None) -> None:
+        if limit is not None and limit < 1:
+            raise ValueError(f"limit must be at least 1, or None for no limit, not {limit}.")
+        self.table = table
+        self.limit = limit
+        self.observation_space = gym.spaces.Discrete(table.n_states)
+        self.action_space = gym.spaces.Discrete(table.n_actions)
+        self._n_actions = table.n_actions
+        self._simulator = Simulator(table, None)
+        self._steps = 0
+        self._playing = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        if seed is not None:
+            super().reset(seed=seed)
+            self._simulator = Simulator(self.table, seed)
+        self._steps = 0
+        self._playing = True
+        return self._simulator.reset(), {}
+
+    def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        if not self._playing:
+            raise gym.error.ResetNeeded(
+                "env.step() was called after the episode had ended. Stop once `terminated` or "
+                "`truncated` is true, and start the next episode with env.reset()."
+                if self._steps
+                else "env.step() was called before env.reset(), which starts an episode."
+            )
+        try:
+            number = index(action)
+        except TypeError:
+            number = -1
+        if not 0 <= number < self._n_actions:
+            raise gym.error.InvalidAction(explain_bad_action(action, self._n_actions))
+        state, reward, terminated, _ = self._simulator.step(number)
+        self._steps += 1
+        truncated = self._steps == self.limit
+        if terminated or truncated:
+            self._playing = False
+        return state, reward, terminated, truncated, {}

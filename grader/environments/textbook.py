@@ -1,0 +1,120 @@
+"""The examples of Sutton and Barto, Reinforcement Learning: An Introduction, 2nd edition.
+
+A terminal state has a number of its own. Every action there ends the episode and pays 0.
+Grid cells are numbered row by row from the top left.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+
+from .blackjack import blackjack
+from .table import Outcome, Table
+
+__all__ = [
+    "blackjack",
+    "cliff_walking",
+    "infinite_variance",
+    "jump_gridworld",
+    "random_walk",
+    "small_gridworld",
+    "windy_gridworld",
+]
+
+Cell = tuple[int, int]  # row and column
+
+# Up, right, down, left: the order of Gymnasium's CliffWalking.
+MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
+CLIFF_SHAPE = (4, 12)
+WIND = (0, 0, 0, 1, 1, 1, 2, 2, 1, 0)
+
+
+def infinite_variance() -> Table:
+    """Example 5.5. One state: action 0 (left) mostly returns to it, and action 1 (right) ends.
+
+    The observation that ends an episode is that same state.
+    """
+    left = [(0.9, 0, 0.0, False), (0.1, 0, 1.0, True)]
+    right = [(1.0, 0, 0.0, True)]
+    return Table([[left, right]], [1.0])
+
+
+def random_walk(n_states: int = 5, left_reward: float = 0.0) -> Table:
+    """Examples 6.2 and 7.1. States 1 to `n_states` in a row, from the middle; action 0 is left.
+
+    Reaching state 0 pays `left_reward`, and reaching state `n_states + 1` pays 1. Both end.
+    """
+    if n_states < 1 or n_states % 2 == 0:
+        raise ValueError(f"A walk needs an odd number of states to have a middle, not {n_states}.")
+    ends = {0: float(left_reward), n_states + 1: 1.0}
+
+    def arrive(state: int) -> list[Outcome]:
+        return [(1.0, state, ends.get(state, 0.0), state in ends)]
+
+    states = range(n_states + 2)
+    outcomes = [_terminal(s, 2) if s in ends else [arrive(s - 1), arrive(s + 1)] for s in states]
+    return Table(outcomes, [float(s == (n_states + 1) // 2) for s in states])
+
+
+def jump_gridworld() -> Table:
+    """Example 3.5. 5 by 5, with two cells that pay and jump. It never ends: use gamma = 0.9."""
+    jumps = {(0, 1): ((4, 1), 10.0), (0, 3): ((2, 3), 5.0)}
+
+    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
+        return jumps.get(cell, (aim, 0.0 if _inside(aim, (5, 5)) == aim else -1.0))
+
+    return _grid((5, 5), move)
+
+
+def small_gridworld() -> Table:
+    """Example 4.1. 4 by 4, -1 a step, from any cell until the top left or bottom right corner."""
+    return _grid((4, 4), lambda cell, aim: (aim, -1.0), goals=[(0, 0), (3, 3)])
+
+
+def windy_gridworld() -> Table:
+    """Example 6.5. 7 by 10, -1 a step. The wind of the column that is left pushes upward."""
+
+    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
+        return (aim[0] - WIND[cell[1]], aim[1]), -1.0
+
+    return _grid((7, len(WIND)), move, start=(3, 0), goals=[(3, 7)])
+
+
+def cliff_walking() -> Table:
+    """Example 6.6. 4 by 12, -1 a step. A step off the cliff pays -100 and leads to the start."""
+    start, goal = (3, 0), (3, 11)
+
+    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
+        return (start, -100.0) if start < _inside(aim, CLIFF_SHAPE) < goal else (aim, -1.0)
+
+    return _grid(CLIFF_SHAPE, move, start=start, goals=[goal])
+
+
+def _terminal(state: int, n_actions: int) -> list[list[Outcome]]:
+    return [[(1.0, state, 0.0, True)] for _ in range(n_actions)]
+
+
+def _inside(cell: Cell, shape: Cell) -> Cell:
+    return min(max(cell[0], 0), shape[0] - 1), min(max(cell[1], 0), shape[1] - 1)
+
+
+def _grid(
+    shape: Cell,
+    move: Callable[[Cell, Cell], tuple[Cell, float]],
+    start: Cell | None = None,
+    goals: Collection[Cell] = (),
+) -> Table:
+    """`move(cell, aim)` gives where a step toward `aim` lands, before the walls, and its reward."""
+    cells = [(row, column) for row in range(shape[0]) for column in range(shape[1])]
+
+    def step(cell: Cell, down: int, right: int) -> list[Outcome]:
+        landing, reward = move(cell, (cell[0] + down, cell[1] + right))
+        landing = _inside(landing, shape)
+        return [(1.0, cells.index(landing), reward, landing in goals)]
+
+    outcomes = [
+        _terminal(state, len(MOVES)) if cell in goals else [step(cell, *way) for way in MOVES]
+        for state, cell in enumerate(cells)
+    ]
+    starts = [start] if start else [cell for cell in cells if cell not in goals]
+    return Table(outcomes, [(cell in starts) / len(starts) for cell in cells])

@@ -1,0 +1,69 @@
+"""Places a check's numbers on a picture: one column for each, over the band that was allowed."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from ..results import Chart
+
+LEFT, RIGHT, TOP, BOTTOM = 52, 472, 12, 172
+LETTER_WIDTH = 6.5
+LARGEST = 1e300  # beyond it, the span of an axis could overflow
+
+
+@dataclass
+class Column:
+    x: float
+    label: str  # empty where labels would overlap
+    summary: str
+    actual: float  # this and the next three are heights on the picture
+    expected: float
+    band_top: float
+    band_bottom: float
+    outside: bool
+
+
+@dataclass
+class Drawing:
+    columns: list[Column]
+    width: float  # of one column's band
+    ticks: list[tuple[float, str]]
+
+
+def draw(chart: Chart) -> Drawing:
+    bands = [(e - m, e + m) for e, m in zip(chart.expected, chart.margin, strict=True)]
+    values = [*chart.actual, *chart.expected, *(end for band in bands for end in band)]
+    values = [value for value in values if abs(value) < LARGEST] or [0.0]
+    low, high = min(values), max(values)
+    if chart.kind == "frequencies":
+        low, high = 0.0, min(high, 1.0)
+    ticks = _ticks(low, high)
+
+    def height(value: float) -> float:
+        share = 1.0 if math.isnan(value) else (value - ticks[0]) / (ticks[-1] - ticks[0])
+        return round(BOTTOM - min(max(share, 0.0), 1.0) * (BOTTOM - TOP), 1)
+
+    step = (RIGHT - LEFT) / max(len(bands), 1)
+    every = math.ceil((max(map(len, chart.labels), default=0) + 1) * LETTER_WIDTH / step)
+    rows = zip(chart.labels, chart.actual, chart.expected, bands, strict=True)
+    columns = [
+        Column(
+            round(LEFT + (index + 0.5) * step, 1),
+            "" if index % every else label,
+            f"{label}: yours {actual:.4g}, expected {expected:.4g}",
+            *map(height, (actual, expected, top, bottom)),
+            outside=not bottom <= actual <= top,
+        )
+        for index, (label, actual, expected, (bottom, top)) in enumerate(rows)
+    ]
+    return Drawing(columns, round(min(step * 0.7, 48), 1), [(height(t), f"{t:.4g}") for t in ticks])
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Round numbers, evenly spaced, that enclose the range."""
+    rough = max((high - low) / 4, abs(high) * 1e-3, 1e-9)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next((size * power for size in (1, 2, 5) if size * power >= rough), 10 * power)
+    first = math.floor(low / step)
+    return [index * step for index in range(first, max(math.ceil(high / step), first + 1) + 1)]

@@ -1,0 +1,21 @@
+"""Keeps users' text harmless wherever it is shown."""
+
+import re
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m|\r(?=\n)")
+# Control codes, marks that reorder text, and surrogates, which no encoding can write.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text without colours, and with any other control code spelled out."""
+    return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], _COLOURS.sub("", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def points(score: float) -> str:
+    """To hundredths, with no trailing zeros."""
+    return f"{score:.2f}".rstrip("0").rstrip(".")

@@ -1,0 +1,111 @@
+"""Reads a file of code as cells of text. A .py file is a single cell."""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import re
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import UngradableError
+from .files import MAX_BYTES, MB, kind_of
+
+# Cell magics whose body is Python that leaves its names behind.
+RUNNING_MAGICS = ("time", "capture", "prun")
+
+_CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+)(.*))")
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| +\.\.\.:)(?: |$)", re.MULTILINE)
+_OTHER_FORMATS = {
+    "a PDF": rb"%PDF",
+    "a web page": rb"(\xef\xbb\xbf)?\s*<(?i:!doctype|html|head|meta|\?xml|!--)",
+    "a zip or a Word document": rb"PK\x03\x04",
+    "a rich-text document": rb"\{\\rtf",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    label: str  # "td_control.py" or "hw.ipynb, cell 7"
+    text: str
+    problem: str | None = None  # why it cannot be decoded; the text is then only a rough guess
+    writes: str | None = None  # the file that `%%writefile` makes of it
+
+
+def read_cells(name: str, content: bytes) -> list[Cell]:
+    """Raises UngradableError where the file is not what its name says."""
+    kind = kind_of(name)
+    if kind == "zip":
+        raise UngradableError(
+            f"{name} cannot be opened: it is empty, cut short, locked by a password "
+            "or not an ordinary zip."
+        )
+    if not content.strip():
+        raise UngradableError(f"{name} is empty.")
+    for what, signature in _OTHER_FORMATS.items():
+        if re.match(signature, content):
+            raise UngradableError(f"{name} is really {what}. Hand in the .{kind} file itself.")
+    if kind == "ipynb" or re.match(rb'\s*\{\s*"(cells|nbformat|metadata)"\s*:', content):
+        return _notebook(name, content)
+    return [_script(name, content)]
+
+
+def _script(name: str, content: bytes) -> Cell:
+    try:
+        return Cell(name, importlib.util.decode_source(content))
+    except (SyntaxError, ValueError, LookupError) as error:
+        where = name
+        if isinstance(error, UnicodeDecodeError):
+            line = error.object.count(b"\n", 0, error.start) + 1
+            where = f"{name}, line {line}"
+        problem = f"{where}: Python cannot decode this file. Save it with the encoding UTF-8."
+        # The ASCII in it is enough to tell which exercises it was meant to answer.
+        return Cell(name, _newlines(content.replace(b"\0", b"").decode("ascii", "ignore")), problem)
+
+
+def _notebook(name: str, content: bytes) -> list[Cell]:
+    # Only the sources matter, so a notebook that breaks the schema elsewhere is still read.
+    try:
+        notebook = json.loads(content, strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = "holds an unresolved merge conflict" if b"\n<<<<<<< " in content else None
+        raise UngradableError(
+            f"{name} {cause or 'is cut short, damaged or not a notebook'} ({error}). "
+            "Save it again from Jupyter or Colab."
+        ) from error
+    try:
+        sheets = notebook.get("worksheets") or [notebook]  # format 3 has worksheets
+        sources = [_source(cell) for sheet in sheets for cell in sheet["cells"]]
+    except (AttributeError, KeyError, TypeError) as error:
+        raise UngradableError(f"{name} is not a notebook: it has no list of cells.") from error
+    if sum(map(len, sources)) > MAX_BYTES["py"]:
+        raise UngradableError(f"{name} holds more than {MAX_BYTES['py'] // MB} MB of code.")
+    cells = [_cell(f"{name}, cell {n}", text) for n, text in enumerate(sources, 1) if text.strip()]
+    if not cells:
+        raise UngradableError(f"{name} has no code in its cells.")
+    return [cell for cell in cells if cell is not None]
+
+
+def _source(cell: dict[str, Any]) -> str:
+    if cell.get("cell_type", "code") != "code":
+        return ""
+    text = "".join(cell.get("source") or cell.get("input") or "")
+    return _newlines(text.encode("utf-8", "replace").decode("utf-8-sig"))  # no lone surrogates
+
+
+def _cell(label: str, text: str) -> Cell | None:
+    """The cell as IPython would read it, line for line. None if it is not Python."""
+    while magic := _CELL_MAGIC.match(text):
+        text = text[: magic.start(1)] + text[magic.end(1) :]
+        if magic[2] in ("writefile", "file") and magic[3].split():
+            return Cell(label, text, writes=magic[3].split()[-1].strip("'\""))
+        if magic[2] not in RUNNING_MAGICS:
+            return None
+    if _PROMPT.match(text.lstrip("\n")):
+        text = _PROMPT.sub("", text)
+    return Cell(label, textwrap.dedent(text) if text.lstrip("\n")[:1] in " \t" else text)
+
+
+def _newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,225 @@
+"""Collects the files of one submission from folders and zips, within limits, writing nothing."""
+
+from __future__ import annotations
+
+import io
+import os
+import posixpath
+import re
+import stat
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from ..errors import UngradableError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile, ZipInfo
+
+MB = 2**20
+MAX_BYTES = {"py": 1 * MB, "ipynb": 50 * MB, "zip": 100 * MB}
+MAX_TOTAL_BYTES = 200 * MB
+MAX_CODE_FILES = 500
+MAX_ENTRIES = 20_000
+MAX_FOLDER_DEPTH = 20
+MAX_ZIP_DEPTH = 3
+# Data past these limits is left out and not refused: graded functions hardly ever need any.
+MAX_DATA_BYTES = 1 * MB
+MAX_TOTAL_DATA_BYTES = 8 * MB
+
+_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the second part
+_DATA = re.compile(r"\.(csv|tsv|txt|dat|json|toml|ya?ml|ini|cfg|np[yz]|pkl|pickle)$", re.IGNORECASE)
+_JUNK = {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules"}
+_ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "library", "include", "share", "etc", "ssl"}
+# Folders that are not the student's work when the marker lies beside them.
+_JUNK_BESIDE = {
+    "pyvenv.cfg": _ENVIRONMENT,
+    "conda-meta": _ENVIRONMENT | {"conda-meta"},
+    "course.toml": {"reference", "grader", "tests", "examples", "benchmarks"},
+}
+
+
+def read_files(paths: Sequence[Path] | Mapping[str, Path]) -> dict[str, bytes]:
+    """The code and small data files of one submission, by relative name, in sorted order.
+
+    A mapping gives each path the name that the student gave it. A zip that cannot be opened
+    stays in the result, empty, so that `Submission` can report it.
+    """
+    named = paths.items() if isinstance(paths, Mapping) else [(path.name, path) for path in paths]
+    collector = _Collector()
+    for name, path in sorted(named):
+        try:
+            collector.add_path(_inside(name) or path.resolve().name, path, alone=len(named) == 1)
+        except OSError as error:
+            culprit = os.path.basename(error.filename or name)
+            raise UngradableError(f"{culprit} cannot be read: {error.strerror}.") from error
+    return dict(sorted(collector.files.items()))
+
+
+def kind_of(name: str) -> str | None:
+    """One of "py", "ipynb", "zip" and "data", or None for a file that plays no part."""
+    if code := _CODE.search(name):
+        return code[1].lower()
+    if name.lower().endswith(".zip"):
+        return "zip"
+    return "data" if _DATA.search(name) else None
+
+
+def stem_of(name: str) -> str:
+    return _CODE.sub("", posixpath.basename(name))
+
+
+def leads_outside(name: str) -> bool:
+    return bool(re.match(r"/|[A-Za-z]:/", name)) or posixpath.normpath(name).split("/")[0] == ".."
+
+
+def _inside(name: str) -> str:
+    name = name.replace("\\", "/")
+    if leads_outside(name):
+        raise _outside(name)
+    return "" if (normal := posixpath.normpath(name)) == "." else normal
+
+
+def _outside(name: str) -> UngradableError:
+    return UngradableError(f"{name!r} leads outside the submission. Hand in the files themselves.")
+
+
+def _past_limit(what: str) -> UngradableError:
+    return UngradableError(f"{what}. Hand in only the exercise files or notebooks.")
+
+
+def _is_junk(name: str, markers: Sequence[str]) -> bool:
+    name = name.lower()
+    return name.startswith(".") or name in _JUNK or any(name in _JUNK_BESIDE[m] for m in markers)
+
+
+class _Collector:
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self._entries = self._code_files = self._bytes = self._data_bytes = 0
+
+    def add_path(self, name: str, path: Path, alone: bool) -> None:
+        if path.is_symlink() and not path.resolve().is_relative_to(path.parent.resolve()):
+            raise _outside(name)
+        status = path.stat()
+        prefix = "" if alone else f"{name}/"
+        if stat.S_ISDIR(status.st_mode):
+            self._add_folder(path, prefix, path.resolve())
+        elif not stat.S_ISREG(status.st_mode):
+            raise UngradableError(f"{name} is neither a file nor a folder.")
+        elif kind_of(name) == "zip":
+            with path.open("rb") as stream:
+                self._add_zip(name, stream, prefix, depth=1)
+        else:
+            self._add_file(name, status.st_size, partial(path.open, "rb"), depth=0)
+
+    def _add_folder(self, folder: Path, prefix: str, root: Path) -> None:
+        with os.scandir(folder) as scan:
+            entries = sorted(scan, key=lambda entry: entry.name)
+        markers = [entry.name for entry in entries if entry.name in _JUNK_BESIDE]
+        for entry in entries:
+            if _is_junk(entry.name, markers):
+                continue
+            name, path = prefix + entry.name, Path(entry.path)
+            self._count(name)
+            # Resolving each folder also catches Windows junctions, which are not symlinks.
+            if entry.is_symlink() or entry.is_dir():
+                target = Path(os.path.realpath(path))
+                if not target.is_relative_to(root):
+                    raise _outside(name)
+                if not target.exists():
+                    continue
+            if entry.is_dir(follow_symlinks=False):
+                self._add_folder(path, f"{name}/", root)
+            elif entry.is_file():
+                self._add_file(name, entry.stat().st_size, partial(path.open, "rb"), depth=0)
+
+    def _add_zip(self, name: str, stream: IO[bytes], prefix: str, depth: int) -> None:
+        import zipfile
+        import zlib
+
+        if depth > MAX_ZIP_DEPTH:
+            raise _past_limit(f"Zips are nested more than {MAX_ZIP_DEPTH} deep")
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                for inner, member in _members(archive):
+                    self._count(prefix + inner)
+                    opener = partial(_open_member, archive, member)
+                    if not stat.S_ISLNK(member.external_attr >> 16):
+                        self._add_file(prefix + inner, member.file_size, opener, depth)
+                        continue
+                    with opener() as link:
+                        target = link.read(4096).decode("utf-8", "replace")
+                    if leads_outside(posixpath.join(posixpath.dirname(inner), target)):
+                        raise _outside(inner)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+            self._keep(name, b"")
+
+    def _add_file(self, name: str, size: int, opener: Callable[[], IO[bytes]], depth: int) -> None:
+        kind = kind_of(name)
+        if kind is None:
+            return
+        if kind == "data":
+            if size > MAX_DATA_BYTES or self._data_bytes + size > MAX_TOTAL_DATA_BYTES:
+                return
+            self._data_bytes += size
+        else:
+            self._code_files += 1
+            self._bytes += size
+            if size > MAX_BYTES[kind]:
+                raise _past_limit(f"{name!r} is larger than {MAX_BYTES[kind] // MB} MB")
+            if self._bytes > MAX_TOTAL_BYTES:
+                raise _past_limit(f"The submission is larger than {MAX_TOTAL_BYTES // MB} MB")
+            if self._code_files > MAX_CODE_FILES:
+                raise _past_limit(f"The submission has more than {MAX_CODE_FILES} files of code")
+        with opener() as stream:
+            content = stream.read(size + 1)  # bounded, since a zip may understate a size
+        if kind == "zip":
+            self._add_zip(name, io.BytesIO(content), f"{name}/", depth + 1)
+        else:
+            self._keep(name, content)
+
+    def _count(self, name: str) -> None:
+        self._entries += 1
+        if self._entries > MAX_ENTRIES:
+            raise _past_limit(f"The submission has more than {MAX_ENTRIES:,} files and folders")
+        if name.count("/") > MAX_FOLDER_DEPTH:
+            raise _past_limit(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep")
+
+    def _keep(self, name: str, content: bytes) -> None:
+        name = name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+        stem, suffix = posixpath.splitext(name)
+        copy = 1
+        while self.files.setdefault(name, content) != content:  # two files of one name: keep both
+            copy += 1
+            name = f"{stem} ({copy}){suffix}"
+
+
+def _members(archive: ZipFile) -> list[tuple[str, ZipInfo]]:
+    """The archive's files that are not junk, with their clean names."""
+    members = [(_inside(member.filename).split("/"), member) for member in archive.infolist()]
+    markers: dict[tuple[str, ...], set[str]] = {}
+    for parts, _ in members:
+        for level, part in enumerate(parts[: MAX_FOLDER_DEPTH + 1]):
+            if part in _JUNK_BESIDE:
+                markers.setdefault(tuple(parts[:level]), set()).add(part)
+    wanted = [
+        ("/".join(parts), member)
+        for parts, member in members
+        if not member.filename.endswith(("/", "\\"))
+        and not any(
+            _is_junk(part, list(markers.get(tuple(parts[:level]), ())))
+            for level, part in enumerate(parts[: MAX_FOLDER_DEPTH + 1])
+        )
+    ]
+    return sorted(wanted, key=lambda pair: pair[0])
+
+
+def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
+    import zipfile
+
+    # zipfile puts no bound on what one read of bzip2 or LZMA data expands to.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("unusual compression")
+    return archive.open(member)

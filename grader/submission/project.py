@@ -1,0 +1,208 @@
+"""Follows names across a student's files: what an import means, and which definition counts."""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .files import kind_of
+from .modules import Module, Statement, plain_stem
+from .names import Chain, Import, bound_by
+
+_LIBRARIES = sys.stdlib_module_names | {
+    *("numpy", "gymnasium", "gym", "scipy", "matplotlib", "pandas", "tqdm", "grader")
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where an import leads: to a name in one of the student's files, or to the file itself."""
+
+    module: Module
+    name: str | None = None
+
+
+class Project:
+    def __init__(self, modules: list[Module], expected: Mapping[str, str]) -> None:
+        self.modules, self.expected = modules, expected
+        self._answers: dict[str, list[tuple[Module, Statement]]] = {}
+        self._binders: dict[tuple[Module, str], list[Statement]] = {}
+
+    def answers(self, name: str) -> list[tuple[Module, Statement]]:
+        """Each file that offers the function, with the definition behind it, best first."""
+        if name not in self._answers:
+            usual = self.expected.get(name, "")
+
+            def rank(offer: tuple[Module, Statement]) -> tuple[object, ...]:
+                module, definition = offer
+                return (
+                    definition.is_stub,
+                    definition.is_import,
+                    module.plain_stem != plain_stem(usual),
+                    definition.problem is not None,
+                    posixpath.basename(module.folder).lower() != "exercises",
+                    module.stem != usual,
+                    definition.module is not module,
+                    not hasattr(definition.node, "body"),
+                    module.path.count("/"),
+                    len(module.path),
+                    module.path,
+                )
+
+            offers = []
+            for module in self.modules:
+                at_home = module.plain_stem == plain_stem(usual)
+                if at_home or module.mentions(name):
+                    definition = self.definition(module, name)
+                    # An import that leads nowhere is only an answer in the exercise's own file.
+                    if definition and (at_home or not definition.is_import):
+                        offers.append((module, definition))
+            self._answers[name] = sorted(offers, key=rank)
+        return self._answers[name]
+
+    def definition(self, module: Module, name: str) -> Statement | None:
+        """The statement that gives the name its last value, in whichever file it stands."""
+        binders = self.binders(module, name)
+        return self._origin(binders[-1], name) if binders else None
+
+    def binders(self, module: Module, name: str) -> list[Statement]:
+        """The statements that bind the name, less those that would hide a better one."""
+        if (module, name) not in self._binders:
+            found = module.binders.get(name, [])
+            # Stored first, so that files which import one another in a circle come to an end.
+            self._binders[module, name] = [s for s in found if not s.is_import]
+            stars = [s for s in module.binders.get("*", []) if self._star_source(s, name)]
+            found = sorted(found + stars, key=lambda statement: statement.index)
+            if len(found) > 1:
+                found = self._best(found, name)
+            self._binders[module, name] = found
+        return self._binders[module, name]
+
+    def _best(self, binders: list[Statement], name: str) -> list[Statement]:
+        def flaws(statement: Statement) -> tuple[bool, ...]:
+            origin = self._origin(statement, name)
+            graded = name in self.expected
+            return (
+                graded and (origin.is_stub or origin.is_import),
+                graded and origin.is_stub,
+                statement.problem is not None,
+                statement.script_only,
+            )
+
+        least = min(map(flaws, binders))
+        best = [statement for statement in binders if flaws(statement) == least]
+        # `sarsa = sarsa(env, …)` in a demo is a slip of naming, and not a new answer.
+        return [s for s in best if not self._overwrites_with_result(s, name)] or best
+
+    def _overwrites_with_result(self, statement: Statement, name: str) -> bool:
+        graded = name in self.expected and not statement.is_plain_function
+        return graded and (name,) in statement.names.now.calls
+
+    def _origin(self, statement: Statement, name: str) -> Statement:
+        if statement.is_import and not statement.problem:
+            for target, rest in self.follow(statement, (name,), mend=False):
+                if len(rest) == 1:
+                    return self.definition(target, rest[0]) or statement
+        return statement
+
+    def _star_source(self, statement: Statement, name: str) -> bool:
+        targets = self.follow(statement, (name,), mend=False)
+        return not name.startswith("_") and any(self.binders(t, name) for t, _ in targets)
+
+    def stand_in(self, module: Module | None, name: str) -> Module | None:
+        """The file with the finished exercise, if this one lacks it or has only its stub."""
+        if name not in self.expected:
+            return None
+        own = self.definition(module, name) if module else None
+        if own and not own.is_stub and not own.is_import:
+            return None
+        for other, definition in self.answers(name)[:1]:
+            if not definition.is_import and (own is None or not definition.is_stub):
+                return definition.module if name in definition.binds else other
+        return None
+
+    def follow(
+        self, statement: Statement, chain: Chain, mend: bool = True
+    ) -> list[tuple[Module, Chain]]:
+        """Where a dotted name leads, if the statement's imports bind it to the student's files."""
+        found = []
+        for node in statement.names.now.imports + statement.names.later.imports:
+            for alias in node.names:
+                if alias.name != "*" and bound_by(node, alias) != chain[0]:
+                    continue
+                if target := self.target(statement.module, node, alias, mend):
+                    if alias.name == "*":
+                        rest = chain
+                    elif isinstance(node, ast.ImportFrom) or alias.asname:
+                        rest = (target.name, *chain[1:]) if target.name else chain[1:]
+                    else:
+                        dotted = tuple(alias.name.split("."))
+                        if chain[: len(dotted)] != dotted:
+                            continue
+                        rest = chain[len(dotted) :]
+                    found.append((target.module, rest))
+        return found
+
+    def target(
+        self, importer: Module, node: Import, alias: ast.alias, mend: bool = True
+    ) -> Target | None:
+        """None means a library. With `mend`, an exercise is found in whichever file it is."""
+        if isinstance(node, ast.Import):
+            wanted = re.escape(alias.asname or alias.name) + r"\.(\w+)"
+            files = self._files(importer, alias.name, 0)
+            for module, certain in files:
+                used = (name for cell in importer.cells for name in re.findall(wanted, cell.text))
+                if certain or any(self._defines(module, name) for name in used):
+                    return Target(module)
+            return None
+        name, dotted = alias.name, node.module or ""
+        files = self._files(importer, dotted, node.level)
+        if name == "*":
+            return next((Target(module) for module, certain in files if certain), None)
+        for module, certain in files:
+            if self.binders(module, name) if certain else self._defines(module, name):
+                return Target(module, name)
+        for module, certain in self._files(importer, f"{dotted}.{name}".lstrip("."), node.level):
+            if certain:
+                return Target(module)
+        if mend and dotted.split(".")[0] != "reference" and (other := self.stand_in(None, name)):
+            return Target(other, name)
+        return next((Target(module, name) for module, certain in files if certain), None)
+
+    @staticmethod
+    def _defines(module: Module, name: str) -> bool:
+        return any(not statement.is_import for statement in module.binders.get(name, []))
+
+    def _files(self, importer: Module, dotted: str, level: int) -> list[tuple[Module, bool]]:
+        """Files that the dotted name may mean, nearest first, and whether no library could."""
+        parts = dotted.split(".")
+        base = importer.folder
+        for _ in range(level - 1):
+            base = posixpath.dirname(base)
+        beside = posixpath.join(base, *parts[:-1])
+        library = not level and parts[0] in _LIBRARIES
+        if dotted:
+            stem = plain_stem(parts[-1])
+            files = [module for module in self.modules if module.plain_stem == stem]
+        else:
+            files = []
+        # The top folder's name is lost or changed in handing in, so any name may mean it.
+        if not files and not library and (not dotted or len(parts) == 1):
+            package = posixpath.join(base, "__init__.py")
+            inits = [m for m in self.modules if m.path == package and m is not importer]
+            return [(module, not dotted or dotted == "exercises") for module in inits]
+        files.sort(
+            key=lambda module: (
+                kind_of(module.path) != "py",
+                module.folder not in (beside, posixpath.join(beside, parts[-1])),
+                not f"/{module.folder}".endswith("/".join(["", *parts[:-1]])),
+                -len(posixpath.commonprefix([module.folder, importer.folder])),
+                module.stem != parts[-1],
+                module.path,
+            )
+        )
+        return [(module, not library) for module in files if module is not importer]

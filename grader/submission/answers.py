@@ -39,6 +39,7 @@ class Submission:
     """`expected` maps each function of the course to the stem of its usual file.
 
     `notes` (for the student) and `flags` (for the instructor) grow as `find` is called.
+    Files are parsed on demand, so `find` and `Answer.program` may raise UngradableError too.
     """
 
     def __init__(self, files: Mapping[str, bytes], expected: Mapping[str, str]) -> None:
@@ -118,7 +119,7 @@ class Submission:
         rivals = {
             other.cell.label: None
             for other in others
-            if other is not chosen and not other.is_stub and not other.is_import
+            if other is not chosen and not other.is_unfinished and not other.is_import
             if _essence(other) != _essence(chosen)
         }
         if rivals:

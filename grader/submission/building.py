@@ -25,7 +25,7 @@ def build(project: Project, entry: Module, name: str, data: Mapping[str, bytes])
             if statement in needed.statements:
                 unit.steps.append(len(program.steps))
                 program.steps.append(_step(statement))
-                program.sources[statement.cell.label] = statement.cell.text.split("\n")
+                program.sources[statement.cell.label] = statement.cell.lines
                 unit.imports.update(_imports(project, statement))
                 program.files.update(_data_named(statement, data))
             elif _is_action(statement):
@@ -42,7 +42,7 @@ def build(project: Project, entry: Module, name: str, data: Mapping[str, bytes])
 
 
 def _step(statement: Statement) -> Step:
-    first_line = statement.cell.text.split("\n")[statement.node.lineno - 1].strip()
+    first_line = statement.cell.lines[statement.node.lineno - 1].strip()
     code = b""
     if not statement.problem:
         code = marshal.dumps(compile_nodes([statement.node], statement.cell))

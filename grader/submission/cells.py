@@ -7,6 +7,7 @@ import json
 import re
 import textwrap
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from ..errors import UngradableError
@@ -31,6 +32,10 @@ class Cell:
     text: str
     problem: str | None = None  # why it cannot be decoded; the text is then only a rough guess
     writes: str | None = None  # the file that `%%writefile` makes of it
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
 
 def read_cells(name: str, content: bytes) -> list[Cell]:

@@ -112,7 +112,7 @@ class _Collector:
             with path.open("rb") as stream:
                 self._add_zip(name, stream, prefix, depth=1)
         else:
-            self._add_file(name, status.st_size, partial(path.open, "rb"), depth=0)
+            self._add_file(name, status.st_size, partial(io.FileIO, path), depth=0)
 
     def _add_folder(self, folder: Path, prefix: str, root: Path) -> None:
         with os.scandir(folder) as scan:
@@ -133,7 +133,7 @@ class _Collector:
             if entry.is_dir(follow_symlinks=False):
                 self._add_folder(path, f"{name}/", root)
             elif entry.is_file():
-                self._add_file(name, entry.stat().st_size, partial(path.open, "rb"), depth=0)
+                self._add_file(name, entry.stat().st_size, partial(io.FileIO, path), depth=0)
 
     def _add_zip(self, name: str, stream: IO[bytes], prefix: str, depth: int) -> None:
         import zipfile

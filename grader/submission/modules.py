@@ -10,12 +10,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ..errors import UngradableError
 from .cells import RUNNING_MAGICS, Cell
 from .files import kind_of, stem_of
 from .names import Function, Import, Names, analyse, chain_of
 from .syntax import BrokenCode, parse
 
-_COPY_MARKS = re.compile(r"^(copy of )+|(\s*\(\d+\)|[- ]+\d+|[-_ ]+copy ?\d*)+$")
+MAX_STATEMENTS = 5000  # at the top level of one file
+
+_COPY_MARKS = re.compile(r"^(copy of )+|(\s*\(\d+\)|[- ]+\d+|[-_ ]+copy\d*)+$")
 _BLOCK_START = re.compile(r"^(?=[A-Za-z_@])|^(?= ?def )", re.MULTILINE)
 _BINDS = re.compile(r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]+)?[=＝](?!=))")
 
@@ -53,9 +56,16 @@ class Statement:
         return isinstance(self.node, Function) and all(map(_is_placeholder, self.node.body))
 
     @property
+    def is_unfinished(self) -> bool:
+        """It never returns, and still ends as the stub did."""
+        if not isinstance(self.node, Function) or not _is_placeholder(self.node.body[-1]):
+            return False
+        return not any(isinstance(node, ast.Return) for node in ast.walk(self.node))
+
+    @property
     def code(self) -> str:
         first = min(n.lineno for n in [self.node, *getattr(self.node, "decorator_list", [])])
-        return "\n".join(self.cell.text.split("\n")[first - 1 : self.node.end_lineno])
+        return "\n".join(self.cell.lines[first - 1 : self.node.end_lineno])
 
     @property
     def place(self) -> str:
@@ -78,6 +88,8 @@ class Module:
     @cached_property
     def statements(self) -> list[Statement]:
         parts = [part for cell in self.cells for part in self._read(cell)]
+        if len(parts) > MAX_STATEMENTS:
+            raise UngradableError(f"{self.path} has over {MAX_STATEMENTS:,} top-level statements.")
         return [Statement(self, index, *part) for index, part in enumerate(parts)]
 
     @cached_property
@@ -118,7 +130,7 @@ class Module:
 
 def plain_stem(stem: str) -> str:
     """What "Copy of TD-Control (1)" and "td_control" have in common."""
-    return re.sub(r"[\W_]", "", _COPY_MARKS.sub("", stem.lower()))
+    return re.sub(r"[\W_]", "", _COPY_MARKS.sub("", stem[:255].lower()))
 
 
 def _split(node: ast.stmt) -> list[ast.stmt]:

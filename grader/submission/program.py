@@ -169,7 +169,8 @@ class Loaded:
         level: int = 0,
     ) -> Any:
         """Stands in for `__import__`: the student's files are in memory, and never on sys.path."""
-        keys: list[ImportKey] = [(level, name, member) for member in fromlist or [None]]
+        members: Sequence[str | None] = fromlist or (None,)
+        keys = [(level, name, member) for member in members]
         if not any(key in unit.imports for key in keys):
             if level:
                 missing = name or ", ".join(fromlist or ())

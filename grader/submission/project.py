@@ -42,6 +42,7 @@ class Project:
                 return (
                     definition.is_stub,
                     definition.is_import,
+                    definition.is_unfinished,
                     module.plain_stem != plain_stem(usual),
                     definition.problem is not None,
                     posixpath.basename(module.folder).lower() != "exercises",

@@ -20,7 +20,7 @@ _IPYTHON_LINE = re.compile(
     r"""\s*(?: ! (?!=) | %%?[A-Za-z] | %\s+(?:matplotlib|pip|cd)\b | \?\??[\w.]+\s*$
              | [\w.*]+\?\??\s*$
              | (?:pip3?|conda|mamba|uv|apt|apt-get|git|wget|python3?|cd|ls|mkdir|cat)\s+[\w./~"'-])
-      | [\w, ]+=\s*(?:!|%[A-Za-z])""",
+      | \w[\w, ]*=\s*(?:!|%[A-Za-z])""",
     re.VERBOSE,
 )
 _LOOKALIKES = dict(zip("“”‘’−–—×÷。、", "\"\"''---*/.,", strict=True))
@@ -33,7 +33,7 @@ class BrokenCode(Exception):
 def parse(cell: Cell) -> list[ast.stmt]:
     if cell.problem:
         raise BrokenCode(cell.problem)
-    lines = cell.text.split("\n")
+    lines = list(cell.lines)
     repairs = 0
     while True:
         try:
@@ -89,7 +89,7 @@ def _explain(error: Exception, cell: Cell) -> str:
         return f"{cell.label} holds NUL bytes. Save it as plain text with the encoding UTF-8."
     if not isinstance(error, SyntaxError):
         return f"{cell.label} is nested too deeply for Python to compile."
-    lines = cell.text.split("\n")
+    lines = cell.lines
     number = min(error.lineno or 1, len(lines))
     line = lines[number - 1].strip()
     parts = [f"{cell.label}, line {number}: {type(error).__name__}: {error.msg}"]

@@ -1,0 +1,103 @@
+"""`grade plot`."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import sys
+from pathlib import Path
+
+import click
+
+from ..errors import InputError
+
+STALLED = (
+    "\nA run is taking over a minute, so an episode may never end. "
+    "Ctrl-C stops this, and `grade check` finds endless loops."
+)
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
+@click.option("--reference", is_flag=True, help="Run the reference in place of your code.")
+@click.option("--seed", type=int)
+@click.option("--jobs", type=click.IntRange(min=1), default=os.cpu_count())
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="plots",
+    show_default=True,
+    help="The folder for the picture.",
+)
+def plot(
+    name: str | None, path: Path | None, reference: bool, seed: int | None, jobs: int, out: Path
+) -> None:
+    """Run an experiment with your code, and draw it.
+
+    Without NAME, list the experiments. PATH is a folder, .py, .ipynb or .zip, by default
+    ./exercises. Its code runs with no sandbox, so plot only code that you trust.
+    """
+    from ..course import find_course
+    from ..course.settings import suggestion
+    from ..plots.catalog import read_experiments
+    from ..plots.functions import reference_functions, student_functions
+    from ..plots.running import run_experiment
+
+    course = find_course()
+    entries = read_experiments(course)
+    if not entries:
+        raise InputError("This course has no experiments: no assignment has an experiments.py.")
+    if name is None:
+        width = max(map(len, entries))
+        for experiment, _ in entries.values():
+            click.echo(f"{click.style(experiment.name.ljust(width), bold=True)}  ", nl=False)
+            click.echo(
+                f"{experiment.description}\n{'':{width}}  needs {', '.join(experiment.needs)}"
+            )
+        click.echo("\nTo run one: grade plot NAME")
+        return
+    if name not in entries:
+        raise InputError(f"There is no experiment {name}.{suggestion(name, entries)}")
+    if reference and path:
+        raise click.UsageError("Give either PATH or --reference, not both.")
+    experiment, source = entries[name]
+    if reference:
+        functions = reference_functions(course, experiment.needs)
+    else:
+        functions = student_functions(course, experiment.needs, path or _workspace())
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    file = out / f"{name}{'-reference' * reference}.png"
+    _save(file)  # a folder that cannot be made is better found before the runs
+
+    length = len(experiment.settings) * experiment.repeats
+    with click.progressbar(length=length, label=name, file=sys.stderr) as bar:
+        results = run_experiment(
+            course,
+            experiment,
+            functions,
+            seed,
+            jobs,
+            on_progress=lambda: bar.update(1),
+            on_stall=lambda: click.echo(STALLED, err=True),
+        )
+
+    from ..plots.drawing import draw
+
+    _save(file, draw(experiment, results, source))
+    click.echo(f"Wrote {click.format_filename(file)} (seed {seed}).")
+
+
+def _workspace() -> Path:
+    if not Path("exercises").is_dir():
+        raise InputError("There is no exercises folder here. Go to your workspace, or give a PATH.")
+    return Path("exercises")
+
+
+def _save(file: Path, picture: bytes | None = None) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if picture:
+            file.write_bytes(picture)
+    except OSError as error:
+        raise InputError(f"{file} cannot be written: {error.strerror}.") from error

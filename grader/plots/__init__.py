@@ -1,0 +1,8 @@
+"""Experiments that draw what a student's own functions do.
+
+An assignment's experiments.py lists its own in `EXPERIMENTS`.
+"""
+
+from .experiment import Experiment, Results, Run
+
+__all__ = ["Experiment", "Results", "Run"]

@@ -1,0 +1,51 @@
+"""Reads the experiments that a course's assignments declare."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ..course import Course
+from ..course.loading import run_course_file
+from ..course.settings import refuse_unknown, require
+from ..errors import CourseError
+from .experiment import Experiment
+
+
+class Entry(NamedTuple):
+    experiment: Experiment
+    source: Path
+
+
+def read_experiments(course: Course) -> dict[str, Entry]:
+    entries: dict[str, Entry] = {}
+    for assignment in course.assignments:
+        path = assignment.folder / "experiments.py"
+        if path.is_file():
+            for experiment in require(run_course_file(path), "EXPERIMENTS", list, path):
+                _validate(experiment, course, f"{path}: EXPERIMENTS")
+                if first := entries.get(experiment.name):
+                    raise CourseError(f"{path}: {experiment.name}: already in {first.source}")
+                entries[experiment.name] = Entry(experiment, path)
+    return entries
+
+
+def _validate(experiment: object, course: Course, where: str) -> None:
+    if not isinstance(experiment, Experiment):
+        raise CourseError(f"{where}: expected an Experiment, but found {experiment!r}")
+    where = f"{where}: {experiment.name}"
+    # The name becomes that of a file.
+    if not re.fullmatch(r"\w[\w-]*", experiment.name):
+        raise CourseError(f"{where}: name: use only letters, digits, - and _")
+    if isinstance(experiment.needs, str):
+        raise CourseError(f"{where}: needs: expected a list of exercises")
+    refuse_unknown(experiment.needs, course.exercises, f"{where}: needs")
+    if type(experiment.repeats) is not int or experiment.repeats < 1:
+        raise CourseError(f"{where}: repeats: expected a whole number, 1 or more")
+    try:
+        distinct = len(set(experiment.settings))
+    except TypeError:
+        distinct = 0
+    if not distinct or distinct != len(experiment.settings):
+        raise CourseError(f"{where}: settings: expected distinct numbers, strings or tuples")

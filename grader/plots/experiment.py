@@ -1,0 +1,68 @@
+"""What a course author writes to declare an experiment, and what each of its runs is given."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..environments.env import TableEnv
+from ..environments.table import Table
+from ..seeds import derive
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from .functions import Function
+
+# For each setting, in the order declared, what its runs returned.
+Results = Mapping[Any, Sequence[Any]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    """`run(run, setting)` is called `repeats` times for each setting, in any process and order.
+
+    It returns numbers, arrays or containers of them. `draw(figure, results)` then fills an empty
+    Matplotlib figure, whose title is the description.
+    """
+
+    name: str
+    description: str
+    needs: Sequence[str]  # the exercises that its runs call
+    run: Callable[[Run, Any], Any]
+    draw: Callable[[Figure, Results], None]
+    settings: Sequence[Hashable] = (None,)
+    repeats: int = 1
+
+
+class Run:
+    """One repeat of one setting. Settings share each repeat's seed, so curves come out smooth."""
+
+    def __init__(self, functions: Mapping[str, Function], seed: int, index: int) -> None:
+        self.index = index  # from 0 to `repeats - 1`
+        self.rng = np.random.default_rng(derive(seed, index, "rng"))
+        self._functions = functions
+        self._seeds = random.Random(derive(seed, index, "others"))
+        # Any source of randomness is right, so each must follow the seed and differ between runs.
+        random.seed(self._next_seed())
+        np.random.seed(self._next_seed())
+
+    def env(self, table: Table, limit: int | None = None) -> TableEnv:
+        """A freshly seeded environment."""
+        env = TableEnv(table, limit)
+        env.reset(seed=self._next_seed())
+        env.action_space.seed(self._next_seed())
+        return env
+
+    def call(self, name: str, *arguments: Any, shape: tuple[int, ...]) -> np.ndarray:
+        """An exercise's result as an array of that shape, whichever allowed form it came in."""
+        if name not in self._functions:
+            raise LookupError(f"{name} is not among the experiment's `needs`")
+        return self._functions[name].call(arguments, shape)
+
+    def _next_seed(self) -> int:
+        return self._seeds.getrandbits(32)

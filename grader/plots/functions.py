@@ -1,0 +1,96 @@
+"""The functions that an experiment calls, and plain words for the ways in which they fail."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..checks.values import FormError, to_array
+from ..course import Course
+from ..errors import InputError
+from ..sandbox.plain import to_plain
+from ..submission import Loaded, Program, Submission, read_files
+
+
+def student_functions(course: Course, names: Sequence[str], path: Path) -> dict[str, Function]:
+    submission = Submission(read_files([path]), course.modules)
+    functions, unwritten = {}, []
+    for name in names:
+        answer = submission.find(name)
+        if answer and answer.problem:
+            raise InputError(answer.problem)
+        if answer and answer.started:
+            functions[name] = Function(name, answer.program)
+        else:
+            unwritten.append(
+                f"{name} (in {answer.file if answer else course.modules[name] + '.py'})"
+            )
+    if unwritten:
+        raise InputError(
+            f"This experiment runs your own code. First write {' and '.join(unwritten)}."
+        )
+    return functions
+
+
+def reference_functions(course: Course, names: Sequence[str]) -> dict[str, Function]:
+    functions = {}
+    for name in names:
+        file = f"{course.modules[name]}.py"
+        source = course.reference.source(name).encode()
+        answer = Submission({file: source}, course.modules).find(name)
+        if not (answer and answer.started):
+            raise InputError(
+                "A student kit holds no solutions. Leave out --reference to plot your own code."
+            )
+        functions[name] = Function(name, answer.program)
+    return functions
+
+
+@dataclass
+class Function:
+    """Loaded on first use, so in the process that calls it."""
+
+    name: str
+    program: Program
+
+    def load(self) -> Callable[..., Any]:
+        if self._loaded.function is None:
+            raise InputError("\n".join([f"{self.name} could not be loaded.", *self._loaded.notes]))
+        return self._loaded.function
+
+    def call(self, arguments: Sequence[Any], shape: tuple[int, ...]) -> np.ndarray:
+        function = self.load()
+        try:
+            plain = to_plain(function(*arguments))
+        except (Exception, SystemExit) as error:
+            raise self._failure(self._explain(error)) from None
+        try:
+            result = to_array(plain, shape)
+        except FormError as error:
+            raise self._failure(f"{self.name} returned {error}.") from None
+        if not np.isfinite(result).all():
+            raise self._failure(f"{self.name} returned NaN or infinity, which cannot be drawn.")
+        return result
+
+    @cached_property
+    def _loaded(self) -> Loaded:
+        return self.program.load()
+
+    def _explain(self, error: BaseException) -> str:
+        if cause := self._loaded.cause(error):
+            return f"{self.name} needs code that did not run:\n{cause[0]}"
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if frame.filename in self.program.sources]
+        if isinstance(error, NotImplementedError) and own:
+            return f"{self.name} needs {own[-1].name} (in {own[-1].filename}), which is unfinished."
+        places = [f"  {f.filename}, line {f.lineno}, in {f.name}\n    {f.line}" for f in own[-3:]]
+        return "\n".join([f"{self.name} stopped with {type(error).__name__}: {error}", *places])
+
+    def _failure(self, message: str) -> InputError:
+        return InputError(f"{message}\nFor more help, run: grade check {self.name}")

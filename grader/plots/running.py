@@ -1,0 +1,100 @@
+"""Spreads an experiment's runs over processes.
+
+They are ordinary processes, with no sandbox: a plot is of one's own code, and earns no marks.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from typing import Any
+
+from ..course import Course
+from ..course.loading import course_error
+from ..errors import InputError
+from .catalog import Entry, read_experiments
+from .experiment import Experiment, Results, Run
+from .functions import Function
+
+PATIENCE_SECONDS = 60
+
+_perform: Callable[[int, int], Any]  # set in each worker
+
+
+def run_experiment(
+    course: Course,
+    experiment: Experiment,
+    functions: Mapping[str, Function],
+    seed: int,
+    jobs: int,
+    on_progress: Callable[[], None],
+    on_stall: Callable[[], None],
+) -> Results:
+    """Slow code is right code, so a run that seems stuck is reported and not stopped."""
+    settings = list(experiment.settings)
+    tasks = [
+        (place, index) for index in range(experiment.repeats) for place in range(len(settings))
+    ]
+    results: dict[Any, list[Any]] = {setting: [] for setting in settings}
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(
+        min(jobs, len(tasks), 61),  # Windows allows no more
+        initializer=_start_worker,
+        initargs=(course, experiment.name, functions, seed),
+    )
+    stalled = False
+    try:
+        futures = [(place, pool.submit(_work, place, index)) for place, index in tasks]
+        for place, future in futures:
+            if not stalled and not wait([future], PATIENCE_SECONDS).done:
+                stalled = True
+                on_stall()
+            results[settings[place]].append(future.result())
+            on_progress()
+    except BrokenProcessPool:
+        names = " or ".join(experiment.needs)
+        raise InputError(f"Python ended, or ran out of memory, while running {names}.") from None
+    finally:
+        # After a failure or Ctrl-C, a shutdown alone would wait for the runs under way.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        pool.shutdown()
+    return results
+
+
+def _start_worker(course: Course, name: str, functions: Mapping[str, Function], seed: int) -> None:
+    global _perform
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    # Printing is allowed, and a million episodes of it would bury the progress bar.
+    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+    _perform = partial(_run, read_experiments(course)[name], functions, seed)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(place: int, index: int) -> Any:
+    return _perform(place, index)
+
+
+def _run(entry: Entry, functions: Mapping[str, Function], seed: int, place: int, index: int) -> Any:
+    # Loading comes before seeding, or a seed at the top of a file would make runs repeat.
+    for function in functions.values():
+        function.load()
+    try:
+        return entry.experiment.run(Run(functions, seed, index), entry.experiment.settings[place])
+    except InputError:
+        raise
+    except Exception as error:
+        raise course_error(error, entry.source) from None

@@ -1,0 +1,31 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from grader.course import load_course
+from grader.course.settings import read_settings
+
+ASSIGNMENTS = load_course(Path(__file__).parents[2]).assignments
+each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda a: a.name)
+
+
+@each_assignment
+def test_every_exercise_has_three_hints_and_is_named_by_the_lesson(assignment):
+    hints = read_settings(assignment.folder / "hints.toml")
+    lesson = (assignment.folder / "lesson.md").read_text(encoding="utf-8")
+    assert lesson.startswith("# ")
+    for exercise in assignment.exercises:
+        assert len(set(hints.pop(exercise.name))) == 3
+        assert f"`{exercise.name}`" in lesson.partition("## Exercises")[2]
+    assert not hints
+
+
+@each_assignment
+def test_formulas_hold_nothing_that_markdown_would_take_for_its_own(assignment):
+    lesson = (assignment.folder / "lesson.md").read_text(encoding="utf-8")
+    formulas = re.findall(r"\$\$\n(.+)\n\$\$|\$([^$\n]+)\$", lesson)
+    assert sum(4 if display else 2 for display, _ in formulas) == lesson.count("$")
+    for formula in map("".join, formulas):
+        assert not re.search(r"\\\W|[*<>|]", formula), formula
+        assert formula.count("{") == formula.count("}"), formula

@@ -1,0 +1,200 @@
+"""The process that runs student code. It reads pickles, and answers in lines of JSON."""
+
+from __future__ import annotations
+
+import faulthandler
+import gc
+import io
+import json
+import os
+import pickle
+import signal
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+from ..submission import Loaded, Program
+from . import faults, limits, standins
+from .calls import Call, Outcome
+from .confinement import Cell
+from .execution import execute
+from .settings import Settings
+
+# Taken now, since student code may patch the modules.
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_exit, _write, _now, _unpickle = os._exit, os.write, time.monotonic, pickle.loads
+
+
+class _Output(io.RawIOBase):
+    """Keeps the start and the end of what is printed, and passes them on now and then."""
+
+    def __init__(self, send: Callable[[str, Any], None]) -> None:
+        self._send = send
+        self._start = self._end = b""
+        self._size = self._sent = self._writes = 0
+        self._due = 0.0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        kept = limits.OUTPUT_KEPT
+        room = kept - len(self._start)
+        if room:
+            self._start += data[:room]
+        self._end = (self._end + data[max(room, len(data) - kept) :])[-kept:]
+        self._size += len(data)
+        self._writes += 1
+        if self._writes <= 20 or _now() > self._due:  # the process may die without warning
+            self.report()
+        return len(data)
+
+    def report(self) -> None:
+        if self._size > self._sent:
+            self._sent, self._due = self._size, _now() + 0.1
+            omitted = self._size - len(self._start) - len(self._end)
+            gap = f"\n... {omitted:,} bytes left out ...\n".encode() if omitted else b""
+            text = (self._start + gap + self._end).decode("utf-8", "replace")
+            self._send("output", [text, self._size])
+
+
+class Child:
+    def __init__(self, replies: int) -> None:
+        self._replies = replies
+        self._output = _Output(self.send)
+        self._stream = io.TextIOWrapper(
+            self._output,  # type: ignore[type-var]
+            encoding="utf-8",
+            errors="replace",
+            newline="\n",
+            line_buffering=True,
+        )
+
+    def send(self, kind: str, body: Any) -> None:
+        line = _encode([kind, body]).encode() + b"\n"
+        while line:
+            line = line[_write(self._replies, line) :]
+
+    def main(self, cell: Cell, requests: Callable[[], Iterator[bytes]]) -> NoReturn:
+        try:
+            try:
+                incoming = requests()
+                program, skip = _unpickle(next(incoming))
+                self._move_in(cell, program.files)
+            except Exception as error:
+                self.send("failed", f"{type(error).__name__}: {error}")
+            else:
+                # Only this first message is sent before any student code has run.
+                self.send("ready", os.getpid())
+                self.serve(program, skip, incoming)
+        finally:
+            _exit(0)
+
+    def _move_in(self, cell: Cell, files: dict[str, bytes]) -> None:
+        os.chdir(cell.scratch)
+        limits.limit_self(cell.settings.memory)
+        cell.enter()
+        for name, content in files.items():
+            try:
+                os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+                with open(name, "wb") as file:
+                    file.write(content)
+            except (OSError, ValueError):
+                continue  # code that needs the file will say that it is missing
+        faulthandler.enable(self._replies)
+        if sys.platform != "win32":
+            faulthandler.register(signal.SIGUSR1, self._replies, chain=True)
+        sys.stdout = sys.stderr = self._stream
+        gc.enable()
+
+    def serve(self, program: Program, skip: frozenset[int], requests: Iterator[bytes]) -> None:
+        loaded = program.load(skip, lambda statement: self.send("statement", statement))
+        self._answer("loaded", [list(loaded.notes), list(loaded.global_envs)])
+        for request in requests:
+            for call in _unpickle(request):
+                if not self._call(program, loaded, call):
+                    break
+
+    def _call(self, program: Program, loaded: Loaded, call: Call) -> bool:
+        try:
+            if loaded.function is None:
+                raise NameError(f"name {program.name!r} is not defined", name=program.name)
+            self._answer("outcome", vars(execute(loaded.function, call)))
+            return True
+        except BaseException as error:
+            if isinstance(error, MemoryError):
+                _release(error)
+            fault = faults.from_exception(error, program.sources, loaded.cause)
+        self._answer("outcome", vars(Outcome()) | {"fault": vars(fault)})
+        return False
+
+    def _answer(self, kind: str, body: Any) -> None:
+        if not self._output.closed:
+            self._stream.flush()
+        self._output.report()
+        self.send(kind, body)
+
+
+_reserve: list[bytes] = []
+
+
+def _release(error: BaseException) -> None:
+    """Makes room to describe a lack of memory."""
+    _reserve.clear()
+    traceback.clear_frames(error.__traceback__)
+
+
+def prepare() -> None:
+    """All that can be done before it is known whose code will run."""
+    standins.install()
+    warnings.simplefilter("ignore")
+    _reserve.append(bytes(4 * limits.MB))  # address space only: it is never touched
+    sys.dont_write_bytecode = True
+    sys.argv[:] = [""]
+
+
+def silence() -> None:
+    """Points the standard descriptors at nothing."""
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(null, descriptor)
+    os.close(null)
+
+
+def read_requests(descriptor: int) -> Iterator[bytes]:
+    with open(descriptor, "rb") as pipe:
+        while header := pipe.read(8):
+            yield pipe.read(int.from_bytes(header, "big"))
+
+
+def run_spawned(settings: Settings, scratch: str, parent: str) -> None:
+    """The entry of a child that is a fresh interpreter, with its pipes as stdin and stdout."""
+    import queue
+    import threading
+
+    requests, replies = os.dup(0), os.dup(1)
+    silence()
+    prepare()
+    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for request in incoming:
+            inbox.put(request)
+        # The judge has died, or closed the pipe to ask where the code is.
+        faulthandler.dump_traceback(replies)
+        _exit(1)
+
+    def receive() -> Iterator[bytes]:
+        yield next(incoming)
+        # Not sooner: confinement covers only the threads that start after it.
+        threading.Thread(target=listen, daemon=True).start()
+        yield from iter(inbox.get, None)
+
+    incoming = read_requests(requests)
+    Child(replies).main(Cell(settings, scratch, int(parent)), receive)

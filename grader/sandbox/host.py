@@ -1,0 +1,131 @@
+"""The sandbox as the engine sees it. Importing this loads no numerical library."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import confinement, limits, scratch
+from .processes import Forked, Lane, Process, Spawned
+from .settings import PACKAGE, SandboxError, Settings, clean_environment, library_path
+
+if TYPE_CHECKING:
+    from ..submission import Program
+    from .calls import Runner
+
+__all__ = ["Sandbox", "SandboxError"]
+
+REMEMBERED = 64  # submissions whose skipped statements are kept
+
+
+class Sandbox:
+    """Runs student code. Processes forked after its creation may all use it.
+
+    `hidden` are paths that stay unreadable even inside Python's libraries.
+    """
+
+    def __init__(
+        self,
+        hidden: Sequence[Path] = (),
+        *,
+        start_method: Literal["fork", "spawn"] | None = None,
+        confine: bool = True,
+    ) -> None:
+        self._owner: int | None = os.getpid()
+        self._lanes: dict[int, Lane] = {}
+        self._skipped: dict[int, dict[str, str]] = {}
+        self._control: socket.socket | None = None
+        self._server: subprocess.Popen[bytes] | None = None
+        folder = os.path.realpath(tempfile.mkdtemp(prefix="grade-"))
+        os.chmod(folder, 0o711)  # a child that has dropped root must reach its own part
+        path = library_path()
+        paths = [os.path.realpath(each) for each in (*hidden, *_builtin_course(path))]
+        self._settings = Settings(folder, path, paths, limits.memory_allowance(), None)
+        if confine:
+            self._settings = self._settings._replace(protection=confinement.choose(self._settings))
+        method = start_method or os.environ.get("GRADE_START_METHOD")
+        if sys.platform == "linux" and method != "spawn":
+            self._start_server()
+
+    @property
+    def protection(self) -> str | None:
+        """The name of the confinement in force, or None if there is none."""
+        return self._settings.protection
+
+    @property
+    def start_method(self) -> Literal["fork", "spawn"]:
+        """How a pool's workers must be started to share this sandbox."""
+        return "fork" if self._server else "spawn"
+
+    @contextlib.contextmanager
+    def open(self, program: Program) -> Iterator[Runner]:
+        from .runner import ChildRunner
+
+        texts = [(name, *lines) for name, lines in program.sources.items()]
+        key = hash((*texts, *program.files.items()))
+        if len(self._skipped) > REMEMBERED:
+            self._skipped.clear()
+        runner = ChildRunner(program, self._start_child, self._settings.memory)
+        try:
+            runner.load(self._skipped.setdefault(key, {}))
+            yield runner
+        finally:
+            runner.close()
+
+    def close(self) -> None:
+        if lane := self._lanes.pop(os.getpid(), None):
+            lane.close()
+        if self._owner != os.getpid():
+            return
+        self._owner = None
+        if self._control and self._server:
+            self._control.shutdown(socket.SHUT_RDWR)  # closing is not enough: our forks hold it too
+            self._control.close()
+            self._server.wait()
+        scratch.remove(self._settings.folder)
+
+    def __enter__(self) -> Sandbox:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._server:
+            raise TypeError("A sandbox that forks is shared by forking, and cannot be pickled.")
+        return vars(self) | {"_owner": None}
+
+    def _start_server(self) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._server = subprocess.Popen(
+                self._settings.command("server", "serve", str(theirs.fileno()), str(os.getpid())),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                cwd=self._settings.folder,
+                env=clean_environment(),
+                start_new_session=True,  # away from the terminal and its Ctrl-C
+            )
+
+    def _start_child(self) -> Process:
+        if not self._control:
+            return Spawned(self._settings)
+        if os.getpid() not in self._lanes:
+            self._lanes[os.getpid()] = Lane(self._control)
+        return Forked(self._lanes[os.getpid()])
+
+
+def _builtin_course(path: list[str]) -> list[str]:
+    """In a wheel it is the package's data. In a checkout it surrounds the package."""
+    root = os.path.dirname(PACKAGE)
+    copies = [os.path.join(entry, "grader", "builtin") for entry in (root, *path)]
+    is_checkout = root not in path and os.path.exists(os.path.join(root, "course.toml"))
+    return [*copies, root] if is_checkout else copies

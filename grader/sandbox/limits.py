@@ -1,0 +1,144 @@
+"""The limits on student code, and the measuring of a process from outside."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import time
+from pathlib import Path
+
+MB = 2**20
+MEMORY = 1024 * MB
+FILE_SIZE = 16 * MB
+SCRATCH_SIZE = 64 * MB  # beyond the submission's own data files
+SCRATCH_ENTRIES = 5_000
+OPEN_FILES = 64
+OUTPUT_KEPT = 2_000  # characters at the start, and as many at the end
+REPLY_SIZE = 8 * MB  # of one call
+REPLIES_SIZE = 64 * MB  # of one run
+
+STATEMENT_SECONDS = 2.0
+IMPORT_SECONDS = 20.0
+LOAD_SECONDS = 60.0
+MAX_SKIPPED = 8
+ASLEEP_SECONDS = 3.0
+STALLED_SECONDS = 60.0  # without any CPU time, where the system does not say who is asleep
+
+
+def wall_seconds(cpu_seconds: float) -> float:
+    """The backstop. It is met only by a child that gets under a hundredth of a core."""
+    return 120 + 100 * cpu_seconds
+
+
+def memory_allowance() -> int:
+    """At most half the machine. Its size is used, and not what is free, which would vary."""
+    if sys.platform != "linux":
+        return MEMORY
+    sizes = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    groups = []
+    with contextlib.suppress(OSError):
+        groups = Path("/proc/self/cgroup").read_text(encoding="utf-8").splitlines()
+    for line in groups:
+        _, controller, group = line.split(":", 2)
+        name = {"": "memory.max", "memory": "memory.limit_in_bytes"}.get(controller)
+        for folder in (Path(group), *Path(group).parents) if name else ():
+            with contextlib.suppress(OSError, ValueError):
+                sizes.append(int(Path(f"/sys/fs/cgroup/{controller}/{folder}/{name}").read_bytes()))
+    return min(MEMORY, min(sizes) // 2)
+
+
+def limit_self(memory: int) -> None:
+    """Has the kernel refuse what would be too late to notice from outside."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limits = {
+        resource.RLIMIT_FSIZE: FILE_SIZE,
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }
+    if sys.platform == "linux":
+        limits[resource.RLIMIT_AS] = _pages("self", 0) + memory
+    for kind, value in limits.items():
+        with contextlib.suppress(ValueError):  # the limit is lower already
+            resource.setrlimit(kind, (value, value))
+
+
+def scratch_is_overfull(folder: str, allowance: int) -> bool:
+    folders, entries, size = [folder], 0, 0
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    if entries > SCRATCH_ENTRIES or size > allowance:
+                        return True
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:  # what cannot be measured could be of any size
+            return True
+    return False
+
+
+class Meter:
+    """Reads a process's use of the machine. One that has ended reads as using nothing more."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._cpu = 0.0
+
+    if sys.platform == "linux":
+
+        def cpu(self) -> float:
+            try:
+                self._cpu = time.clock_gettime(~self._pid << 3 | 2)  # clock_getcpuclockid(3)
+            except OSError:
+                with contextlib.suppress(OSError):
+                    ticks = sum(map(int, _status(f"/proc/{self._pid}/stat")[11:13]))
+                    self._cpu = ticks / os.sysconf("SC_CLK_TCK")
+            return self._cpu
+
+        def memory(self) -> int:
+            with contextlib.suppress(OSError):
+                return _pages(self._pid, 1)
+            return 0
+
+        def is_asleep(self) -> bool:
+            """False while any thread runs, or waits for a core or a disk."""
+            tasks = f"/proc/{self._pid}/task"
+            with contextlib.suppress(OSError, IndexError):
+                return all(_status(f"{tasks}/{t}/stat")[0] not in b"RD" for t in os.listdir(tasks))
+            return False
+
+    else:
+
+        def cpu(self) -> float:
+            import psutil
+
+            with contextlib.suppress(psutil.Error):
+                self._cpu = sum(psutil.Process(self._pid).cpu_times()[:2])
+            return self._cpu
+
+        def memory(self) -> int:
+            import psutil
+
+            with contextlib.suppress(psutil.Error):
+                return psutil.Process(self._pid).memory_info().rss
+            return 0
+
+        def is_asleep(self) -> bool:
+            return False
+
+
+def _status(path: str) -> list[bytes]:
+    with open(path, "rb", buffering=0) as file:
+        return file.read(4096).rpartition(b")")[2].split()
+
+
+def _pages(pid: int | str, field: int) -> int:
+    return int(_status(f"/proc/{pid}/statm")[field]) * os.sysconf("SC_PAGE_SIZE")

@@ -1,0 +1,190 @@
+"""The judge's handle on a child, forked or spawned. Nothing here ever waits on a child's word."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from typing import Protocol
+
+from . import scratch
+from .settings import SandboxError, Settings, clean_environment
+
+CHUNK = 2**16
+
+
+class Process(Protocol):
+    pid: int
+    scratch: str
+
+    def send(self, data: bytes) -> None:
+        """Queues the data, whether or not the child reads."""
+
+    def receive(self, seconds: float) -> bytes | None:
+        """None if nothing came in time, and no bytes once the child has closed its end."""
+
+    def interrupt(self) -> None:
+        """Asks the child to write its traceback and die."""
+
+    def end(self) -> int:
+        """Kills it if it still runs, and gives its exit code, which is negative for a signal."""
+
+
+class Lane:
+    """One process's line to the server."""
+
+    def __init__(self, control: socket.socket) -> None:
+        assert sys.platform == "linux"
+        self._lock = threading.Lock()
+        self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._channel.settimeout(None)
+        with theirs, contextlib.suppress(OSError):  # `ask` reports a server that has gone
+            socket.send_fds(control, [b"lane"], [theirs.fileno()])
+
+    def ask(self, message: bytes, *descriptors: int) -> bytes:
+        assert sys.platform == "linux"
+        answer = b""
+        with self._lock:
+            try:
+                socket.send_fds(self._channel, [message], descriptors)
+                answer = self._channel.recv(8192)
+            except OSError:
+                pass
+            finally:
+                if not answer:  # after an interrupt, a late answer would pass for the next one
+                    self.close()
+        if not answer:
+            raise SandboxError("The process that starts student code has ended unexpectedly.")
+        return answer
+
+    def close(self) -> None:
+        self._channel.close()
+
+
+class Forked:
+    def __init__(self, lane: Lane) -> None:
+        assert sys.platform == "linux"
+        self._lane = lane
+        self._unsent = memoryview(b"")
+        requests, self._requests = os.pipe()
+        self._replies, replies = os.pipe()
+        try:
+            pid, folder = lane.ask(b"start", requests, replies).split(b" ", 1)
+        except BaseException:
+            self._close()
+            raise
+        finally:
+            os.close(requests)
+            os.close(replies)
+        self.pid, self.scratch = int(pid), os.fsdecode(folder)
+        os.set_blocking(self._requests, False)
+
+    def send(self, data: bytes) -> None:
+        self._unsent = memoryview(bytes(self._unsent) + data)
+        self._flush()
+
+    def receive(self, seconds: float) -> bytes | None:
+        assert sys.platform == "linux"
+        poll = select.poll()
+        poll.register(self._replies, select.POLLIN)
+        if self._unsent:
+            poll.register(self._requests, select.POLLOUT)
+        ready = dict(poll.poll(seconds * 1000))
+        if self._requests in ready:
+            self._flush()
+        return os.read(self._replies, CHUNK) if self._replies in ready else None
+
+    def interrupt(self) -> None:
+        assert sys.platform == "linux"
+        with contextlib.suppress(OSError):
+            os.kill(self.pid, signal.SIGUSR1)  # the id is ours until the lane is told to wait
+
+    def end(self) -> int:
+        try:
+            return int(self._lane.ask(b"%d" % self.pid))
+        finally:
+            self._close()
+
+    def _flush(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._requests, self._unsent) :]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:
+            self._unsent = memoryview(b"")
+
+    def _close(self) -> None:
+        os.close(self._requests)
+        os.close(self._replies)
+
+
+class Spawned:
+    """Threads serve the pipes, because Windows cannot poll them."""
+
+    def __init__(self, settings: Settings) -> None:
+        import queue
+        import tempfile
+
+        self.scratch = tempfile.mkdtemp(dir=settings.folder)
+        self._process = subprocess.Popen(
+            settings.command("child", "run_spawned", self.scratch, str(os.getpid())),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=self.scratch,
+            env=clean_environment(),
+            start_new_session=True,
+        )
+        self.pid = self._process.pid
+        self._ended = False
+        self._outbox: queue.Queue[bytes | None] = queue.Queue()
+        self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=16)
+        for pump in (self._write, self._read):
+            threading.Thread(target=pump, daemon=True).start()
+
+    def send(self, data: bytes) -> None:
+        self._outbox.put(data)
+
+    def receive(self, seconds: float) -> bytes | None:
+        import queue
+
+        with contextlib.suppress(queue.Empty):
+            return self._inbox.get(timeout=seconds)
+        return None
+
+    def interrupt(self) -> None:
+        if sys.platform == "win32":
+            self._outbox.put(None)
+        else:
+            self._process.send_signal(signal.SIGUSR1)
+
+    def end(self) -> int:
+        self._ended = True
+        if sys.platform != "win32" and self._process.returncode is None:
+            with contextlib.suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+        self._process.kill()
+        self._outbox.put(None)
+        code = self._process.wait()
+        while not self._inbox.empty():  # frees the reader
+            self._inbox.get()
+        scratch.remove(self.scratch)
+        return code
+
+    def _write(self) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError), self._process.stdin as pipe:
+            for data in iter(self._outbox.get, None):
+                pipe.write(data)
+                pipe.flush()
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            while not self._ended and (data := os.read(pipe.fileno(), CHUNK)):
+                self._inbox.put(data)
+        self._inbox.put(b"")

@@ -1,0 +1,105 @@
+"""Validates what a child sends. Any of it may have been written by the student."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import sys
+from typing import Any, get_args
+
+from .calls import RESET, Fault, FaultKind, Outcome
+
+MAX_DEPTH = 24
+MAX_TEXT = 10_000
+MAX_TEXTS = 200
+
+_FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
+
+
+class MalformedError(Exception):
+    pass
+
+
+def message(line: bytes) -> tuple[str, Any]:
+    try:
+        parsed = json.loads(line.decode("ascii"))
+    except (ValueError, RecursionError):
+        raise MalformedError from None
+    kind, body = pair(parsed)
+    return text(kind), body
+
+
+def pair(value: Any) -> list[Any]:
+    _require(type(value) is list and len(value) == 2)
+    return value
+
+
+def text(value: Any) -> str:
+    _require(type(value) is str)
+    return value[:MAX_TEXT].encode("utf-8", "replace").decode("utf-8")  # no lone surrogates
+
+
+def texts(value: Any) -> list[str]:
+    _require(type(value) is list)
+    return [text(item) for item in value[:MAX_TEXTS]]
+
+
+def integer(value: Any) -> int:
+    return _integers([value], 0, 2**63)[0]
+
+
+def outcome(body: Any, n_arguments: int) -> Outcome:
+    _require(type(body) is dict and body.keys() == vars(Outcome()).keys())
+    _require(type(body["same_seed"]) is bool)
+    return Outcome(
+        _plain(body["value"], 0),
+        _integers(body["log"], RESET, 2**31),
+        body["same_seed"],
+        _integers(body["modified"], 0, n_arguments),
+        None if body["fault"] is None else _fault(body["fault"]),
+    )
+
+
+def dumped_frames(dump: bytes, files: list[str]) -> list[tuple[str, int, str]]:
+    """The student's frames in a dump of faulthandler's, outermost first."""
+    escaped = {file.encode("ascii", "backslashreplace").decode(): file for file in files}
+    found = _FRAME.findall(dump.decode("ascii", "replace").replace("\r", ""))
+    return [(escaped[file], int(n), name[:100]) for file, n, name in found[::-1] if file in escaped]
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise MalformedError
+
+
+def _integers(value: Any, low: int, high: int) -> list[int]:
+    _require(type(value) is list and set(map(type, value)) <= {int})
+    _require(not value or (low <= min(value) and max(value) < high))
+    return value
+
+
+def _fault(body: Any) -> Fault:
+    _require(type(body) is dict and body.keys() == {"kind", "message", "function", "mistake"})
+    _require(body["kind"] in get_args(FaultKind))
+    names = [None if body[key] is None else text(body[key]) for key in ("function", "mistake")]
+    return Fault(body["kind"], text(body["message"]), *names)
+
+
+def _plain(value: Any, depth: int) -> Any:
+    if value is None or type(value) is float:
+        return value
+    if type(value) is int:  # one too large for a float would raise wherever it is compared
+        if abs(value) > sys.float_info.max:
+            return math.inf if value > 0 else -math.inf
+        return value if abs(value) < 2**63 else float(value)
+    _require(depth < MAX_DEPTH)
+    if type(value) is list:
+        if set(map(type, value)) <= {float}:
+            return value
+        return [_plain(item, depth + 1) for item in value]
+    _require(type(value) is dict and len(value) == 1)
+    if "other" in value:
+        return {"other": text(value["other"])[:100]}
+    _require(type(value.get("items")) is list)
+    return {"items": [_plain(pair(item), depth + 1) for item in value["items"]]}

@@ -1,0 +1,132 @@
+"""The judge's side of one function: loads it in a child, calls it, and survives what it does."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from . import limits, replies
+from .calls import Call, Fault, Outcome
+from .faults import Frame, located
+from .processes import Process
+from .settings import SandboxError
+from .watch import UNREADABLE, StoppedError, Watch
+
+if TYPE_CHECKING:
+    from ..submission import Program
+
+
+class ChildRunner:
+    def __init__(self, program: Program, start: Callable[[], Process], memory: int) -> None:
+        self.notes: list[str] = []
+        self.global_envs: list[str] = []
+        self._program = program
+        self._start = start
+        self._memory = memory
+        self._watch: Watch | None = None
+        self._fault: Fault | None = None
+        self._statement: int | None = None
+
+    @property
+    def output(self) -> str:
+        return self._watch.output if self._watch else ""
+
+    def load(self, skipped: dict[str, str]) -> None:
+        """Adds to `skipped` the description of each statement that stops the child, and why."""
+        descriptions = [self._program.describe(n) for n in range(len(self._program.steps))]
+        while True:
+            skip = frozenset(n for n, text in enumerate(descriptions) if text in skipped)
+            watch = self._greet(skip)
+            try:
+                self._follow_loading(watch)
+                break
+            except (StoppedError, replies.MalformedError) as error:
+                fault = self._stop(watch, error)
+            statement = self._statement
+            if statement is None or statement in skip or len(skip) >= limits.MAX_SKIPPED:
+                self._fault = fault
+                break
+            skipped[descriptions[statement]] = fault.message.partition("\n")[0]
+        for text in [descriptions[n] for n in sorted(skip)]:
+            self.notes = [note for note in self.notes if not note.startswith(text)]
+            self.notes.append(f"{text}\nwas skipped. {skipped[text]}")
+
+    def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        watch = self._watch
+        assert watch
+        outcomes: list[Outcome] = []
+        if not calls:
+            return outcomes
+        if self._fault:
+            return [Outcome(fault=self._fault)]
+        request = _pickle(list(calls))
+        watch.allow(seconds)
+        watch.send(request)
+        try:
+            for call in calls:
+                kind, body = watch.next()
+                if kind != "outcome":
+                    raise replies.MalformedError
+                outcomes.append(replies.outcome(body, len(call.arguments)))
+                if fault := outcomes[-1].fault:
+                    if fault.kind == "stopped":
+                        self._fault = fault
+                        watch.end()
+                    return outcomes
+            watch.check_disk()
+        except (StoppedError, replies.MalformedError) as error:
+            self._fault = self._stop(watch, error)
+            outcomes[len(calls) - 1 :] = []
+            outcomes.append(Outcome(fault=self._fault))
+        return outcomes
+
+    def close(self) -> None:
+        if self._watch:
+            self._watch.end()
+
+    def _greet(self, skip: frozenset[int]) -> Watch:
+        request = pickle.dumps((self._program, skip))
+        data_size = sum(map(len, self._program.files.values()))
+        watch = self._watch = Watch(self._start(), self._memory, data_size)
+        watch.send(request)
+        try:
+            kind, body = watch.next()
+        except (StoppedError, replies.MalformedError):
+            kind, body = "failed", f"its process ended with code {watch.end()}"
+        if kind != "ready":
+            raise SandboxError(f"The sandbox for student code could not be set up: {body}")
+        watch.meter = limits.Meter(body)  # on Windows, the process that we started is a launcher
+        return watch
+
+    def _follow_loading(self, watch: Watch) -> None:
+        n_steps = len(self._program.steps)
+        self._statement = None
+        watch.allow(limits.IMPORT_SECONDS)
+        kind, body = watch.next()
+        # A statement is announced again after each file that it imports, but not without end.
+        for _ in range(n_steps + len(self._program.units) + 1):
+            if kind != "statement" or replies.integer(body) >= n_steps:
+                break
+            if watch.meter.cpu() > limits.LOAD_SECONDS:
+                self._statement = None
+                raise StoppedError("The top-level lines of your code take too long to run.")
+            self._statement = body
+            is_import = self._program.is_import(body)
+            watch.allow(limits.IMPORT_SECONDS if is_import else limits.STATEMENT_SECONDS)
+            kind, body = watch.next()
+        if kind != "loaded":
+            raise replies.MalformedError
+        self.notes, self.global_envs = map(replies.texts, replies.pair(body))
+
+    def _stop(self, watch: Watch, error: Exception) -> Fault:
+        watch.end()
+        sources = self._program.sources
+        frames = [Frame(*frame) for frame in replies.dumped_frames(watch.dump, list(sources))]
+        return located("stopped", str(error) or UNREADABLE, frames, sources)
+
+
+def _pickle(calls: list[Call]) -> bytes:
+    import cloudpickle
+
+    return cloudpickle.dumps(calls)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import faulthandler
 import gc
 import io
@@ -98,7 +99,7 @@ class Child:
 
     def _move_in(self, cell: Cell, files: dict[str, bytes]) -> None:
         os.chdir(cell.scratch)
-        limits.limit_self(cell.settings.memory)
+        limits.limit_self(cell.settings.memory, max(map(len, files.values()), default=0))
         cell.enter()
         for name, content in files.items():
             try:
@@ -135,7 +136,7 @@ class Child:
         return False
 
     def _answer(self, kind: str, body: Any) -> None:
-        if not self._output.closed:
+        with contextlib.suppress(ValueError):  # the student has closed or detached it
             self._stream.flush()
         self._output.report()
         self.send(kind, body)

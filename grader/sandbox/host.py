@@ -46,7 +46,7 @@ class Sandbox:
         folder = os.path.realpath(tempfile.mkdtemp(prefix="grade-"))
         os.chmod(folder, 0o711)  # a child that has dropped root must reach its own part
         path = library_path()
-        paths = [os.path.realpath(each) for each in (*hidden, *_builtin_course(path))]
+        paths = [os.path.realpath(each) for each in (*map(str, hidden), *_builtin_course(path))]
         self._settings = Settings(folder, path, paths, limits.memory_allowance(), None)
         if confine:
             self._settings = self._settings._replace(protection=confinement.choose(self._settings))

@@ -14,7 +14,7 @@ FILE_SIZE = 16 * MB
 SCRATCH_SIZE = 64 * MB  # beyond the submission's own data files
 SCRATCH_ENTRIES = 5_000
 OPEN_FILES = 64
-OUTPUT_KEPT = 2_000  # characters at the start, and as many at the end
+OUTPUT_KEPT = 2_000  # bytes at the start, and as many at the end
 REPLY_SIZE = 8 * MB  # of one call
 REPLIES_SIZE = 64 * MB  # of one run
 
@@ -48,14 +48,14 @@ def memory_allowance() -> int:
     return min(MEMORY, min(sizes) // 2)
 
 
-def limit_self(memory: int) -> None:
+def limit_self(memory: int, largest_data_file: int) -> None:
     """Has the kernel refuse what would be too late to notice from outside."""
     if sys.platform == "win32":
         return
     import resource
 
     limits = {
-        resource.RLIMIT_FSIZE: FILE_SIZE,
+        resource.RLIMIT_FSIZE: max(FILE_SIZE, largest_data_file),
         resource.RLIMIT_NOFILE: OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }

@@ -23,7 +23,7 @@ def draw_surfaces(figure, results):
         surface = axes.plot_surface(
             dealer, total, V, cmap="RdBu", vmin=-1, vmax=1, edgecolor="0.25", linewidth=0.3
         )
-        axes.set_title(title, y=0.92)
+        axes.set_title(title, y=0.99)
         axes.set(xlabel="Dealer shows", ylabel="Player's sum", zlim=(-1, 1))
         axes.set_xticks([1, 4, 7, 10], ["A", "4", "7", "10"])
         axes.set(yticks=[12, 15, 18, 21], zticks=[-1, 0, 1])

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
-import secrets
-import sys
 from pathlib import Path
 
 import click
 
 from ..errors import InputError
+from . import options
 
 STALLED = (
     "\nA run is taking over a minute, so an episode may never end. "
@@ -21,22 +19,22 @@ STALLED = (
 @click.argument("name", required=False)
 @click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
 @click.option("--reference", is_flag=True, help="Run the reference in place of your code.")
-@click.option("--seed", type=int)
-@click.option("--jobs", type=click.IntRange(min=1), default=os.cpu_count())
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="plots",
-    show_default=True,
-    help="The folder for the picture.",
-)
+@options.seed
+@options.jobs
+@options.out
 def plot(
-    name: str | None, path: Path | None, reference: bool, seed: int | None, jobs: int, out: Path
+    name: str | None,
+    path: Path | None,
+    reference: bool,
+    seed: int | None,
+    jobs: int | None,
+    out: Path | None,
 ) -> None:
     """Run an experiment with your code, and draw it.
 
     Without NAME, list the experiments. PATH is a folder, .py, .ipynb or .zip, by default
-    ./exercises. Its code runs with no sandbox, so plot only code that you trust.
+    ./exercises. Its code runs with no sandbox, so plot only code that you trust. The picture
+    goes to ./plots, or to --out.
     """
     from ..course import find_course
     from ..course.settings import suggestion
@@ -66,19 +64,19 @@ def plot(
         functions = reference_functions(course, experiment.needs)
     else:
         functions = student_functions(course, experiment.needs, path or _workspace())
-    seed = secrets.randbelow(10**6) if seed is None else seed
-    file = out / f"{name}{'-reference' * reference}.png"
+    seed = options.seed_or_fresh(seed)
+    file = (out or Path("plots")) / f"{name}{'-reference' * reference}.png"
     _save(file)  # a folder that cannot be made is better found before the runs
 
     length = len(experiment.settings) * experiment.repeats
-    with click.progressbar(length=length, label=name, file=sys.stderr) as bar:
+    with options.progress(length, name) as advance:
         results = run_experiment(
             course,
             experiment,
             functions,
             seed,
             jobs,
-            on_progress=lambda: bar.update(1),
+            on_progress=advance,
             on_stall=lambda: click.echo(STALLED, err=True),
         )
 
@@ -89,6 +87,8 @@ def plot(
 
 
 def _workspace() -> Path:
+    if Path.cwd().name == "exercises":
+        return Path.cwd()
     if not Path("exercises").is_dir():
         raise InputError("There is no exercises folder here. Go to your workspace, or give a PATH.")
     return Path("exercises")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -14,18 +15,21 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..course import Course
 from ..course.loading import course_error
 from ..errors import InputError
+from ..system import usable_cores
 from .catalog import Entry, read_experiments
 from .experiment import Experiment, Results, Run
 from .functions import Function
 
 PATIENCE_SECONDS = 60
 
-_perform: Callable[[int, int], Any]  # set in each worker
+_perform: Callable[[int, int], bytes]  # set in each worker
 
 
 def run_experiment(
@@ -33,7 +37,7 @@ def run_experiment(
     experiment: Experiment,
     functions: Mapping[str, Function],
     seed: int,
-    jobs: int,
+    jobs: int | None,
     on_progress: Callable[[], None],
     on_stall: Callable[[], None],
 ) -> Results:
@@ -45,18 +49,22 @@ def run_experiment(
     results: dict[Any, list[Any]] = {setting: [] for setting in settings}
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(
-        min(jobs, len(tasks), 61),  # Windows allows no more
+        min(jobs or usable_cores(), len(tasks), 61),  # Windows allows no more
         initializer=_start_worker,
         initargs=(course, experiment.name, functions, seed),
     )
     stalled = False
+    # Results travel in files: a worker killed halfway through a long message would hang the pool.
+    scratch = TemporaryDirectory()
     try:
-        futures = [(place, pool.submit(_work, place, index)) for place, index in tasks]
+        futures = [
+            (place, pool.submit(_work, place, index, scratch.name)) for place, index in tasks
+        ]
         for place, future in futures:
             if not stalled and not wait([future], PATIENCE_SECONDS).done:
                 stalled = True
                 on_stall()
-            results[settings[place]].append(future.result())
+            results[settings[place]].append(pickle.loads(future.result().read_bytes()))
             on_progress()
     except BrokenProcessPool:
         names = " or ".join(experiment.needs)
@@ -66,6 +74,7 @@ def run_experiment(
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
         pool.shutdown()
+        scratch.cleanup()
     return results
 
 
@@ -84,16 +93,21 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work(place: int, index: int) -> Any:
-    return _perform(place, index)
+def _work(place: int, index: int, folder: str) -> Path:
+    file = Path(folder, f"{place}-{index}")
+    file.write_bytes(_perform(place, index))
+    return file
 
 
-def _run(entry: Entry, functions: Mapping[str, Function], seed: int, place: int, index: int) -> Any:
+def _run(
+    entry: Entry, functions: Mapping[str, Function], seed: int, place: int, index: int
+) -> bytes:
     # Loading comes before seeding, or a seed at the top of a file would make runs repeat.
     for function in functions.values():
         function.load()
     try:
-        return entry.experiment.run(Run(functions, seed, index), entry.experiment.settings[place])
+        run = Run(functions, seed, index)
+        return pickle.dumps(entry.experiment.run(run, entry.experiment.settings[place]))
     except InputError:
         raise
     except Exception as error:

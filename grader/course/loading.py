@@ -81,6 +81,8 @@ class Exercise:
 class Assignment:
     def __init__(self, course: Course, folder: Path) -> None:
         self.course, self.folder, self.name = course, folder, folder.name
+        number, _, rest = self.name.partition("-")
+        self.aliases = {self.name, *([number, number.lstrip("0"), rest] * number.isdigit())}
         path = folder / "assignment.toml"
         self.settings = read_settings(path)
         refuse_unknown(self.settings, ("title", "exercises", "due", "late"), path)
@@ -145,12 +147,25 @@ class Course:
         return self.mistakes[mistake].explanation if mistake in self.mistakes else None
 
     def assignment(self, name: str) -> Assignment:
-        """By its folder's name, with or without the number in front."""
         for assignment in self.assignments:
-            if name in (assignment.name, *assignment.name.split("-", 1)):
+            if name in assignment.aliases:
                 return assignment
         known = [assignment.name for assignment in self.assignments]
         raise InputError(f"There is no assignment {name}.{suggestion(name, known)}")
+
+    def named(self, names: Sequence[str]) -> list[str]:
+        """The exercises meant by names of exercises, of their files or of assignments."""
+        meant = []
+        for name in names:
+            stem = Path(name).stem
+            in_file = [each for each, module in self.modules.items() if module == stem]
+            in_assignment = [
+                exercise.name
+                for exercise in self.exercises.values()
+                if name in exercise.assignment.aliases
+            ]
+            meant += [name] if name in self.exercises else in_file or in_assignment or [name]
+        return meant
 
     def select(self, assignment: str | None = None, only: Sequence[str] = ()) -> list[Exercise]:
         chosen = self.assignment(assignment).exercises if assignment else self.exercises.values()

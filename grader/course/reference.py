@@ -74,6 +74,10 @@ class Reference:
             if isinstance(definition.node, ast.FunctionDef)
         }
 
+    def files(self) -> dict[str, bytes]:
+        """The whole reference, as if it were handed in."""
+        return {module.path.name: module.path.read_bytes() for module in self.modules.values()}
+
     def function(self, name: str, edits: Edits = ()) -> Callable[..., Any]:
         """Only what the function uses is run, so an import that serves annotations is free."""
         namespace: dict[str, Any] = {"__name__": __name__}

@@ -7,6 +7,7 @@ from typing import Any
 
 import gymnasium as gym
 
+from ..environments.actions import explain_bad_action
 from ..environments.problems import Finite, Problem
 from .calls import RESET
 
@@ -68,10 +69,7 @@ class RecordingEnv(gym.Env):
 
     def _misuse(self, action: Any) -> Misuse:
         if self._playing:
-            return Misuse(
-                f"env.step got {action!r:.60}, but an action is a whole number from 0 to "
-                f"{self._n_actions - 1} here."
-            )
+            return Misuse(explain_bad_action(action, self._n_actions))
         if not self.log:
             return Misuse("env.step was called before env.reset().", "missing-reset")
         if self.log[-1] == RESET:

@@ -1,0 +1,112 @@
+import numpy as np
+
+from grader.checks import Exact
+from grader.checks.values import rounding
+from grader.environments.generated import random_model, random_policy, random_values
+
+# States, actions, gamma, the chance of ending, and where the values lie.
+SHAPES = [
+    (1, 2, 0.5, 0.4, (1, 5)),
+    (2, 2, 0.6, 0.4, (1, 9)),
+    (2, 3, 0.7, 0.2, (-30, -28)),
+    (3, 3, 0.0, 0.4, (-5, 5)),
+    (4, 2, 0.8, 0.8, (-9, 9)),
+    (6, 5, 0.85, 0.1, (-9, 9)),
+    (8, 3, 0.9, 0.1, (-9, 9)),
+    (7, 2, 0.9, 0.0, (-9, 9)),
+]
+
+
+def model(rng, n_states, n_actions, gamma, ending, values):
+    low, high = values
+    return {
+        "P": random_model(rng, n_states, n_actions, ending),
+        "R": random_values(rng, n_states, n_actions, low=low / 3, high=high / 3),
+        "V": random_values(rng, n_states, low=low, high=high),
+        "policy": random_policy(rng, n_states, n_actions, zeros=n_states > 3),
+        "gamma": gamma,
+        "tol": 1e-5,
+    }
+
+
+def usual_models(rng):
+    for shape in SHAPES:
+        yield model(rng, *shape)
+    yield model(rng, 3, 2, 1.0, 0.8, (-9, 3))
+
+
+def slow_models(rng):
+    """One whose values are tiny and whose `tol` is tinier, and one that needs 1,400 sweeps."""
+    case = model(rng, 3, 2, 0.8, 0.2, (3, 9))
+    yield case | {"R": case["R"] / 1000, "tol": 1e-8}
+    yield model(rng, 2, 2, 0.995, 0.0, (3, 4)) | {"tol": 1e-3}
+
+
+def with_clear_optimum(rng, case, best=None, unit=1.0):
+    """Set the rewards so that every action is optimal or clearly worse.
+
+    Rounding then decides nothing, and the book's policy iteration cannot cycle.
+    """
+    n_states, n_actions = case["R"].shape
+    regret = np.array([[rng.choice((0.2, 0.3, 4, 9)) for _ in row] for row in case["R"]])
+    regret[range(n_states), best or [rng.randrange(n_actions) for _ in regret]] = 0
+    onward = np.inner(case["P"], case["V"] * case["gamma"])
+    rewards = np.round(case["V"][:, None] - regret * unit - onward, 2 - round(np.log10(unit)))
+    return case | {"R": rewards, "twin": list(range(n_actions))}
+
+
+def usual_plans(rng):
+    for best in ([0], [1]):
+        yield with_clear_optimum(rng, model(rng, *SHAPES[0]), best)
+    for shape in SHAPES[1:] + SHAPES[-2:]:
+        yield with_clear_optimum(rng, model(rng, *shape))
+    case = with_clear_optimum(rng, model(rng, 3, 2, 0.7, 0.4, (-9, 9)))
+    twin = [0, 1, 0, 1]  # every action twice, so that the best ones tie
+    yield case | {"P": case["P"][:, twin], "R": case["R"][:, twin], "twin": twin}
+
+
+def fine_plans(rng):
+    case = model(rng, 3, 2, 0.8, 0.2, (3, 9))
+    yield with_clear_optimum(rng, case | {"V": case["V"] / 100, "tol": 1e-7}, unit=0.01)
+
+
+def slow_plans(rng):
+    yield from fine_plans(rng)
+    yield with_clear_optimum(rng, model(rng, 2, 2, 0.995, 0.0, (200, 201)) | {"tol": 1e-3}, unit=10)
+
+
+def stopping_error(case, expected):
+    """A last change of at most `tol` leaves an error of at most `tol` times the horizon.
+
+    Both the reference and the student stop early, and may do so on opposite sides.
+    """
+    horizon = 1 / (1 - case["gamma"] * case["P"].sum(axis=2).max())
+    largest = max(np.abs(expected).max(), np.abs(case["R"]).max())
+    return (2 * case["tol"] + rounding(0) * largest) * horizon
+
+
+def any_tied_action(case, expected, actual):
+    twin = dict(enumerate(case["twin"]))
+    tied = [twin.get(a) == twin.get(b) for a, b in zip(actual[0], expected[0], strict=True)]
+    return [np.where(tied, actual[0], expected[0]), expected[1]]
+
+
+def planning(hard_cases):
+    rules = {"tolerance": stopping_error, "nearest": any_tied_action}
+    return [
+        Exact("optimal actions and values", usual_plans, weight=3, **rules),
+        Exact("stopping rule", hard_cases, needs=["optimal actions and values"], **rules),
+    ]
+
+
+CHECKS = {
+    "action_values": [Exact("look-ahead", usual_models)],
+    "policy_evaluation": [
+        Exact("values of the policy", usual_models, weight=3, tolerance=stopping_error),
+        Exact(
+            "stopping rule", slow_models, needs=["values of the policy"], tolerance=stopping_error
+        ),
+    ],
+    "policy_iteration": planning(fine_plans),
+    "value_iteration": planning(slow_plans),
+}

@@ -1,0 +1,1 @@
+"""Proves a course's checks fair and sharp."""

@@ -1,0 +1,28 @@
+"""The kinds of check, and all else that an assignment's checks.py is written with."""
+
+from .actions import Actions, Frequencies
+from .base import Check, Finding, Trial
+from .cases import Case, Scenario
+from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
+from .exact import Exact
+from .recipes import learning_checks
+from .replay import Replay
+from .worlds import Worlds
+
+__all__ = [
+    "Actions",
+    "Case",
+    "Check",
+    "Converges",
+    "Exact",
+    "Finding",
+    "Frequencies",
+    "Replay",
+    "Scenario",
+    "Trial",
+    "Worlds",
+    "action_values_of",
+    "learning_checks",
+    "optimal_action_values",
+    "state_values_of",
+]

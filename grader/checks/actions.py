@@ -1,0 +1,199 @@
+"""Distribution checks: drawn actions must follow the chances that the reference gives them."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+
+import numpy as np
+
+from .base import Check, Finding, Trial
+from .cases import Case, Run, Scenario
+from .conduct import misconduct
+from .evidence import History, log_evidence
+from .exact import malformed
+from .frequency_report import Sample, improbable
+from .replay import NUDGES, compare
+from .solution import Draw, Solution, TooManySequencesError
+from .values import FormError, to_array
+from .wording import called_with, plural
+
+# More batches are drawn while some bet's log wealth is above this. That costs right code little,
+# and gives slightly wrong code many times the draws.
+SUSPICIOUS = 5.0
+MAX_BATCHES = 8
+# A known mistake is named only if the draws fit it at this level.
+FITS = 1e-3
+_FIXED_SEED = re.compile(r"^[ \t]+[^#\n]*\b(seed|default_rng|RandomState|Random)\([^)]", re.M)
+
+
+class Actions(Check):
+    """With `ties`, equal highest chances are greedy actions, among which any tie-break is right.
+
+    With `learned`, the chances depend on the estimates, so a run counts only where the student's
+    estimates are the reference's. Such a check should need the update rule's.
+    """
+
+    statistical = True
+    sign = "actions"
+
+    def __init__(
+        self,
+        name: str,
+        scenarios: Sequence[Scenario],
+        *,
+        weight: float = 1,
+        needs: Sequence[str] = (),
+        ties: bool = False,
+        learned: bool = False,
+    ) -> None:
+        super().__init__(name, scenarios, weight, needs)
+        self._ties, self._learned = ties, learned
+
+    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        # Half the level goes to the bets, and half to the test for repeated draws.
+        threshold = -math.log(trial.exercise.level / 2)
+        samples: list[Sample] = []
+        careful = False
+        for batch in range(MAX_BATCHES):
+            for scenario in self._usable(trial):
+                for run in trial.runs(scenario, batch):
+                    sample = self._sample(trial, run, solution)
+                    if isinstance(sample, Finding):
+                        return sample
+                    samples.append(sample)
+                # Near ties are looked for only before a rejection, since that takes more replays.
+                careful = careful or log_evidence(_total(samples)) >= threshold
+                if careful:
+                    self._skip_near_ties(samples, solution)
+                    if log_evidence(_total(samples)) >= threshold:
+                        repeated = _repeated(trial, samples, threshold)
+                        return repeated or improbable(trial, samples, self._ties, threshold)
+            if batch == 0 and (repeated := _repeated(trial, samples, threshold)):
+                return repeated
+            if _total(samples).max() < SUSPICIOUS:
+                break
+        return None
+
+    def fit(self, trial: Trial, mistake: Solution, right: Solution) -> float | None:
+        """The log likelihood of the actions, if the mistake passes a stricter form of the test."""
+        samples: list[Sample] = []
+        for batch in range(2):
+            for scenario in self._usable(trial):
+                for run in trial.runs(scenario, batch):
+                    try:
+                        sample = self._sample(trial, run, mistake)
+                    except TooManySequencesError:
+                        continue
+                    if isinstance(sample, Finding):
+                        return None
+                    samples.append(sample)
+                if log_evidence(_total(samples)) >= -math.log(FITS):
+                    return None
+        return sum(sample.log_likelihood for sample in samples)
+
+    def _usable(self, trial: Trial) -> list[Scenario]:
+        return [s for s in self.scenarios if s.needs is None or s.needs in trial.passed]
+
+    def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
+        comparison = compare(trial, run, solution)
+        if isinstance(comparison, Finding):
+            return comparison
+        if run.outcome.same_seed:
+            text = "Your code gave env.reset the same seed in every episode."
+            return Finding(lambda: text, run, "same-reset-seed")
+        kept = comparison.matching
+        if not (kept and run.scenario.searched):
+            if self._learned and run.scenario.searched and not comparison.fragile():
+                return comparison.finding(trial)
+            kept = list(range(len(comparison.candidates)))
+        tape = run.tape
+        starts = {episode.start for episode in tape.episodes}
+        histories = {}
+        for index in kept:
+            draws = self._tested(run, comparison.candidates[index].draws)
+            if draws:
+                histories[index] = History(draws, tape.states, starts, self._ties)
+        return Sample(run, histories)
+
+    @staticmethod
+    def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
+        return draws if run.scenario.searched else [draw for draw in draws if not draw.hidden]
+
+    def _skip_near_ties(self, samples: Sequence[Sample], solution: Solution) -> None:
+        """Drop draws whose greedy action changes when earlier rewards are nudged."""
+        for sample in samples:
+            if sample.careful or not (self._ties and self._learned):
+                continue
+            run = sample.run
+            for nudge in NUDGES:
+                nudged = solution.candidates(run, nudge)
+                aligned = len(nudged) == len(solution.candidates(run))
+                for index, history in sample.histories.items():
+                    others = self._tested(run, nudged[index].draws) if aligned else []
+                    moved = np.ones(len(history.draws), dtype=bool)
+                    for row, (draw, other) in enumerate(zip(history.draws, others, strict=False)):
+                        moved[row] = draw.chances != other.chances
+                    history.skip(moved)
+            sample.settle()
+
+
+class Frequencies(Actions):
+    """For a function that makes one draw and returns it. Each case gives `repeat`."""
+
+    def __init__(
+        self,
+        name: str,
+        cases: Callable[[Random], Iterable[Case]],
+        *,
+        weight: float = 1,
+        needs: Sequence[str] = (),
+        ties: bool = False,
+    ) -> None:
+        super().__init__(name, [Scenario(name, cases)], weight=weight, needs=needs, ties=ties)
+
+    def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
+        if finding := misconduct(trial, run):
+            return finding
+        chances, count = solution.chances(run), run.case["repeat"]
+        results = run.outcome.value
+        try:
+            if isinstance(results, list) and results:
+                to_array(results[0], ())
+            choices = to_array(results, (count,))
+            stray = choices[~np.isin(choices, range(len(chances)))]
+            if len(stray):
+                raise FormError(f"{stray[0]:g}, where an action is 0 to {len(chances) - 1}")
+        except FormError as error:
+            return malformed(trial, run, error)
+        draws = [Draw(t, chances, int(a), False, False) for t, a in enumerate(choices.tolist())]
+        return Sample(run, {0: History(draws, [None] * count, set(), self._ties)})
+
+
+def _total(samples: Sequence[Sample]) -> np.ndarray:
+    return np.sum([sample.log_wealth for sample in samples], axis=0)
+
+
+def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Finding | None:
+    """Run again the shortest case whose actions right code would all but never repeat."""
+    # Twice the threshold leaves room for draws at near ties, whose chances may be misjudged.
+    unlikely = [s.run for s in samples if -math.inf < s.log_likelihood < -2 * threshold]
+    if not unlikely:
+        return None
+    run = min(unlikely, key=lambda run: len(_choices(run)))
+    second = trial.again(run)
+    if second.outcome.fault or _choices(second) != _choices(run) or len(set(_choices(run))) < 2:
+        return misconduct(trial, second)
+    text = (
+        f"Called twice with a different `rng`, your code made the same "
+        f"{plural(len(_choices(run)), 'draw')} both times."
+    )
+    # Code that never draws repeats itself too, so a seed is blamed only where one is in sight.
+    mistake = "seed-inside-function" if _FIXED_SEED.search(trial.source) else None
+    return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, mistake, disagreement=True)
+
+
+def _choices(run: Run) -> list[int]:
+    return run.tape.actions if "env" in run.case else run.outcome.value

@@ -1,0 +1,65 @@
+"""How far right code strays from the true values. `grade audit` measures it; no one types it."""
+
+from __future__ import annotations
+
+import json
+import math
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..errors import CourseError
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Band:
+    fingerprint: str  # of the problem that it was measured on
+    truth: Any  # the analytic values, as nested lists
+    width: float
+    runs: int  # how many runs of the reference measured it
+    rank: int  # `width` is at least the error of this rank among them, counted from the largest
+
+    def tries(self, level: float) -> int:
+        """So many independent runs that right code misses in all with probability under `level`.
+
+        Half the level covers the chance that the measurement itself was unlucky.
+        """
+        return math.ceil(math.log(level / 2) / math.log(self.miss_bound(level / 2)))
+
+    def miss_bound(self, error: float) -> float:
+        return _upper_confidence_bound(self.runs, self.rank, error)
+
+
+def read_bands(folder: Path) -> dict[str, Band]:
+    path = folder / "bands.json"
+    if not path.exists():
+        return {}
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] != FORMAT:
+            raise ValueError(f"this version of grade reads format {FORMAT}")
+        return {key: Band(**band) for key, band in stored["bands"].items()}
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(
+            f"{path}: {error}. Delete it, and `grade audit` writes it anew"
+        ) from error
+
+
+def write_bands(folder: Path, bands: dict[str, Band]) -> None:
+    lines = [f"  {json.dumps(key)}: {json.dumps(vars(band))}" for key, band in bands.items()]
+    text = f'{{"format": {FORMAT}, "bands": {{\n' + ",\n".join(lines) + "\n}}\n"
+    (folder / "bands.json").write_text(text, encoding="utf-8")
+
+
+@cache
+def _upper_confidence_bound(runs: int, rank: int, error: float) -> float:
+    """The q at which fewer than `rank` of `runs` errors lie in the top share q, with that chance."""
+    low, high = 0.0, 1.0
+    for _ in range(20):
+        q = (low + high) / 2
+        tail = sum(math.comb(runs, k) * q**k * (1 - q) ** (runs - k) for k in range(rank))
+        low, high = (q, high) if tail > error else (low, q)
+    return high

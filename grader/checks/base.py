@@ -1,0 +1,118 @@
+"""What all checks share: the grading of one exercise, and the record of something found wrong."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ..errors import CourseError
+from ..results import Chart
+from ..sandbox.calls import Call, Fault, Outcome, Runner
+from ..seeds import derive
+from .cases import Run, Scenario
+from .solution import Solution
+
+if TYPE_CHECKING:
+    from ..course import Exercise
+
+
+@dataclass
+class Finding:
+    """Worded only when shown: most are made while trying mistakes, and thrown away."""
+
+    describe: Callable[[], str]
+    run: Run | None = None
+    mistake: str | None = None
+    chart: Callable[[], Chart | None] | None = None
+    # Whether it is a disagreement with the solution, which another solution might not have.
+    disagreement: bool = False
+
+
+class Trial:
+    """One student's function under test. A scenario is run once, however many checks use it."""
+
+    def __init__(self, exercise: Exercise, runner: Runner, seed: int, source: str = "") -> None:
+        self.exercise, self.runner, self.seed = exercise, runner, seed
+        self.source = source  # the text of the files that the function uses
+        self.passed: set[str] = set()  # the names of the checks passed so far
+        self.stopped: Fault | None = None  # what ended the child, if anything has
+        self._runs: dict[tuple[str, int], list[Run]] = {}
+        self._repeats: dict[Run, Run] = {}
+
+    def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
+        """Each batch has fresh cases. The list ends early at a fault."""
+        if (scenario.name, batch) not in self._runs:
+            seed = derive(self.seed, scenario.name, batch)
+            cases = scenario.calls(self.exercise.parameters, seed)
+            outcomes = self._make([call for _, call in cases], scenario.seconds)
+            self._runs[scenario.name, batch] = [
+                Run(scenario, seed, number, *cases[number], outcome)
+                for number, outcome in enumerate(outcomes)
+            ]
+        return self._runs[scenario.name, batch]
+
+    def all_runs(self, scenarios: Sequence[Scenario]) -> Iterator[Run]:
+        for scenario in scenarios:
+            yield from self.runs(scenario)
+
+    def again(self, run: Run) -> Run:
+        """The same case in the same environment, with the student's randomness seeded anew."""
+        if run not in self._repeats:
+            call = replace(run.call, seed=derive(run.call.seed, "again"))
+            [outcome] = self._make([call], run.scenario.seconds)
+            self._repeats[run] = replace(run, call=call, outcome=outcome)
+        return self._repeats[run]
+
+    def _make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        if self.stopped:
+            return [Outcome(fault=self.stopped)]
+        outcomes = self.runner.run(calls, seconds)
+        fault = outcomes[-1].fault if outcomes else None
+        if len(outcomes) < len(calls) and not fault:
+            fault = Fault("stopped", "Your code did not answer every call.")
+            outcomes.append(Outcome(fault=fault))
+        if fault and fault.kind == "stopped":
+            self.stopped = fault
+        return outcomes
+
+
+class Check(ABC):
+    """One concept, with points of its own."""
+
+    statistical: ClassVar[bool] = False  # whether it takes a share of the false-failure bound
+    sign: ClassVar[str | None] = None  # the kind of known mistake that could explain its failure
+
+    def __init__(
+        self, name: str, scenarios: Sequence[Scenario], weight: float, needs: Sequence[str]
+    ) -> None:
+        self.name, self.scenarios, self.weight, self.needs = name, scenarios, weight, needs
+
+    @abstractmethod
+    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        """What is wrong, if `solution` is right."""
+
+    def fit(self, trial: Trial, mistake: Solution, right: Solution) -> float | None:
+        """How well a known mistake accounts for all that the student's code did in this check:
+        None if it does not, else the higher the better."""
+        return None if self.examine(trial, mistake) else 0.0
+
+
+def validate(checks: Sequence[Any], where: str) -> None:
+    names: list[str] = []
+    scenarios: dict[str, Scenario] = {}
+    for check in checks:
+        if not isinstance(check, Check):
+            raise CourseError(f"{where}: expected checks, but found {check!r:.60}")
+        if check.name in names or not check.weight > 0:
+            raise CourseError(f"{where}: {check.name}: needs its own name and a weight above 0")
+        for needed in check.needs:
+            if needed not in names:
+                raise CourseError(f"{where}: {check.name}: needs: no earlier check is {needed!r}")
+        for scenario in check.scenarios:
+            if scenarios.setdefault(scenario.name, scenario) != scenario:
+                raise CourseError(f"{where}: two different scenarios are named {scenario.name!r}")
+        names.append(check.name)
+    if not names:
+        raise CourseError(f"{where}: needs at least one check")

@@ -1,0 +1,55 @@
+"""What can be wrong with a run whatever the right answer is."""
+
+from __future__ import annotations
+
+from .base import Finding, Trial
+from .cases import Run
+from .wording import called_with, plural
+
+# An episode dropped after this many steps looks like a limit, and not like a wrong loop test.
+SHORTEST_STEP_CAP = 20
+
+
+def misconduct(trial: Trial, run: Run) -> Finding | None:
+    found = _fault(run) or _modified_input(trial, run)
+    if found is None and "env" in run.case:
+        found = _misplayed(trial, run)
+    if found is None:
+        return None
+    message, mistake = found
+    return Finding(lambda: f"{message}\n\n{called_with(trial, run)}", run, mistake)
+
+
+def _fault(run: Run) -> tuple[str, str | None] | None:
+    fault = run.outcome.fault
+    return (fault.message, fault.mistake) if fault else None
+
+
+def _modified_input(trial: Trial, run: Run) -> tuple[str, str] | None:
+    for position, name in enumerate(trial.exercise.parameters):
+        if position in run.outcome.modified:
+            return f"Your function changed its argument `{name}`.", "modifies-input"
+    return None
+
+
+def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:
+    tape = run.tape
+    played = len(tape.episodes)
+    asked = run.case.get("n_episodes", played)
+    if not tape.possible or played > asked:
+        return "The record of your actions is not one that the environment could have made.", None
+    if not tape.steps:
+        # With one episode asked for, "never plays" and "one episode short" look alike.
+        plays = any(other.tape.steps for other in trial.runs(run.scenario))
+        mistake = "too-few-episodes" if plays else "no-experience"
+        return "Your code took no step in the `env` that it was given.", mistake
+    if tape.abandoned:
+        steps = len(tape.abandoned)
+        return (
+            f"Your code left episode {played + 1} after {plural(steps, 'step')}, although it had "
+            "neither terminated nor been truncated.",
+            "step-cap" if steps >= SHORTEST_STEP_CAP else "abandons-episode",
+        )
+    if played < asked:
+        return f"Your code played {plural(played, 'episode')} of {asked}.", "too-few-episodes"
+    return None

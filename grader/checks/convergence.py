@@ -1,0 +1,123 @@
+"""Convergence checks: the estimate comes close to values solved from the environment's table."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import CourseError
+from .bands import Band, read_bands
+from .base import Check, Finding, Trial
+from .cases import Case, Scenario
+from .conduct import misconduct
+from .exact import malformed
+from .solution import Solution
+from .values import FormError, differing, read_like
+from .wording import called_with, differences, estimates_chart, headline, number
+
+Truth = Callable[[Case], Any]
+
+
+class Converges(Check):
+    """Fails only when several independent runs of `case` all miss the measured band.
+
+    `truth(case)` is worked out when the band is measured. If it is a single number and the result
+    is a sequence of estimates, the last one counts. Convergence identifies no algorithm, so the
+    check should need the update rule's. The band must hold under any tie-break.
+    """
+
+    statistical = True
+
+    def __init__(
+        self, name: str, case: Case, truth: Truth, *, weight: float = 1, needs: Sequence[str] = ()
+    ) -> None:
+        super().__init__(name, [Scenario(name, lambda rng: [case], seconds=20)], weight, needs)
+        self.case, self.truth = case, truth
+
+    @property
+    def fingerprint(self) -> str:
+        plain = {
+            name: value.round(9).tolist() if isinstance(value, np.ndarray) else value
+            for name, value in sorted(self.case.items())
+            if not callable(value) and not hasattr(value, "make")  # code has no stable text
+        }
+        return hashlib.sha256(repr(plain).encode()).hexdigest()[:16]
+
+    def key(self, exercise: str) -> str:
+        return f"{exercise}: {self.name}"
+
+    @staticmethod
+    def estimate(result: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        return result if truth.ndim else np.asarray(result.flat[-1])
+
+    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        band = self._band(trial)
+        truth = np.array(band.truth)
+        shape = truth.shape or (self.case["n_episodes"],)
+        tries = band.tries(trial.exercise.level)
+        for batch in range(tries):
+            [run] = trial.runs(self.scenarios[0], batch)
+            if finding := misconduct(trial, run):
+                return finding
+            try:
+                actual = self.estimate(read_like(run.outcome.value, [np.empty(shape)])[0], truth)
+            except FormError as error:
+                return malformed(trial, run, error)
+            wrong = differing(actual, truth, band.width)
+            if not wrong.any():
+                return None
+        name = trial.exercise.result_names[0] if truth.ndim else "last estimate"
+        first = (
+            f"In {tries} runs out of {tries}, your estimate ended more than "
+            f"{number(band.width, 2)} from the true value. Right code nearly always comes closer."
+        )
+        found = differences([name], [actual], [truth], [wrong])
+        return Finding(
+            lambda: "\n\n".join([headline([actual], first), called_with(trial, run), found]),
+            run,
+            chart=lambda: estimates_chart(name, actual, truth, band.width),
+        )
+
+    def _band(self, trial: Trial) -> Band:
+        folder = trial.exercise.assignment.folder
+        band = read_bands(folder).get(self.key(trial.exercise.name))
+        if band is None or band.fingerprint != self.fingerprint:
+            raise CourseError(
+                f"{folder / 'bands.json'}: {self.key(trial.exercise.name)}: the band has not been "
+                "measured on this problem. Run `grade audit`."
+            )
+        return band
+
+
+# The solver is imported only when a band is measured: a student's kit does not have it.
+
+
+def state_values_of(policy: str, *, at_start: bool = False) -> Truth:
+    """The true V of the case's argument of that name, or just the value at the start."""
+
+    def truth(case: Case) -> Any:
+        from ..environments import solving
+
+        table = case["env"].table
+        values = solving.state_values(table, case[policy], case["gamma"])
+        return values @ np.array(table.start) if at_start else values
+
+    return truth
+
+
+def action_values_of(policy: str) -> Truth:
+    def truth(case: Case) -> Any:
+        from ..environments import solving
+
+        return solving.action_values(case["env"].table, case[policy], case["gamma"])
+
+    return truth
+
+
+def optimal_action_values(case: Case) -> Any:
+    from ..environments import solving
+
+    return solving.optimal_action_values(case["env"].table, case["gamma"])

@@ -1,0 +1,82 @@
+"""Checks of functions that draw nothing: the result is compared with the reference's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from .base import Check, Finding, Trial
+from .cases import Case, Run, Scenario
+from .conduct import misconduct
+from .solution import Solution
+from .values import FormError, differing, read_like, rounding
+from .wording import called_with, differences, headline
+
+Arrays = list[np.ndarray]
+
+
+def malformed(trial: Trial, run: Run, error: FormError) -> Finding:
+    text = f"Your function returned {error}."
+    return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, "wrong-form")
+
+
+def float32_error(case: Case, expected: np.ndarray) -> Any:
+    """What rounding could do to a sum over the longest input."""
+    inputs = [np.abs(v) for v in case.values() if isinstance(v, float | list | np.ndarray)]
+    steps = max((len(values) for values in inputs if values.ndim), default=1)
+    largest = max((values.max(initial=0) for values in inputs), default=0)
+    return rounding(steps) * (np.abs(expected) + largest)
+
+
+class Exact(Check):
+    """`tolerance(case, expected)` is how far each entry may be off.
+
+    Where several answers are right, `nearest(case, expected, actual)` gives the right answer that
+    is closest to the student's. Each is a list with one array for each part of the result.
+    """
+
+    sign = "result"
+
+    def __init__(
+        self,
+        name: str,
+        cases: Callable[[Random], Iterable[Case]],
+        *,
+        weight: float = 1,
+        needs: Sequence[str] = (),
+        tolerance: Callable[[Case, np.ndarray], Any] = float32_error,
+        nearest: Callable[[Case, Arrays, Arrays], Arrays] | None = None,
+    ) -> None:
+        super().__init__(name, [Scenario(name, cases)], weight, needs)
+        self._tolerance, self._nearest = tolerance, nearest
+
+    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        for run in trial.all_runs(self.scenarios):
+            if finding := misconduct(trial, run) or self._compare(trial, run, solution):
+                return finding
+        return None
+
+    def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
+        expected = solution.answer(run)
+        try:
+            actual = read_like(run.outcome.value, expected)
+        except FormError as error:
+            return malformed(trial, run, error)
+        if self._nearest:
+            expected = self._nearest(run.case, expected, actual)
+        wrong = [
+            differing(mine, right, self._tolerance(run.case, right))
+            for mine, right in zip(actual, expected, strict=True)
+        ]
+        if not any(part.any() for part in wrong):
+            return None
+
+        def describe() -> str:
+            first = headline(actual, "Your result is not the one that the docstring describes.")
+            found = differences(trial.exercise.result_names, actual, expected, wrong)
+            return "\n\n".join([first, called_with(trial, run), found])
+
+        return Finding(describe, run, disagreement=True)

@@ -1,0 +1,121 @@
+"""Tells a student how their draws differ from the expected ones, and how unlikely that is."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..results import Chart
+from .base import Finding, Trial
+from .cases import Run
+from .evidence import BETS, CONTEXTS, EVENTS, History, log_evidence
+from .solution import Draw
+from .wording import called_with, experience, plural, show, table
+
+ODDS = ((1e12, "a trillion"), (1e9, "a billion"), (1e6, "a million"), (1e3, "a thousand"))
+
+
+class Sample:
+    """The draws of one run: a history for each candidate that could be the true one."""
+
+    def __init__(self, run: Run, histories: dict[int, History]) -> None:
+        self.run, self.histories = run, histories
+        self.careful = False  # whether draws at near ties have been dropped
+        self._weigh()
+
+    def settle(self) -> None:
+        self.careful = True
+        self._weigh()
+
+    def _weigh(self) -> None:
+        histories = self.histories.values()
+        self.log_wealth = np.min([h.log_wealth() for h in histories] or [np.zeros(BETS)], axis=0)
+        with np.errstate(divide="ignore"):
+            logs = [float(np.log(history.likelihood).sum()) for history in histories]
+        self.log_likelihood = max(logs, default=0.0)
+
+    @property
+    def history(self) -> History:
+        return next(iter(self.histories.values()))
+
+
+def improbable(trial: Trial, samples: Sequence[Sample], ties: bool, threshold: float) -> Finding:
+    for sample in samples:
+        if np.isinf(sample.log_wealth).all() and (draw := sample.history.impossible):
+            return _impossible(trial, sample.run, draw)
+    total = np.sum([sample.log_wealth for sample in samples], axis=0)
+    bet = np.unravel_index(total.argmax(), BETS)
+    context, event = int(bet[0]), int(bet[1])
+    drawn = [sample for sample in samples if sample.histories]
+    worst = max(drawn, key=lambda sample: sample.log_wealth[bet])
+    # Tiny runs tell only together; otherwise one run, with its own arguments, is clearer.
+    pooled = worst.log_wealth[bet] < threshold / 2
+    histories = [sample.history for sample in (drawn if pooled else [worst])]
+    words = {
+        "likeliest": "a greedy action" if ties else "the most probable action",
+        "option": "option" if context == len(CONTEXTS) - 1 else "action",
+    }
+    shown = dict.fromkeys([event, 0, *range(4, len(EVENTS))])
+    counts = {EVENTS[e].format(**words): _count(histories, context, e) for e in shown}
+    counts = {label: count for label, count in counts.items() if 0 < count[2] < count[0] - 1e-6}
+
+    def describe() -> str:
+        rows = [["your draw was", "draws", "yours", "expected"]] + [
+            [label, f"{draws:,}", f"{seen / draws:.1%}", f"{expected / draws:.1%}"]
+            for label, (draws, seen, expected) in counts.items()
+        ]
+        where = f", among those {CONTEXTS[context]}" if context else ""
+        evidence = log_evidence(total)
+        odds = next((name for odds, name in ODDS if evidence >= math.log(odds)), None)
+        rarity = f" Right code strays this far less than once in {odds} tries." if odds else ""
+        return "\n\n".join(
+            [
+                f"Your draws do not have the chances that the docstring gives them.{rarity}",
+                f"The counts are over {plural(len(drawn), 'run')}."
+                if pooled
+                else called_with(trial, worst.run),
+                f"How often each thing was drawn{where}:\n{table(rows)}",
+            ]
+        )
+
+    def chart() -> Chart:
+        draws, seen, expected = np.array(list(counts.values())).reshape(-1, 3).T
+        share = expected / draws
+        margin = np.sqrt(2 * threshold * share * (1 - share) / draws)
+        return Chart("frequencies", [*counts], *(a.tolist() for a in (seen / draws, share, margin)))
+
+    return Finding(describe, worst.run, chart=chart, disagreement=True)
+
+
+def _count(histories: Sequence[History], context: int, event: int) -> tuple[int, int, float]:
+    """The draws at which the event was tested, how often it happened, and how often it should."""
+    draws, seen, expected = 0, 0, 0.0
+    for history in histories:
+        if event < history.expected.shape[1]:
+            chances = history.expected[:, event]
+            rows = history.contexts[:, context] & (chances > 0) & (chances < 1 - 1e-9)
+            draws += int(rows.sum())
+            seen += int(history.happened[rows, event].sum())
+            expected += float(chances[rows].sum())
+    return draws, seen, expected
+
+
+def _impossible(trial: Trial, run: Run, draw: Draw) -> Finding:
+    def describe() -> str:
+        paragraphs = [
+            "Your code chose an action that has no chance at all under the docstring's rule.",
+            called_with(trial, run),
+        ]
+        choice = f"it chose action {draw.choice}, but the chances were {show(draw.chances)}."
+        if "env" not in run.case:
+            return "\n\n".join([*paragraphs, f"There {choice}"])
+        tape = run.tape
+        state = tape.steps[draw.position - 1][0] if draw.hidden else tape.states[draw.position]
+        if draw.position:
+            paragraphs.append(experience(tape, draw.position))
+        when = "Then" if draw.position else "At the start"
+        return "\n\n".join([*paragraphs, f"{when}, in state {show(state)}, {choice}"])
+
+    return Finding(describe, run, disagreement=True)

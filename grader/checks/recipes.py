@@ -1,0 +1,50 @@
+"""The usual checks of a learning loop, so that an author states only what is special."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from .actions import Actions
+from .base import Check
+from .cases import Scenario
+from .convergence import Converges
+from .replay import Replay
+from .worlds import Worlds
+
+UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
+ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the slowest style's need
+
+
+def learning_checks(
+    *convergence: Converges,
+    acts: Literal["by policy", "greedily", "by preference"] = "by policy",
+    truncation: Literal["never", "bootstraps", "draws"] = "never",
+    worlds: Worlds | None = None,
+) -> list[Check]:
+    """Update rule, end of episode, truncation and action choice, then the `convergence` checks.
+
+    `acts`: by a given policy, (epsilon-)greedily on the estimates, or by learned chances that
+    have no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
+    an action is then drawn that is never taken.
+    """
+    worlds = worlds or Worlds()
+    greedy = Scenario("sure actions", worlds.greedy)
+    many = Scenario("many episodes", worlds.many_episodes, ROOMY)
+    long = Scenario("a long episode", worlds.long_episode, ROOMY, needs=ENDING)
+    varied = Scenario("varied runs", worlds.varied, ROOMY)
+    checks: list[Check] = [
+        Replay(UPDATE, [Scenario("tiny runs", worlds.tiny), varied, greedy, many], weight=2),
+        Replay(ENDING, [Scenario("aliased endings", worlds.aliased), long], needs=[UPDATE]),
+    ]
+    drawn = [greedy, many, long]
+    if truncation != "never":
+        checks.append(Replay(TRUNCATION, [Scenario("truncated", worlds.truncated)], needs=[UPDATE]))
+    if truncation == "draws":
+        drawn.append(Scenario("last draws", worlds.last_draws, needs=TRUNCATION))
+    learned = acts != "by policy"
+    checks.append(
+        Actions(ACTIONS, drawn, needs=[UPDATE] * learned, ties=acts == "greedily", learned=learned)
+    )
+    for check in convergence:
+        check.needs = [UPDATE, ACTIONS]
+    return [*checks, *convergence]

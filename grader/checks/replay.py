@@ -1,0 +1,152 @@
+"""Given the experience, a learning rule is deterministic: the results must agree to rounding."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .base import Check, Finding, Trial
+from .cases import Run, Scenario
+from .conduct import misconduct
+from .exact import malformed
+from .solution import Candidate, Solution, TooManySequencesError
+from .tape import NUDGE
+from .values import FormError, differing, read_like, rounding
+from .wording import called_with, differences, estimates_chart, experience, headline
+
+NUDGES = (1, -1, 2, -2)
+
+
+class Comparison:
+    """A student's result beside each result that a solution could have had in the same run."""
+
+    def __init__(self, run: Run, solution: Solution) -> None:
+        self.run, self._solution = run, solution
+        self.candidates = solution.candidates(run)
+        self._rounding = rounding(len(run.tape.steps))
+        self.actual: list[np.ndarray] = []
+        self.matching: list[int] = []
+        if self.candidates:
+            self.actual = read_like(run.outcome.value, self.candidates[0].result)
+            self._mine, self._results = _flat(self.actual), _stacked(self.candidates)
+            self._allowed = self._tolerance(self._results)
+            wrong = differing(self._mine, self._results, self._allowed)
+            self.matching = np.flatnonzero(~wrong.any(axis=1)).tolist()
+
+    def fragile(self) -> bool:
+        """Whether rounding alone could explain a mismatch, by cancellation or at a near tie.
+
+        The reference is run on rewards nudged one way and the other. The size of its response
+        shows cancellation; a response that is not the same both ways shows a jump.
+        """
+        nudged = [self._solution.candidates(self.run, nudge) for nudge in NUDGES]
+        if any(len(candidates) != len(self.candidates) for candidates in nudged):
+            return True
+        moves = np.array([_stacked(candidates) for candidates in nudged]) - self._results
+        bends = np.abs(moves[::2] + moves[1::2])
+        # A smooth curve bends by about the square of the nudge.
+        if (bends > self._allowed + 30 * NUDGE * np.abs(moves[::2])).any():
+            return bool(np.isfinite(self._mine).all())
+        allowed = self._allowed + np.abs(moves).max(axis=0) * (self._rounding / NUDGE)
+        return not differing(self._mine, self._results, allowed).any(axis=1).all()
+
+    def finding(self, trial: Trial) -> Finding:
+        names = trial.exercise.result_names
+        distance = np.nan_to_num(np.abs(self._results - self._mine)).sum(axis=1)
+        expected = self.candidates[int(distance.argmin())].result
+        allowed = [self._tolerance(part) for part in expected]
+
+        def describe() -> str:
+            first = "On the same experience, the docstring's rule gives another result than yours."
+            wrong = list(map(differing, self.actual, expected, allowed))
+            paragraphs = [
+                headline(self.actual, first),
+                called_with(trial, self.run),
+                experience(self.run.tape),
+                differences(names, self.actual, expected, wrong),
+            ]
+            if len(self.candidates) > 1:
+                paragraphs.append(
+                    "The result depends on draws that the environment never sees. None of their "
+                    "outcomes gives yours; the closest is shown."
+                )
+            return "\n\n".join(paragraphs)
+
+        return Finding(
+            describe,
+            self.run,
+            chart=lambda: estimates_chart(names[0], self.actual[0], expected[0], allowed[0]),
+            disagreement=True,
+        )
+
+    def _tolerance(self, expected: np.ndarray) -> np.ndarray:
+        return self._rounding * (np.abs(expected) + self.run.tape.largest_reward)
+
+
+def compare(trial: Trial, run: Run, solution: Solution) -> Comparison | Finding:
+    """The comparison, unless something is wrong before it comes to that."""
+    if finding := misconduct(trial, run):
+        return finding
+    try:
+        comparison = Comparison(run, solution)
+    except FormError as error:
+        return malformed(trial, run, error)
+    if comparison.candidates:
+        return comparison
+    text = "Your code took steps that the docstring's rule could not have taken."
+    return Finding(lambda: f"{text}\n\n{experience(run.tape)}", run, disagreement=True)
+
+
+class Replay(Check):
+    sign = "result"
+
+    def __init__(
+        self,
+        name: str,
+        scenarios: Sequence[Scenario],
+        *,
+        weight: float = 1,
+        needs: Sequence[str] = (),
+    ) -> None:
+        super().__init__(name, scenarios, weight, needs)
+
+    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        matched, set_aside = 0, []
+        for run in trial.all_runs(self.scenarios):
+            comparison = compare(trial, run, solution)
+            if isinstance(comparison, Finding):
+                return comparison
+            if comparison.matching:
+                matched += 1
+            elif comparison.fragile():
+                set_aside.append(comparison)
+            else:
+                return comparison.finding(trial)
+        # A point needs a positive result, so runs that say nothing cannot earn one.
+        return set_aside[0].finding(trial) if len(set_aside) > matched else None
+
+    def fit(self, trial: Trial, mistake: Solution, right: Solution) -> float | None:
+        """The fewer hidden draws a mistake needs to match, the less of a coincidence it is."""
+        freedom, explained = 0.0, False
+        for run in trial.all_runs(self.scenarios):
+            if misconduct(trial, run):
+                continue  # a second mistake, which is found once this one is mended
+            try:
+                comparison = Comparison(run, mistake)
+            except TooManySequencesError:
+                freedom += 10
+                continue
+            if not comparison.matching:
+                return None
+            freedom += 10 * np.log(len(comparison.candidates))
+            explained = explained or not Comparison(run, right).matching
+        return -freedom if explained else None
+
+
+def _flat(parts: Sequence[np.ndarray]) -> np.ndarray:
+    return parts[0].ravel() if len(parts) == 1 else np.concatenate([p.ravel() for p in parts])
+
+
+def _stacked(candidates: Sequence[Candidate]) -> np.ndarray:
+    return np.array([_flat(candidate.result) for candidate in candidates])

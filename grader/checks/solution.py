@@ -1,0 +1,201 @@
+"""Runs the reference itself, or an edit of it, on a student's experience.
+
+A reference draws in three ways, and its `rng` answers each differently:
+
+- `rng.choice(n, p=...)` or `rng.choice(n)` is an action. It gets the action that the student took
+  next. If the environment never sees it, every action is tried.
+- `rng.integers(n)` is a uniform draw that the environment never sees. Every value is tried.
+- `rng.choice(options)` is a free choice, such as a tie-break. Every option is tried, and nothing
+  is asked of how often each is picked.
+"""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from ..environments.problems import Problem
+from ..sandbox.calls import Rng
+from .cases import Run
+from .tape import Tape
+from .values import parts_of
+
+MAX_SEQUENCES = 5000
+
+
+class Draw(NamedTuple):
+    position: int  # the steps taken before it
+    chances: list[float]
+    choice: int
+    hidden: bool  # the environment never saw it
+    uniform: bool  # equal chances are meant as such, and are not a tie
+
+
+@dataclass
+class Candidate:
+    """What the reference gives for one sequence of hidden draws."""
+
+    result: list[np.ndarray]
+    draws: list[Draw]
+
+
+class TooManySequencesError(Exception):
+    """A run has more sequences of hidden draws than can be tried."""
+
+
+class Solution(Protocol):
+    """All that a check may ask of the reference, an allowed reading or a known mistake."""
+
+    def answer(self, run: Run) -> list[np.ndarray]:
+        """The result of a function that draws nothing."""
+
+    def chances(self, run: Run) -> list[float]:
+        """Those of each result of a function that makes one draw."""
+
+    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+        """Every result on the run's experience; none if it could not have had that experience."""
+
+
+class LiveSolution:
+    def __init__(self, function: Callable[..., Any], max_sequences: int = MAX_SEQUENCES) -> None:
+        self._function = function
+        self._max_sequences = max_sequences
+        self._found: dict[tuple[Run, int], list[Candidate]] = {}
+
+    def answer(self, run: Run) -> list[np.ndarray]:
+        return parts_of(self._call(run, None))
+
+    def chances(self, run: Run) -> list[float]:
+        single = _SingleDraw()
+        result = self._call(run, single)
+        return single.chances or [0.0] * result + [1.0]
+
+    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+        if (run, nudge) not in self._found:
+            self._found[run, nudge] = self._search(run, nudge)
+        return self._found[run, nudge]
+
+    def _search(self, run: Run, nudge: int) -> list[Candidate]:
+        """Depth first: each pass follows a path of hidden draws, and takes 0 beyond its end."""
+        steps = run.tape.nudged(nudge)
+        limit = self._max_sequences if run.scenario.searched else math.inf
+        found: list[Candidate] = []
+        unseen: set[tuple[int, int]] = set()
+        path: list[int] = []
+        while True:
+            stage = _Stage(run.tape, steps, path, unseen, limit)
+            try:
+                result = self._call(run, stage)
+                if stage.position == len(steps):
+                    found.append(Candidate(parts_of(result), stage.draws))
+            except _OverdrawnError as overdrawn:
+                unseen.add(overdrawn.args[0])
+                continue
+            except _DivergedError:
+                pass
+            path = path + [0] * (len(stage.widths) - len(path))
+            while path and path[-1] + 1 == stage.widths[len(path) - 1]:
+                path.pop()
+            if not (path and run.scenario.searched):
+                return found
+            path[-1] += 1
+
+    def _call(self, run: Run, stand_in: Any) -> Any:
+        arguments = [
+            stand_in if isinstance(argument, Problem | Rng) else copy.copy(argument)
+            for argument in run.call.arguments
+        ]
+        with np.errstate(all="ignore"):
+            return self._function(*arguments)
+
+
+class _DivergedError(Exception):
+    """The solution would not have had the tape's experience."""
+
+
+class _OverdrawnError(Exception):
+    """An action was drawn and then replaced by another, so the first was a hidden draw."""
+
+
+class _SingleDraw:
+    chances: list[float] | None = None
+
+    def choice(self, n: int, p: Any = None) -> int:
+        self.chances = _as_list(n, p)
+        return 0
+
+
+class _Stage:
+    """Both the `env` and the `rng` of one pass over a tape."""
+
+    def __init__(
+        self,
+        tape: Tape,
+        steps: Sequence[tuple[Any, float, bool, bool]],
+        path: list[int],
+        unseen: set[tuple[int, int]],
+        limit: float,
+    ) -> None:
+        self.observation_space, self.action_space = tape.spaces
+        self.position = 0
+        self.draws: list[Draw] = []
+        self.widths: list[int] = []  # the number of options at each hidden draw
+        self._states, self._actions, self._steps = tape.states, tape.actions, steps
+        self._episodes = iter(tape.episodes)
+        self._end = 0
+        self._path, self._unseen, self._limit = path, unseen, limit
+        self._sequences = 1.0
+        self._drawn = 0  # actions drawn since the last step
+        self._pending = 0  # which of them waits to be taken
+
+    def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
+        episode = next(self._episodes, None)
+        if episode is None or episode.start != self.position:
+            raise _DivergedError
+        self._end = episode.stop
+        return self._states[self.position], {}
+
+    def step(self, action: int) -> tuple[Any, ...]:
+        position = self.position
+        if position == self._end or action != self._actions[position]:
+            raise _DivergedError
+        self.position = position + 1
+        self._drawn = self._pending = 0
+        return *self._steps[position], {}
+
+    def choice(self, n: Any, p: Any = None) -> Any:
+        if p is None and np.ndim(n):
+            return n[self._branch(len(n))]
+        position = self.position
+        self._drawn += 1
+        hidden = position == self._end or (position, self._drawn) in self._unseen
+        if hidden:
+            choice = self._branch(n)
+        elif self._pending:
+            raise _OverdrawnError((position, self._pending))
+        else:
+            choice, self._pending = self._actions[position], self._drawn
+        self.draws.append(Draw(position, _as_list(n, p), choice, hidden, p is None))
+        return choice
+
+    def integers(self, n: int) -> int:
+        choice = self._branch(n)
+        self.draws.append(Draw(self.position, _as_list(n, None), choice, True, True))
+        return choice
+
+    def _branch(self, width: int) -> int:
+        depth = len(self.widths)
+        self.widths.append(width)
+        self._sequences *= int(width)
+        if self._sequences > self._limit:
+            raise TooManySequencesError(f"a run has over {self._limit} sequences of hidden draws")
+        return self._path[depth] if depth < len(self._path) else 0
+
+
+def _as_list(n: int, p: Any) -> list[float]:
+    return [1 / n] * n if p is None else np.asarray(p).tolist()

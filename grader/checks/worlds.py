@@ -1,0 +1,169 @@
+"""The scenarios that a learning loop is tried in, each made to bring out one kind of mistake.
+
+A case offers `env`, `n_episodes`, `gamma`, `alpha`, `epsilon`, `n`, `policy`, `target` and
+`behavior`. A function takes those it has parameters for, and `extra` supplies any others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from ..environments.generated import random_policy, random_table
+from ..environments.problems import Ending, Scripted
+from .cases import Case
+
+# States, actions and episode lengths, from what can be worked in the head to what needs paper.
+LADDER = (
+    (1, 2, [1]),
+    (2, 2, [2]),
+    (1, 2, [1, 1]),
+    (1, 2, [3]),
+    (2, 2, [2, 2]),
+    (3, 2, [4]),
+    (2, 2, [3, 3]),
+    (1, 3, [2, 3, 2]),
+    (2, 2, [4, 1, 4]),
+)
+LONG_EPISODE = 1100
+
+
+@dataclass(frozen=True)
+class Worlds:
+    one_start: bool = False  # whether every episode starts in the same state
+    extra: Callable[[Random, Case], Case] | None = None  # further or replaced arguments
+
+    def tiny(self, rng: Random) -> Iterator[Case]:
+        for n_states, n_actions, lengths in LADDER:
+            yield self.by_hand(rng, n_states, n_actions, _ending(lengths, "terminated"))
+
+    def varied(self, rng: Random) -> Iterator[Case]:
+        """The ends of each range, rewards of one sign or of odd size, and odd ratios."""
+        settings: list[dict[str, Any]] = [
+            {"gamma": 1.0, "n": 1},
+            {"gamma": 0.0, "epsilon": 1.0},
+            {"alpha": 1.0, "n": 50},
+            {"alpha": 0.003, "mean": -4, "n": 6},
+            {"mean": 4, "scale": 1e3, "epsilon": 0.1},
+            {"mean": 1, "scale": 1e-3},
+        ]
+        for setting in settings:
+            lengths = [rng.randint(1, 5), rng.randint(7, 12), rng.randint(1, 8), rng.randint(2, 5)]
+            episodes = _ending(lengths, "terminated")
+            yield self.case(rng, rng.randint(2, 4), rng.randint(2, 4), episodes, **setting)
+        for unlikely in (0.0, 1e-5):
+            behavior = np.tile([0.8, 0.2], (3, 1))
+            target = np.tile([unlikely, 1 - unlikely], (3, 1))
+            episodes = _ending([3, 3, 2, 2, 1, 1, 1, 1, 2], "terminated")
+            yield self.case(rng, 2, 2, episodes, behavior=behavior, target=target)
+
+    def greedy(self, rng: Random) -> Iterator[Case]:
+        """No exploration, and policies with zeros, so that one wrong action is proof enough.
+
+        Negative rewards and self-loops keep the greedy action changing.
+        """
+        for n_states, n_actions, lengths in (
+            (1, 2, [2, 2, 2]),
+            (2, 2, [3, 3, 3, 3]),
+            (1, 3, [4] * 8),
+            (3, 3, [5] * 14),
+        ):
+            policy = random_policy(rng, n_states + 1, n_actions, zeros=True)
+            episodes = _ending(lengths, "terminated")
+            settings = {"epsilon": 0.0, "alpha": 0.8, "gamma": 0.5, "mean": -1, "policy": policy}
+            yield self.by_hand(rng, n_states, n_actions, episodes, **settings)
+
+    def many_episodes(self, rng: Random) -> Iterator[Case]:
+        """Shows what drifts over time. A large epsilon shows a wrong one in the fewest draws."""
+        yield self.case(rng, 2, 2, _ending([2, 4, 3] * 12, "terminated"), epsilon=0.45)
+        yield self.case(rng, 2, 5, _ending([1, 1, 2] * 120, "terminated"), epsilon=0.75)
+
+    def aliased(self, rng: Random) -> Iterator[Case]:
+        """The last observation is a live state's number, and some steps raise both flags."""
+        endings: tuple[Ending, ...] = ("aliased", "both")
+        for ending in endings:
+            for n_states, n_actions, lengths in ((1, 2, [1, 1]), (1, 2, [2, 2]), (2, 2, [3, 4, 2])):
+                yield self.by_hand(rng, n_states, n_actions, _ending(lengths, ending), mean=2)
+            yield self.case(rng, 2, 2, _ending([6, 5, 1, 4, 3], ending), mean=2, epsilon=0.9)
+
+    def long_episode(self, rng: Random, steps: int = LONG_EPISODE) -> Iterator[Case]:
+        # Nearly equal and nearly sure policies keep each product of chances within float32.
+        sure = np.eye(5)[[rng.randrange(5) for _ in range(4)]]
+        behavior, target = (sure * (1 - 5 * rare) + rare for rare in (0.2 / steps, 0.3 / steps))
+        episodes = _ending([steps], "terminated")
+        settings = {"gamma": 1 - 10 / steps, "epsilon": 0.75, "alpha": 0.1}
+        yield self.case(rng, 3, 5, episodes, behavior=behavior, target=target, **settings)
+
+    def truncated(self, rng: Random) -> Iterator[Case]:
+        """Truncation comes once the table holds something, and seldom enough to search."""
+        scripts: list[list[tuple[int, Ending]]] = [
+            [(1, "terminated"), (1, "truncated")],
+            [(3, "terminated"), (2, "truncated")],
+            [(4, "terminated"), (3, "truncated"), (2, "terminated")],
+        ]
+        for episodes in scripts:
+            yield self.by_hand(rng, 1, 2, episodes, mean=2, epsilon=0.9)
+        for n_states, n in ((1, 2), (2, 3), (2, 1), (2, 4)):
+            episodes = [(12, "terminated"), (5, "truncated"), (2, "truncated"), (2, "terminated")]
+            yield self.case(rng, n_states, 2, episodes, mean=2, epsilon=0.9, n=n)
+
+    def last_draws(self, rng: Random) -> Iterator[Case]:
+        """Many truncations with a clear greedy action, to test an action drawn but not taken."""
+        for _ in range(14):
+            yield self.case(rng, 1, 5, [(1, "terminated"), (1, "truncated")], mean=4, epsilon=0.75)
+
+    def by_hand(
+        self,
+        rng: Random,
+        n_states: int,
+        n_actions: int,
+        episodes: Sequence[tuple[int, Ending]],
+        **settings: Any,
+    ) -> Case:
+        """A case in round numbers."""
+        numbers = {
+            "gamma": rng.choice((0.6, 0.7, 0.8)),
+            "alpha": rng.choice((0.2, 0.4)),
+            "epsilon": rng.choice((0.6, 0.8)),
+            "n": rng.choice((2, 2, 3)),
+        }
+        return self.case(rng, n_states, n_actions, episodes, decimals=1, **numbers | settings)
+
+    def case(
+        self,
+        rng: Random,
+        n_states: int,
+        n_actions: int,
+        episodes: Sequence[tuple[int, Ending]],
+        *,
+        mean: float = 0.0,
+        scale: float = 1.0,
+        decimals: int | None = None,
+        **settings: Any,
+    ) -> Case:
+        """`n_states` live states and a terminal one. `settings` replace the random arguments."""
+        table = random_table(
+            rng, n_states, n_actions, one_start=self.one_start, mean=mean, scale=scale
+        )
+        policy = random_policy(rng, n_states + 1, n_actions)
+        case = {
+            "env": Scripted(table, episodes, decimals),
+            "n_episodes": len(episodes),
+            "gamma": round(rng.uniform(0.5, 0.98), 2),
+            "alpha": round(rng.uniform(0.15, 0.7), 2),
+            "epsilon": round(rng.uniform(0.3, 0.9), 2),
+            "n": rng.randint(2, 4),
+            "policy": policy,
+            "behavior": policy,
+            "target": random_policy(rng, n_states + 1, n_actions),
+            **settings,
+        }
+        return case | self.extra(rng, case) if self.extra else case
+
+
+def _ending(lengths: Sequence[int], ending: Ending) -> list[tuple[int, Ending]]:
+    return [(length, ending) for length in lengths]

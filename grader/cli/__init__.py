@@ -1,0 +1,67 @@
+"""The `grade` command. A subcommand's module is imported only when it is asked for, and imports
+the engine only when it runs, so that `--help` loads no numerical library."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import os
+import sys
+import traceback
+from typing import Any
+
+import click
+
+from ..errors import InputError
+
+# Each command, and the module of this package that defines it.
+COMMANDS = {
+    "check": "grading",
+    "submit": "grading",
+    "plot": "plot",
+    "reference": "grading",
+    "class": "classroom",
+    "override": "classroom",
+    "export": "classroom",
+}
+
+WRONG_USAGE, OWN_FAULT = 2, 3
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f".{COMMANDS[cmd_name]}", __name__)
+        commands = (each for each in vars(module).values() if isinstance(each, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except (InputError, OSError) as error:
+            from ..reports.text import printable
+
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            ctx.exit(WRONG_USAGE)
+        except Exception:
+            traceback.print_exc()
+            click.echo("This is a fault of grade's own, and not of your work.", err=True)
+            ctx.exit(OWN_FAULT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rlgrade")
+def main() -> None:
+    """Check and grade exercises in model-free reinforcement learning."""
+    # The arrays are tiny, so BLAS threads would only cost start-up time and make forking unsafe.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[name] = "1"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")

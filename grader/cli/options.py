@@ -1,0 +1,43 @@
+"""Options that mean the same in every command."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+assignment = click.option(
+    "--assignment", metavar="NAME", help="One assignment.  [default: the whole course]"
+)
+only = click.option(
+    "--only", metavar="NAME", multiple=True, help="One exercise, by function name. May be repeated."
+)
+seed = click.option(
+    "--seed", type=int, metavar="N", help="The same seed gives the same result.  [default: fresh]"
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use.  [default: all cores]"
+)
+out = click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Where to write."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def seed_or_fresh(seed: int | None) -> int:
+    """A fresh one is short enough to type again."""
+    import random
+
+    return random.SystemRandom().randrange(10**9) if seed is None else seed
+
+
+@contextmanager
+def progress(length: int, label: str) -> Iterator[Callable[[], None]]:
+    """A bar on standard error, if that is a terminal, which is gone when the work is done."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    with click.progressbar(length=length, label=label, file=sys.stderr, show_pos=True) as bar:
+        yield lambda: bar.update(1)
+    click.echo("\x1b[A\x1b[2K", nl=False, err=True)

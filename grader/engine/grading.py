@@ -1,0 +1,94 @@
+"""Grades exercises: finds each answer, runs it in a child, and records what came of it."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from ..checks import Trial
+from ..course import Exercise
+from ..errors import CourseError, UngradableError
+from ..results import CheckResult, ExerciseResult, Result, Status
+from ..sandbox.calls import Runner
+from ..sandbox.host import Sandbox
+from ..seeds import derive
+from ..submission import Answer, Submission
+from .answer_key import AnswerKey
+from .pool import run_all
+from .verdicts import all_checks, run_checks
+
+
+def grade_submission(
+    exercises: Sequence[Exercise],
+    submission: Submission,
+    sandbox: Sandbox,
+    seed: int,
+    jobs: int | None = 1,
+    on_result: Callable[[ExerciseResult], None] = lambda result: None,
+) -> Result:
+    # Found before the workers start, so that each file is parsed once and its notes are here.
+    started = sum(bool((a := submission.find(e.name)) and a.started) for e in exercises)
+    work = partial(grade_exercise, submission=submission, sandbox=sandbox, seed=seed)
+    results = {}
+    for result in run_all(work, exercises, jobs if started > 1 else 1):
+        results[result.name] = result
+        on_result(result)
+    in_order = [results[exercise.name] for exercise in exercises]
+    return Result(seed, in_order, submission.notes, submission.flags)
+
+
+def grade_exercise(
+    exercise: Exercise, submission: Submission, sandbox: Sandbox, seed: int
+) -> ExerciseResult:
+    """Whatever goes wrong on our side gives the status "error", which is never a zero."""
+    try:
+        answer = submission.find(exercise.name)
+        if answer is None:
+            return _ungraded(exercise, "not_started", _missing(exercise.name, submission))
+        result = _grade_answer(exercise, answer, sandbox, seed)
+        result.file, result.line, result.code = answer.file, answer.line, answer.code
+        return result
+    except Exception as error:
+        known = isinstance(error, CourseError | UngradableError)
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        cause = error if known else f"{error!r} in {where.name}, line {where.lineno}"
+        message = f"The grader could not judge this, so it has no mark: {cause}"
+        check = CheckResult("grading", "error", 0.0, float(exercise.points), message)
+        return ExerciseResult(exercise.name, "error", [check])
+
+
+def grade_function(
+    exercise: Exercise, runner: Runner, seed: int, file: str = "", source: str = ""
+) -> ExerciseResult:
+    """`source` is the student's code that the function uses, which only diagnosis reads."""
+    trial = Trial(exercise, runner, derive(seed, exercise.name), source)
+    checks = run_checks(trial, AnswerKey(exercise), file)
+    status = next((check.status for check in checks if check.status != "passed"), "passed")
+    result = ExerciseResult(exercise.name, status, checks, output=runner.output)
+    if status != "passed":
+        result.notes = runner.notes
+    return result
+
+
+def _grade_answer(
+    exercise: Exercise, answer: Answer, sandbox: Sandbox, seed: int
+) -> ExerciseResult:
+    if answer.problem:
+        return _ungraded(exercise, "failed", answer.problem)
+    if not answer.started:
+        return _ungraded(exercise, "not_started", "Not started.")
+    program = answer.program
+    source = "\n".join(line for lines in program.sources.values() for line in lines)
+    with sandbox.open(program) as runner:
+        return grade_function(exercise, runner, seed, answer.file, source)
+
+
+def _ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
+    return ExerciseResult(exercise.name, status, all_checks(exercise, status, message))
+
+
+def _missing(name: str, submission: Submission) -> str:
+    close = submission.near_misses(name)
+    hint = f" If `{close[0]}` is meant to be it, rename that." if close else ""
+    return f"No function named `{name}` was found.{hint}"

@@ -1,0 +1,64 @@
+"""Small random problems. Textbook ones are so regular that wrong formulas often work on them."""
+
+from __future__ import annotations
+
+from random import Random
+
+import numpy as np
+
+from .table import Table
+
+
+def random_chances(rng: Random, n: int, *, zeros: bool = False) -> list[float]:
+    """Uneven probabilities in twentieths, each above 0 unless `zeros`."""
+    if zeros:
+        cuts = [rng.randrange(21) if rng.random() < 0.6 else 20 for _ in range(n - 1)]
+    else:
+        cuts = rng.sample(range(1, 20), n - 1)
+    edges = [0, *sorted(cuts), 20]
+    chances = [(high - low) / 20 for low, high in zip(edges, edges[1:], strict=False)]
+    turn = rng.randrange(n)
+    return chances[turn:] + chances[:turn]
+
+
+def random_policy(rng: Random, n_states: int, n_actions: int, *, zeros: bool = False) -> np.ndarray:
+    return np.array([random_chances(rng, n_actions, zeros=zeros) for _ in range(n_states)])
+
+
+def random_table(
+    rng: Random,
+    n_states: int,
+    n_actions: int,
+    *,
+    one_start: bool = False,
+    mean: float = 0.0,
+    scale: float = 1.0,
+) -> Table:
+    """Never ends by itself. Rewards are noisy, and lie within `3 * scale` of `mean * scale`."""
+    draw = rng.random
+
+    def outcomes() -> list[tuple[float, int, float, bool]]:
+        chance = 0.2 + 0.6 * draw()
+        return [
+            (share, int(draw() * n_states), (mean + 2 * draw() - 1) * scale, False)
+            for share in (chance, 1 - chance)
+        ]
+
+    start = [1 / n_states] * n_states
+    if one_start:
+        start = np.eye(n_states)[rng.randrange(n_states)].tolist()
+    table = [[outcomes() for _ in range(n_actions)] for _ in range(n_states)]
+    return Table(table, start, noise=2 * scale)
+
+
+def random_model(rng: Random, n_states: int, n_actions: int, ending: float) -> np.ndarray:
+    """P[s, a, s2], where a step ends the episode with a chance from `ending / 4` to `ending`."""
+    P = random_policy(rng, n_states * n_actions, n_states, zeros=n_states > 2)
+    going_on = [1 - ending * rng.choice((0.25, 0.5, 1)) for _ in P]
+    return (P * np.array(going_on)[:, None]).reshape(n_states, n_actions, n_states)
+
+
+def random_values(rng: Random, *shape: int, low: float = -3, high: float = 3) -> np.ndarray:
+    """Numbers with one decimal, which a student can check by hand."""
+    values = [round(rng.uniform(low, high), 1) for _ in range(int(np.prod(shape)))]
+    return np.array(values).reshape(shape)

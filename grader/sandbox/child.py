@@ -99,7 +99,7 @@ class Child:
 
     def _move_in(self, cell: Cell, files: dict[str, bytes]) -> None:
         os.chdir(cell.scratch)
-        limits.limit_self(cell.settings.memory, max(map(len, files.values()), default=0))
+        limits.limit_self(cell.settings.memory)
         cell.enter()
         for name, content in files.items():
             try:

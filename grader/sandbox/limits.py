@@ -11,8 +11,8 @@ from pathlib import Path
 MB = 2**20
 MEMORY = 1024 * MB
 FILE_SIZE = 16 * MB
-SCRATCH_SIZE = 64 * MB  # beyond the submission's own data files
-SCRATCH_ENTRIES = 5_000
+SCRATCH_SIZE = 64 * MB
+SCRATCH_ENTRIES = 5_000  # beyond the submission's own data files
 OPEN_FILES = 64
 OUTPUT_KEPT = 2_000  # bytes at the start, and as many at the end
 REPLY_SIZE = 8 * MB  # of one call
@@ -48,14 +48,14 @@ def memory_allowance() -> int:
     return min(MEMORY, min(sizes) // 2)
 
 
-def limit_self(memory: int, largest_data_file: int) -> None:
+def limit_self(memory: int) -> None:
     """Has the kernel refuse what would be too late to notice from outside."""
     if sys.platform == "win32":
         return
     import resource
 
     limits = {
-        resource.RLIMIT_FSIZE: max(FILE_SIZE, largest_data_file),
+        resource.RLIMIT_FSIZE: FILE_SIZE,
         resource.RLIMIT_NOFILE: OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }
@@ -66,15 +66,15 @@ def limit_self(memory: int, largest_data_file: int) -> None:
             resource.setrlimit(kind, (value, value))
 
 
-def scratch_is_overfull(folder: str, allowance: int) -> bool:
-    folders, entries, size = [folder], 0, 0
+def scratch_is_overfull(folder: str, given_entries: int) -> bool:
+    folders, entries, size = [folder], -given_entries, 0
     while folders:
         try:
             with os.scandir(folders.pop()) as listing:
                 for entry in listing:
                     entries += 1
                     size += entry.stat(follow_symlinks=False).st_size
-                    if entries > SCRATCH_ENTRIES or size > allowance:
+                    if entries > SCRATCH_ENTRIES or size > SCRATCH_SIZE:
                         return True
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)

@@ -87,8 +87,8 @@ class ChildRunner:
 
     def _greet(self, skip: frozenset[int]) -> Watch:
         request = pickle.dumps((self._program, skip))
-        data_size = sum(map(len, self._program.files.values()))
-        watch = self._watch = Watch(self._start(), self._memory, data_size)
+        entries = sum(name.count("/") + 1 for name in self._program.files)
+        watch = self._watch = Watch(self._start(), self._memory, entries)
         watch.send(request)
         try:
             kind, body = watch.next()

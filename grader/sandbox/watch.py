@@ -21,13 +21,13 @@ class StoppedError(Exception):
 
 
 class Watch:
-    def __init__(self, process: Process, memory: int, data_size: int) -> None:
+    def __init__(self, process: Process, memory: int, given_entries: int) -> None:
         self.output = ""
         self.dump = b""  # where the child was when it died, as faulthandler wrote it
         self.meter = limits.Meter(process.pid)
         self._process = process
         self._memory = memory
-        self._disk = limits.SCRATCH_SIZE + data_size
+        self._given_entries = given_entries
         self._buffer = bytearray()
         self._printed = 0
         self._code: int | None = None
@@ -60,7 +60,7 @@ class Watch:
             self.output, self._printed = replies.text(text), replies.integer(size)
 
     def check_disk(self) -> None:
-        if limits.scratch_is_overfull(self._process.scratch, self._disk):
+        if limits.scratch_is_overfull(self._process.scratch, self._given_entries):
             raise StoppedError(
                 f"Your code wrote more than {limits.SCRATCH_SIZE // limits.MB} MB or "
                 f"{limits.SCRATCH_ENTRIES:,} files."

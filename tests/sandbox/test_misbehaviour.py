@@ -217,3 +217,11 @@ def test_a_child_that_never_reads_does_not_block_the_judge(sandbox, program):
     with sandbox.open(program(FORGER)) as runner:
         assert runner.run([Call((reply, 1, None), 0)], 1)[0].value == 1
         assert runner.run([Call((b"", 0, bytes(10**6)), 0)], 0.1)[0].fault.kind == "stopped"
+
+
+def test_the_submissions_own_data_files_do_not_count_as_written(sandbox, program, monkeypatch):
+    monkeypatch.setattr(limits, "SCRATCH_ENTRIES", 5)
+    data = {f"runs/{n}/returns.txt": b"1" for n in range(10)}
+    source = "import os\ndef f():\n    open('runs/0/returns.txt'); return len(os.listdir('runs'))"
+    with sandbox.open(program(source, **data)) as runner:
+        assert runner.run([Call((), 0)], 5)[0].value == 10

@@ -52,7 +52,10 @@ def draw(chart: Chart) -> Drawing:
             round(LEFT + (index + 0.5) * step, 1),
             "" if index % every else label,
             f"{label}: yours {actual:.4g}, expected {expected:.4g}",
-            *map(height, (actual, expected, top, bottom)),
+            height(actual),
+            height(expected),
+            height(top),
+            height(bottom),
             outside=not bottom <= actual <= top,
         )
         for index, (label, actual, expected, (bottom, top)) in enumerate(rows)

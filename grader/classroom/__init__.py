@@ -1,0 +1,1 @@
+"""From a download of a whole class to marks that can be uploaded."""

@@ -1,0 +1,92 @@
+"""Due dates and late penalties. They are worked out at export, so raw scores never change."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from ..course import Assignment
+from ..course.settings import refuse_unknown, require
+from ..errors import CourseError
+from .dates import parse_time
+
+# Each field of an assignment's [late] table, with its largest value.
+LIMITS = {
+    "percent": 100,
+    "percent_per_day": 100,
+    "max_percent": 100,
+    "grace_minutes": 10**6,
+    "zero_after_days": 10**4,
+    "assume_days": 10**4,
+}
+
+
+@dataclass(frozen=True)
+class Timing:
+    """What is known of when one student handed in."""
+
+    submitted: str = ""
+    marked_late: bool = False
+    extension: str = ""
+
+
+@dataclass(frozen=True)
+class LatePolicy:
+    due: datetime
+    percent: float = 0
+    percent_per_day: float = 0
+    max_percent: float = 100
+    grace_minutes: float = 0
+    zero_after_days: float | None = None
+    assume_days: float | None = None  # for work that is marked late and has no time
+
+    def days_late(self, timing: Timing) -> float:
+        """Days begun since the deadline. Raises ValueError where it would have to guess."""
+        if timing.submitted:
+            deadline = self._in_zone(parse_time(timing.extension)) if timing.extension else self.due
+            delay = self._in_zone(parse_time(timing.submitted)) - max(deadline, self.due)
+            return max(math.ceil((delay - timedelta(minutes=self.grace_minutes)) / timedelta(1)), 0)
+        if not timing.marked_late or timing.extension:
+            return 0
+        if self.assume_days is not None:
+            return self.assume_days
+        if self.percent_per_day or self.zero_after_days:
+            raise ValueError("Marked late, but the download does not say by how much")
+        return 1
+
+    def share_lost(self, days: float) -> float:
+        if not days:
+            return 0
+        if self.zero_after_days is not None and days > self.zero_after_days:
+            return 1
+        return min(self.percent + self.percent_per_day * days, self.max_percent) / 100
+
+    def _in_zone(self, moment: datetime) -> datetime:
+        """A time with no zone is in the due date's, and a due date with none in this computer's."""
+        if moment.tzinfo and not self.due.tzinfo:
+            return moment.astimezone().replace(tzinfo=None)
+        return moment if moment.tzinfo else moment.replace(tzinfo=self.due.tzinfo)
+
+
+Policies = list[tuple[LatePolicy, list[str]]]  # each with the exercises that it governs
+
+
+def read_policy(assignment: Assignment) -> LatePolicy | None:
+    path, settings = assignment.folder / "assignment.toml", assignment.settings
+    due = settings.get("due")
+    if due is None and "late" not in settings:
+        return None
+    if not isinstance(due, date):
+        found = "it is missing" if due is None else f"found {due!r}"
+        raise CourseError(
+            f"{path}: due: expected a time without quotes, such as 2027-03-01T23:59:00, but {found}"
+        )
+    if not isinstance(due, datetime):
+        due = datetime.combine(due, time(23, 59, 59))
+    table = require(settings, "late", dict, path) if "late" in settings else {}
+    refuse_unknown(table, LIMITS, f"{path}: late")
+    for name in table:
+        if not 0 <= require(table, name, float, f"{path}: late") <= LIMITS[name]:
+            raise CourseError(f"{path}: late: {name}: expected 0 to {LIMITS[name]}")
+    return LatePolicy(due, **table)

@@ -1,0 +1,57 @@
+"""Manual marks, comments, extensions and excusals, each kept with who made it and when."""
+
+from __future__ import annotations
+
+import getpass
+from datetime import datetime
+
+from ..course.settings import suggestion
+from ..errors import InputError
+from ..reports.text import points, printable
+from .dates import parse_time
+from .gradebook import Change
+from .students import Student
+
+PER_EXERCISE = ("score", "comment")
+
+
+def make_changes(
+    student: Student, exercise: str, values: dict[str, float | str | None], author: str | None
+) -> list[Change]:
+    """A value of None takes back the change of that field."""
+    if exercise and exercise not in student.exercises:
+        raise InputError(f"{exercise} was not graded.{suggestion(exercise, student.exercises)}")
+    digest = student.record.digest if student.record else ""
+    now = datetime.now().astimezone().isoformat(" ", "seconds")
+    changes = []
+    for field, value in values.items():
+        place = exercise if field in PER_EXERCISE else ""
+        if value is not None:
+            value = _checked(student, field, place, value)
+        elif student.manual(field, place) is None:
+            raise InputError(f"{student.label} has no {field} to clear for {place or 'the total'}.")
+        changes.append(Change(student.id, field, place, value, digest, _author(author), now))
+    return changes
+
+
+def _checked(student: Student, field: str, exercise: str, value: float | str) -> float | str:
+    if field == "score":
+        maximum = student.exercises[exercise] if exercise else student.max_score
+        if not 0 <= float(value) <= maximum:
+            raise InputError(f"--score: expected 0 to {points(maximum)}, but found {value}.")
+        if exercise and student.manual("score") is not None:
+            raise InputError("A total set by hand would hide this. Use --clear score first.")
+        return round(float(value), 2)
+    if field in ("extension", "submitted"):
+        try:
+            return parse_time(str(value)).isoformat(" ")
+        except ValueError as error:
+            raise InputError(f"--{field}: {error}.") from error
+    return printable(str(value))
+
+
+def _author(given: str | None) -> str:
+    try:
+        return printable(given or getpass.getuser())
+    except (OSError, KeyError):  # a container's user may have no name
+        return "unknown"

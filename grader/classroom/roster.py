@@ -1,0 +1,161 @@
+"""Who is in the class, by a roster or an LMS's own sheet, and whose work is whose."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from ..errors import InputError
+from ..reports.text import one_line
+from .sheets import Sheet, read_sheet
+
+# The first of these that a sheet has is its main id, which is the one in that LMS's downloads.
+ID_COLUMNS = (
+    *("Identifier", "ID", "Username", "Student ID", "User ID", "OrgDefinedId", "SIS User ID"),
+    *("SIS Login ID", "ID number", "Student number", "Login", "Email address", "Email"),
+)
+NAME_COLUMNS = ("Name", "Full name", "Student", "Student name")
+SPLIT_NAME_COLUMNS = ("First name", "Last name", "Surname")
+TIME_COLUMNS = ("Submitted", "Last modified (submission)")
+
+_PARTICIPANT = re.compile(r"\D+(\d+)")  # Moodle's Identifier, in any language
+
+
+@dataclass
+class Person:
+    ids: list[str]
+    name: str = ""
+    group: str = ""
+    submitted: str = ""  # as the sheet spells it
+    line: int = 0  # their place among the sheet's rows
+
+
+class Work(Protocol):
+    """A submission, or a mark, that may be some person's."""
+
+    @property
+    def ids(self) -> Sequence[str]: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def layout(self) -> str: ...
+
+
+def read_class_sheet(path: Path) -> Sheet:
+    return read_sheet(path, ID_COLUMNS)
+
+
+def is_worksheet(sheet: Sheet) -> bool:
+    """Whether it is Moodle's. In another language, its first column still gives it away."""
+    if sheet.columns("Identifier") or not sheet.rows:
+        return bool(sheet.columns("Identifier"))
+    prefixes = {row[0].rstrip("0123456789") for row in sheet.rows}
+    numbered = all(_PARTICIPANT.fullmatch(row[0]) for row in sheet.rows)
+    return numbered and len(prefixes) == 1 and len(sheet.header) > 5 and not sheet.columns("ID")
+
+
+def people_in(sheet: Sheet) -> list[Person]:
+    """Rows without an id, such as Canvas's Points Possible, are nobody's."""
+    id_columns = sheet.columns(*ID_COLUMNS)
+    name_columns = sheet.columns(*NAME_COLUMNS)[:1] or sheet.columns(*SPLIT_NAME_COLUMNS)
+    worksheet = is_worksheet(sheet)
+    if worksheet and not sheet.columns("Identifier"):
+        id_columns = [0, *id_columns]
+    if not id_columns:
+        raise InputError(f"{sheet.path} needs a column of ids, headed student_id, ID or Username.")
+    group, time = sheet.columns("Group", "Group name", "Team")[:1], sheet.columns(*TIME_COLUMNS)[:1]
+    people: dict[str, Person] = {}
+    for line, row in enumerate(sheet.rows):
+        ids = [id for column in id_columns if (id := one_line(row[column]).lstrip("#"))]
+        if not ids:
+            continue
+        if worksheet and (participant := _PARTICIPANT.fullmatch(ids[0])):
+            ids = [participant[1], *ids]
+        name, team, submitted = (
+            one_line(" ".join(row[column] for column in columns))
+            for columns in (name_columns, group, time)
+        )
+        person = Person(ids, name, team, submitted.strip("-"), line)
+        if people.setdefault(ids[0], person).name != name:
+            raise InputError(f"{sheet.path}: two students have the id {ids[0]}.")
+    if not people:
+        raise InputError(f"{sheet.path} lists no students.")
+    return list(people.values())
+
+
+def pair(people: Sequence[Person], works: Sequence[Work]) -> dict[int, int]:
+    """Each person's work, by their places in the two lists. What is ambiguous stays unpaired."""
+    paired: dict[int, int] = {}
+    groups = {_words(person.group) for person in people} - {""}
+    # A Moodle team's number is the group's id, which may well be some participant's too.
+    teams = {
+        index
+        for index, work in enumerate(works)
+        if work.layout == "moodle" and _words(work.name) in groups
+    }
+
+    def pair_by(
+        of_person: Callable[[Person], Iterable[str]], of_work: Callable[[Work], Iterable[str]]
+    ) -> None:
+        owners = defaultdict(set)
+        for index, person in enumerate(people):
+            for key in of_person(person):
+                owners[key].add(index)
+        taken, claims = {*paired.values(), *teams}, {}
+        for index, work in enumerate(works):
+            found = {owner for key in of_work(work) if key for owner in owners.get(key, ())}
+            if len(found) == 1 and index not in taken:
+                claims[index] = found.pop()
+        rivals = Counter(claims.values())
+        for index, owner in claims.items():
+            if rivals[owner] == 1 and _plausible(people[owner], works[index]):
+                paired.setdefault(owner, index)
+
+    pair_by(lambda person: person.ids[:1], lambda work: work.ids[:1])
+    pair_by(lambda person: map(_key, person.ids), lambda work: map(_key, work.ids))
+    # Brightspace's downloads carry no id that its sheets have.
+    pair_by(
+        lambda person: [_words(person.name)],
+        lambda work: [_words(work.name)] if work.layout == "brightspace" else [],
+    )
+    _share_within_groups(people, works, paired, teams)
+    return paired
+
+
+def _share_within_groups(
+    people: Sequence[Person], works: Sequence[Work], paired: dict[int, int], teams: set[int]
+) -> None:
+    """A member with no work of their own gets the group's, if the group has just one."""
+    handed_in = defaultdict(set)
+    for index in teams:
+        handed_in[_words(works[index].name)].add(index)
+    for person, index in paired.items():
+        # Moodle lists a student's tutorial group too, where the work is not the group's.
+        if people[person].group and works[index].layout != "moodle":
+            handed_in[_words(people[person].group)].add(index)
+    for index, member in enumerate(people):
+        if member.group and len(shared := handed_in[_words(member.group)]) == 1:
+            paired.setdefault(index, *shared)
+
+
+def _plausible(person: Person, work: Work) -> bool:
+    """Moodle numbers groups and participants alike, so there the name must agree as well."""
+    if work.layout != "moodle" or not (person.name and work.name):
+        return True
+    return set(_words(person.name).split()) <= set(_words(work.name).split())
+
+
+def _key(id: str) -> str:
+    """Spreadsheets drop the zeros in front of a number."""
+    return id.lstrip("0") or id if id.isdigit() else unicodedata.normalize("NFKC", id).casefold()
+
+
+def _words(name: str) -> str:
+    """The same for "Doe, Jane" and "jane doe"."""
+    plain = re.sub(r"['’]", "", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(sorted(re.findall(r"[^\W_]+", plain)))

@@ -1,0 +1,83 @@
+"""What a gradebook is about: its course, its exercises and its secret seed."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..course import Assignment, Course, Exercise, load_course
+from ..course.loading import builtin_root, find_root
+from ..errors import InputError
+from .gradebook import Gradebook
+from .lateness import Policies, read_policy
+
+
+@dataclass
+class Selection:
+    course: Course
+    exercises: list[Exercise]
+    choice: tuple[str | None, Sequence[str]]  # --assignment and --only
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return list(dict.fromkeys(exercise.assignment for exercise in self.exercises))
+
+    @property
+    def title(self) -> str:
+        return self.assignments[0].title if len(self.assignments) == 1 else self.course.title
+
+    @cached_property
+    def policies(self) -> Policies:
+        return [
+            (policy, [exercise.name for exercise in assignment.exercises])
+            for assignment in self.assignments
+            if (policy := read_policy(assignment))
+        ]
+
+    @cached_property
+    def fingerprints(self) -> dict[str, str]:
+        return {exercise.name: self.course.fingerprint(exercise) for exercise in self.exercises}
+
+
+def course_of(book: Gradebook) -> Course:
+    """The built-in course never stands in for the instructor's, whose checks and dates differ."""
+    root, last = find_root(), book.get("course")
+    if last and root == builtin_root():
+        root = Path(last)
+        if not (root / "course.toml").is_file():
+            raise InputError(f"The course is no longer in {root}. Run this from its new folder.")
+    return load_course(root)
+
+
+def select(book: Gradebook, assignment: str | None = None, only: Sequence[str] = ()) -> Selection:
+    """With no choice given, that of the last run."""
+    course = course_of(book)
+    if not assignment and not only:
+        assignment, only = book.get("choice", (None, ()))
+    return Selection(course, course.select(assignment, only), (assignment, only))
+
+
+def adopt(book: Gradebook, selection: Selection, seed: int | None) -> None:
+    """Makes the selection the gradebook's, unless that would mix up two sets of marks."""
+    _ = selection.policies  # a fault in them is better found now than at export
+    exercises = {exercise.name: exercise.points for exercise in selection.exercises}
+    before = book.get("exercises", exercises)
+    if not before.keys() & exercises.keys():
+        raise InputError(
+            f"{book.folder} holds the marks of {book.get('title')}. Use another --out."
+        )
+    secret = book.get("secret", secrets.token_hex(16) if seed is None else seed)
+    if seed not in (None, secret):
+        raise InputError(f"{book.folder} was graded with another seed. Use another --out.")
+    root = selection.course.root
+    book.set(
+        course=None if root == builtin_root().resolve() else str(root),
+        choice=selection.choice,
+        title=selection.title,
+        exercises=exercises,
+        secret=secret,
+        finished=False,
+    )

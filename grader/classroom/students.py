@@ -1,0 +1,196 @@
+"""Each student's standing, worked out from the results, the roster and the manual changes."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..errors import InputError
+from ..reports.text import points
+from .gradebook import Change, Gradebook, Mark, Record
+from .roster import Person, pair
+
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
+
+
+@dataclass(eq=False)
+class Student:
+    ids: list[str]
+    name: str
+    exercises: dict[str, float]  # the points of each
+    record: Record | None  # perhaps shared with the rest of a group
+    submitted: str = ""  # by the roster
+    flags: list[str] = field(default_factory=list)
+    history: list[Change] = field(default_factory=list)
+    report: str = ""  # a path in the output folder
+
+    @property
+    def id(self) -> str:
+        return self.ids[0]
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
+
+    @property
+    def layout(self) -> str:
+        """That of the download, if it is all that says who this is."""
+        return self.record.layout if self.record and self.ids == self.record.ids else ""
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.exercises.values()), 6)
+
+    @property
+    def marks(self) -> dict[str, Mark]:
+        marks = self.record.marks if self.record else {}
+        return {name: marks[name] for name in self.exercises if name in marks}
+
+    @cached_property
+    def changes(self) -> dict[tuple[str, str], Change]:
+        """Those in force, by field and exercise."""
+        latest = {(change.field, change.exercise): change for change in self.history}
+        return {
+            key: change
+            for key, change in latest.items()
+            if change.value is not None and change.exercise in ("", *self.exercises)
+        }
+
+    def manual(self, field: str, exercise: str = "") -> float | str | None:
+        change = self.changes.get((field, exercise))
+        return change.value if change else None
+
+    def score_of(self, exercise: str) -> float | None:
+        if (manual := self.manual("score", exercise)) is not None:
+            return float(manual)
+        mark = self.record.marks.get(exercise) if self.record else None
+        return mark.score if mark and mark.status != "error" else None
+
+    @property
+    def score(self) -> float | None:
+        """Before any late penalty. None is not a zero: there is no mark."""
+        if self.manual("excused"):
+            return None
+        if (manual := self.manual("score")) is not None:
+            return float(manual)
+        scores = [self.score_of(name) for name in self.exercises]
+        return None if None in scores else round(sum(filter(None, scores)), 6)
+
+    @property
+    def has_manual_mark(self) -> bool:
+        return any(field == "score" for field, _ in self.changes)
+
+    @property
+    def status(self) -> str:
+        if self.manual("excused"):
+            return "excused"
+        if self.score is not None:
+            return "manual" if self.has_manual_mark else "graded"
+        if not self.record:
+            return "missing"
+        if self.record.reading and self.record.reading.problem:
+            return "ungradable"
+        errors = any(mark.status == "error" for mark in self.marks.values())
+        return "error" if errors else "pending"
+
+    @property
+    def attention(self) -> list[str]:
+        """Why an instructor should look. A manual mark for the work as it stands settles it."""
+        status, record = self.status, self.record
+        digest = record.digest if record else ""
+        if any(key[0] == "score" and old.digest != digest for key, old in self.changes.items()):
+            return ["The submission changed after it was marked by hand."]
+        if status == "excused" or self.manual("score") is not None:
+            return []
+        if not record:
+            return [] if status == "manual" else ["Nothing is in the download."]
+        reasons = [*self.flags, *record.entry.flags]
+        if not record.present:
+            reasons.append("Not in the latest download. The earlier result is kept.")
+        if status == "error":
+            reasons.append("The grader failed; see the report. The next run tries again.")
+        if status == "pending":
+            reasons.append("Not graded yet.")
+        if record.reading:
+            reasons += record.reading.flags
+            reasons += [record.reading.problem] if status == "ungradable" else []
+        if status == "graded" and {mark.status for mark in self.marks.values()} == {"not_started"}:
+            reasons.append("No exercise was started. It may be the wrong file.")
+        return reasons
+
+    @property
+    def remarks(self) -> list[str]:
+        """The manual marks and comments, as the student reads them."""
+        remarks = ["You are excused from this work."] if self.manual("excused") else []
+        for exercise, maximum in {"": self.max_score, **self.exercises}.items():
+            words = []
+            if (score := self.manual("score", exercise)) is not None:
+                words.append(f"Marked by hand: {points(float(score))} of {points(maximum)}.")
+            if comment := self.manual("comment", exercise):
+                words.append(str(comment))
+            if words:
+                remarks.append(" ".join([f"{exercise}:", *words] if exercise else words))
+        return remarks
+
+
+def load_students(book: Gradebook) -> list[Student]:
+    """Everyone who handed something in or is on the roster, in the order of their ids."""
+    exercises, records = book.get("exercises", {}), book.records()
+    people = [Person(**person) for person in book.get("roster", [])]
+    paired = pair(people, records)
+    sharers = Counter(paired.values())
+    students = []
+    for index, person in enumerate(people):
+        record = records[paired[index]] if index in paired else None
+        ids, name = person.ids, person.name
+        if record and (record.ids[0] in ids or not person.group or sharers[paired[index]] == 1):
+            is_team = record.layout == "moodle" and record.ids[0] not in ids and person.group
+            ids = ids if is_team else list(dict.fromkeys([*record.ids, *ids]))
+            name = name or record.name
+        students.append(Student(ids, name, exercises, record, person.submitted))
+    taken = {student.id for student in students}
+    for index, record in enumerate(records):
+        if index not in sharers:
+            id = f"{record.ids[0]} (not on the roster)" if record.ids[0] in taken else record.ids[0]
+            flags = ["Matches nobody on the roster, or more than one."] if people else []
+            students.append(Student([id], record.name, exercises, record, flags=flags))
+    _add_history(students, book)
+    _name_reports(students)
+    return sorted(students, key=lambda student: student.id)
+
+
+def find_student(students: list[Student], wanted: str) -> Student:
+    """By id, or by a name that only one has."""
+    found = [student for student in students if student.id == wanted] or [
+        student
+        for student in students
+        if wanted.casefold() in (key.casefold() for key in (*student.ids, student.name) if key)
+    ]
+    if len(found) > 1:
+        raise InputError(f"{wanted} may be {' or '.join(s.label for s in found)}. Give the id.")
+    if not found:
+        raise InputError(f"There is no student {wanted}. Use a student_id from gradebook.csv.")
+    return found[0]
+
+
+def _add_history(students: list[Student], book: Gradebook) -> None:
+    """A change made under a roster's id follows the student who then hands in under another."""
+    changes, main_ids = book.changes(), {student.id for student in students}
+    claims = Counter(id for student in students for id in set(student.ids))
+    for student in students:
+        ids = {student.id, *(id for id in student.ids if id not in main_ids and claims[id] == 1)}
+        numbered = dict(change for id in ids for change in changes.get(id, ()))
+        student.history = [numbered[number] for number in sorted(numbered)]
+
+
+def _name_reports(students: list[Student]) -> None:
+    """By id, made safe and distinct on every file system."""
+    spellings = Counter(student.id.casefold() for student in students)
+    for student in students:
+        stem = re.sub(r"[^\w.@ -]|^[. -]", "_", student.id)[:60]
+        if stem != student.id or spellings[stem.casefold()] > 1 or _DEVICES.match(stem):
+            stem = f"{hashlib.sha256(student.id.encode()).hexdigest()[:8]}-{stem}"
+        student.report = f"reports/{stem}.html"

@@ -1,0 +1,230 @@
+"""`grade class`, `grade override` and `grade export`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..errors import InputError
+from . import OWN_FAULT, options
+
+if TYPE_CHECKING:
+    from ..classroom.gradebook import Gradebook
+    from ..classroom.marking import Grader, Marking
+    from ..classroom.selection import Selection
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FIELDS = ("score", "comment", "extension", "submitted", "excused")
+
+marks_folder = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="marks",
+    show_default=True,
+    metavar="DIR",
+    help="The folder of the gradebook and the reports.",
+)
+
+
+@click.command("class")
+@click.argument("download", type=click.Path(exists=True, path_type=Path))
+@marks_folder
+@options.assignment
+@options.only
+@click.option("--roster", type=FILE, help="A CSV of the class, so that missing students show.")
+@click.option(
+    "--layout",
+    type=click.Choice(["canvas", "moodle", "blackboard", "brightspace", "plain"]),
+    help="Whose file names the download has.  [default: detected]",
+)
+@click.option("--repeat", metavar="STUDENT", help="Grade one student again, and save nothing.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--unconfined", is_flag=True, help="Grade even where code cannot be confined.")
+@options.seed
+@options.jobs
+@options.as_json
+def grade_class(
+    download: Path,
+    out: Path,
+    assignment: str | None,
+    only: tuple[str, ...],
+    roster: Path | None,
+    layout: str | None,
+    repeat: str | None,
+    seed: int | None,
+    as_json: bool,
+    **place: Any,
+) -> None:
+    """Grade a class: an LMS download, or a folder with one entry per student.
+
+    Run it again to resume, or to grade what has changed. It remembers the exercises, the roster
+    and the seed of the last run.
+    """
+    from ..classroom.download import open_download
+    from ..classroom.gradebook import open_gradebook
+    from ..classroom.marking import Marking
+    from ..classroom.roster import people_in, read_class_sheet
+    from ..classroom.selection import adopt, select
+
+    if download.resolve() == out.resolve():
+        raise InputError("--out must be another folder than the download.")
+    people = people_in(read_class_sheet(roster)) if roster else None
+    with ExitStack() as stack:
+        book = stack.enter_context(open_gradebook(out, create=not repeat))
+        selection = select(book, assignment, only)
+        grader = stack.enter_context(_grader(selection, [download, out], **place))
+        modules, own = selection.course.modules.values(), [out, roster or out]
+        opened = stack.enter_context(open_download(download, layout, modules, own))
+        if repeat:
+            sys.exit(_repeat(Marking(book, selection, opened), grader, repeat, as_json))
+        adopt(book, selection, seed)
+        if people:
+            book.set(roster=[vars(person) for person in people])
+        sys.exit(_mark(Marking(book, selection, opened), grader, as_json))
+
+
+@contextmanager
+def _grader(
+    selection: Selection,
+    private: list[Path],
+    scheduler: str | None,
+    unconfined: bool,
+    jobs: int | None,
+) -> Iterator[Grader]:
+    from ..classroom.jobs import require_confinement
+    from ..classroom.marking import grade_here
+    from .grading import open_sandbox
+
+    if not scheduler:
+        with open_sandbox(selection.course, *private) as sandbox:
+            require_confinement(sandbox, unconfined)
+            yield partial(grade_here, selection, sandbox, jobs)
+        return
+    try:
+        from ..classroom.cluster import grade_on_cluster
+    except ImportError as error:
+        raise InputError("--scheduler needs Dask: install rlgrade[cluster].") from error
+    yield partial(grade_on_cluster, selection, scheduler, unconfined)
+
+
+def _mark(marking: Marking, grader: Grader, as_json: bool) -> int:
+    from ..classroom import summary
+    from ..classroom.marking import find_moves
+    from ..classroom.publishing import publish
+
+    book, download = marking.book, marking.download
+    with options.progress(len(download.entries), "Grading") as advance:
+        students = marking.run(grader, advance)
+    publish(book, students, marking.selection.course.explanation)
+    moves, scores = find_moves(book.get("announced", {}), students)
+    facts = (students, marking.graded, moves, download.unmatched)
+    if as_json:
+        click.echo(json.dumps(summary.class_json(*facts)))
+    else:
+        _say(summary.class_lines(*facts, book.folder))
+    book.set(announced=scores, finished=True)
+    return OWN_FAULT if any(student.status == "error" for student in students) else 0
+
+
+def _repeat(marking: Marking, grader: Grader, wanted: str, as_json: bool) -> int:
+    from ..classroom.students import find_student, load_students
+    from ..reports.terminal import render
+    from ..reports.text import points
+
+    student = find_student(load_students(marking.book), wanted)
+    result = marking.repeat(student, grader)
+    stored = {name: mark.score for name, mark in student.marks.items()}
+    differences = [
+        f"{each.name}: {points(stored[each.name])} in the gradebook, now {points(each.score)}."
+        for each in result.exercises
+        if stored.get(each.name, each.score) != each.score
+    ]
+    if as_json:
+        click.echo(json.dumps(result.to_json(), allow_nan=False))
+    else:
+        click.echo(render(result, dict.fromkeys(marking.selection.fingerprints, student.label)))
+        _say(differences or ["The checks gave the same scores as in the gradebook."])
+    return OWN_FAULT if result.has_error else int(bool(differences))
+
+
+@click.command()
+@click.argument("student")
+@marks_folder
+@click.option("--only", metavar="NAME", help="The exercise to mark.  [default: the total]")
+@click.option("--score", type=float, help="A manual mark.")
+@click.option("--comment", metavar="TEXT", help="A comment, which the student sees.")
+@click.option("--extension", metavar="TIME", help="A later deadline, such as '2027-03-04 17:00'.")
+@click.option("--submitted", metavar="TIME", help="When the work was handed in.")
+@click.option("--excused", flag_value="yes", default=None, help="Give no mark, and no zero.")
+@click.option("--clear", type=click.Choice(FIELDS), multiple=True, help="Take a change back.")
+@click.option("--by", metavar="NAME", help="Who decided.  [default: your login]")
+def override(
+    student: str, out: Path, only: str | None, clear: tuple[str, ...], by: str | None, **given: Any
+) -> None:
+    """Record a manual mark, a comment or an extension, and show the student's history."""
+    from ..classroom.gradebook import open_gradebook
+    from ..classroom.overrides import make_changes
+    from ..classroom.publishing import publish
+    from ..classroom.selection import course_of
+    from ..classroom.students import find_student, load_students
+    from ..classroom.summary import history_lines
+
+    values = dict.fromkeys(clear) | {
+        key: value for key, value in given.items() if value is not None
+    }
+    with open_gradebook(out) as book:
+        course, students = course_of(book), load_students(book)
+        if values:
+            book.add_changes(make_changes(find_student(students, student), only or "", values, by))
+            students = load_students(book)
+            publish(book, students, course.explanation)
+        _say(history_lines(find_student(students, student)))
+
+
+@click.command()
+@click.argument("sheet", type=FILE, required=False)
+@marks_folder
+@click.option("--column", metavar="TITLE", help="The sheet's column to fill.  [default: detected]")
+@click.option("--scale/--no-scale", default=None, help="Convert marks to the sheet's maximum.")
+def export(sheet: Path | None, out: Path, column: str | None, scale: bool | None) -> None:
+    """Apply late penalties, and fill in the SHEET that you downloaded from the LMS.
+
+    It writes DIR/final.csv, and DIR/upload.csv if there is a SHEET.
+    """
+    from ..classroom.export import fill_sheet, final_mark, final_table
+    from ..classroom.gradebook import open_gradebook
+    from ..classroom.publishing import write_whole
+    from ..classroom.roster import read_class_sheet
+    from ..classroom.students import load_students
+    from ..classroom.summary import export_lines
+
+    with open_gradebook(out) as book:
+        selection, students, filled = _finished_selection(book), load_students(book), None
+        if sheet and sheet.resolve() in [(out / n).resolve() for n in ("upload.csv", "final.csv")]:
+            raise InputError(f"{sheet} would be overwritten. Give the sheet from the LMS.")
+        if sheet:
+            filled, finals = fill_sheet(read_class_sheet(sheet), students, selection, column, scale)
+            write_whole(out / "upload.csv", filled.content)
+        else:
+            finals = [final_mark(student, selection.policies) for student in students]
+        write_whole(out / "final.csv", final_table(finals))
+        _say(export_lines(finals, filled, out))
+
+
+def _finished_selection(book: Gradebook) -> Selection:
+    from ..classroom.selection import select
+
+    if not book.get("finished"):
+        raise InputError("The last `grade class` did not finish. Run it again first.")
+    return select(book)
+
+
+def _say(lines: Iterable[str]) -> None:
+    click.echo("\n".join(lines))

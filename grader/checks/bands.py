@@ -56,7 +56,7 @@ def write_bands(folder: Path, bands: dict[str, Band]) -> None:
 
 @cache
 def _upper_confidence_bound(runs: int, rank: int, error: float) -> float:
-    """The q at which fewer than `rank` of `runs` errors lie in the top share q, with that chance."""
+    """The q for which `error` is the chance that under `rank` errors lie in the top share q."""
     low, high = 0.0, 1.0
     for _ in range(20):
         q = (low + high) / 2

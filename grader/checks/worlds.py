@@ -95,7 +95,7 @@ class Worlds:
         sure = np.eye(5)[[rng.randrange(5) for _ in range(4)]]
         behavior, target = (sure * (1 - 5 * rare) + rare for rare in (0.2 / steps, 0.3 / steps))
         episodes = _ending([steps], "terminated")
-        settings = {"gamma": 1 - 10 / steps, "epsilon": 0.75, "alpha": 0.1}
+        settings: Case = {"gamma": 1 - 10 / steps, "epsilon": 0.75, "alpha": 0.1}
         yield self.case(rng, 3, 5, episodes, behavior=behavior, target=target, **settings)
 
     def truncated(self, rng: Random) -> Iterator[Case]:

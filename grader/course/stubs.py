@@ -29,7 +29,8 @@ def _header(course: Course, name: str) -> str:
     """The docstring and imports, less those of the reference's private helpers."""
     module = course.reference.modules[name]
     about = "\n\n".join(filter(None, [ast.get_docstring(module.tree), course.rules.strip()]))
-    libraries, siblings = [], []
+    libraries: list[str] = []
+    siblings = []
     for node in module.tree.body:
         if isinstance(node, ast.ImportFrom) and node.level:
             if names := [alias.name for alias in node.names if alias.name in course.exercises]:

@@ -64,7 +64,7 @@ def grade_function(
     """`source` is the student's code that the function uses, which only diagnosis reads."""
     trial = Trial(exercise, runner, derive(seed, exercise.name), source)
     checks = run_checks(trial, AnswerKey(exercise), file)
-    status = next((check.status for check in checks if check.status != "passed"), "passed")
+    status: Status = next((c.status for c in checks if c.status != "passed"), "passed")
     result = ExerciseResult(exercise.name, status, checks, output=runner.output)
     if status != "passed":
         result.notes = runner.notes

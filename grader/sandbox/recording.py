@@ -31,7 +31,7 @@ class RecordingEnv(gym.Env):
         )
         self.log: list[int] = []
         self._dynamics = problem.open(seed)
-        self._n_actions = int(self.action_space.n)  # type: ignore[attr-defined]
+        self._n_actions = int(self.action_space.n)
         self._max_episodes = max_episodes
         self._finished = 0
         self._playing = False

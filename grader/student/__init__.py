@@ -1,0 +1,1 @@
+"""The student's side: workspaces, notebooks, hints, watching, pytest, and handing in."""

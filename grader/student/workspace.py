@@ -1,0 +1,93 @@
+"""The files that a student starts from."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ..course import Assignment, Course, Exercise
+from ..course.stubs import stub_files
+from ..errors import CourseError
+from .worksheet import imported_exercises, worksheet
+
+README = """\
+# {title}
+
+Read a lesson, then write its functions, either in `exercises/` or in its notebook.
+
+| Assignment | Lesson | Files in `exercises/` | Or the notebook |
+| --- | --- | --- | --- |
+{rows}
+
+Run these in this folder. A notebook has its own cells for checks and hints.
+
+| Command | Does |
+| --- | --- |
+| `grade check --watch` | Checks `exercises/` whenever you save, and says what to do next |
+| `grade check {exercise}` | Checks one exercise, once |
+| `grade hint {exercise}` | Gives the next hint |
+| `grade plot` | Lists the experiments that you can run with your own code |
+| `grade submit . --assignment {assignment}` | Writes a report, and the archive to hand in |
+"""
+
+
+def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, str]:
+    """The text of each file, by relative path. The same course always gives the same text."""
+    stubs = stub_files(course)
+    files = {f"exercises/{name}": stubs[name] for name in _needed_files(course, exercises, stubs)}
+    rows = []
+    for assignment in dict.fromkeys(exercise.assignment for exercise in exercises):
+        members = [exercise for exercise in exercises if exercise.assignment is assignment]
+        lesson, notebook = f"lessons/{assignment.name}.md", f"notebooks/{assignment.name}.ipynb"
+        files[lesson] = _lesson(assignment)
+        files[notebook] = worksheet(members, files[lesson], stubs)
+        modules = ", ".join(dict.fromkeys(f"`{exercise.module}.py`" for exercise in members))
+        title = assignment.title.replace("|", r"\|")
+        rows.append(
+            f"| {title} | [lesson](<{lesson}>) | {modules} | [{assignment.name}](<{notebook}>) |"
+        )
+    files["README.md"] = README.format(
+        title=course.title,
+        rows="\n".join(rows),
+        exercise=exercises[0].name,
+        assignment=exercises[0].assignment.name,
+    )
+    return files
+
+
+def write_missing(folder: Path, files: Mapping[str, str]) -> list[str]:
+    """Writes the files that are not there yet, and returns their names."""
+    written = []
+    for name, text in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with path.open("x", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+        except FileExistsError:
+            continue
+        written.append(name)
+    return written
+
+
+def _needed_files(
+    course: Course, exercises: Sequence[Exercise], stubs: Mapping[str, str]
+) -> list[str]:
+    """The exercises' own files, and all that those import."""
+    names = list(dict.fromkeys(f"{exercise.module}.py" for exercise in exercises))
+    for name in names:  # grows as it is walked
+        for imported in imported_exercises(ast.parse(stubs[name])):
+            if (file := f"{course.modules[imported]}.py") not in names:
+                names.append(file)
+    return names
+
+
+def _lesson(assignment: Assignment) -> str:
+    path = assignment.folder / "lesson.md"
+    if not path.exists():
+        return f"# {assignment.title}\n"
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeError as error:
+        raise CourseError(f"{path}: save it with the encoding UTF-8 ({error})") from error

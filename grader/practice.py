@@ -13,7 +13,7 @@ from .sandbox.execution import prepare
 def case(exercise: str, scenario: str, seed: int, number: int) -> list[Any]:
     """The arguments of one call. Also seeds `random` and `np.random` as they were for it."""
     [chosen] = find_course().select(only=[exercise])
-    scenarios = {each.name: each for check in chosen.checks for each in check.scenarios}
+    scenarios = {s.name: s for check in chosen.checks for s in (*check.scenarios, *check.probes)}
     if scenario not in scenarios:
         raise InputError(f"{exercise} has no cases {scenario!r}.{suggestion(scenario, scenarios)}")
     _, call = scenarios[scenario].calls(chosen.parameters, seed)[number]

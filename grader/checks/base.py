@@ -35,7 +35,7 @@ class Trial:
 
     def __init__(self, exercise: Exercise, runner: Runner, seed: int, source: str = "") -> None:
         self.exercise, self.runner, self.seed = exercise, runner, seed
-        self.source = source  # the text of the files that the function uses
+        self.source = source  # the text of the statements that the function uses
         self.passed: set[str] = set()  # the names of the checks passed so far
         self.stopped: Fault | None = None  # what ended the child, if anything has
         self._runs: dict[tuple[str, int], list[Run]] = {}
@@ -83,6 +83,7 @@ class Check(ABC):
 
     statistical: ClassVar[bool] = False  # whether it takes a share of the false-failure bound
     sign: ClassVar[str | None] = None  # the kind of known mistake that could explain its failure
+    probes: Sequence[Scenario] = ()
 
     def __init__(
         self, name: str, scenarios: Sequence[Scenario], weight: float, needs: Sequence[str]
@@ -92,6 +93,11 @@ class Check(ABC):
     @abstractmethod
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         """What is wrong, if `solution` is right."""
+
+    def probe(self, trial: Trial) -> Finding | None:
+        """A last test of code that passed, on `probes`. It comes after all checks, since it may
+        ask more than slow but right code can give, and so end the child."""
+        return None
 
     def fit(self, trial: Trial, mistake: Solution, right: Solution) -> float | None:
         """How well a known mistake accounts for all that the student's code did in this check:

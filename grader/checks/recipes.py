@@ -8,6 +8,7 @@ from .actions import Actions
 from .base import Check
 from .cases import Scenario
 from .convergence import Converges
+from .endings import Endings
 from .replay import Replay
 from .worlds import Worlds
 
@@ -32,9 +33,10 @@ def learning_checks(
     many = Scenario("many episodes", worlds.many_episodes, ROOMY)
     long = Scenario("a long episode", worlds.long_episode, ROOMY, needs=ENDING)
     varied = Scenario("varied runs", worlds.varied, ROOMY)
+    aliased = Scenario("aliased endings", worlds.aliased)
     checks: list[Check] = [
         Replay(UPDATE, [Scenario("tiny runs", worlds.tiny), varied, greedy, many], weight=2),
-        Replay(ENDING, [Scenario("aliased endings", worlds.aliased), long], needs=[UPDATE]),
+        Endings(ENDING, [aliased, long], worlds.long_episode, needs=[UPDATE]),
     ]
     drawn = [greedy, many, long]
     if truncation != "never":

@@ -78,10 +78,8 @@ def _grade_answer(
         return _ungraded(exercise, "failed", answer.problem)
     if not answer.started:
         return _ungraded(exercise, "not_started", "Not started.")
-    program = answer.program
-    source = "\n".join(line for lines in program.sources.values() for line in lines)
-    with sandbox.open(program) as runner:
-        return grade_function(exercise, runner, seed, answer.file, source)
+    with sandbox.open(answer.program) as runner:
+        return grade_function(exercise, runner, seed, answer.file, answer.program.text)
 
 
 def _ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:

@@ -32,6 +32,9 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> list[CheckResult]:
             if first is not result:
                 result = _following(check, points, first, f'Same cause as "{first.name}".')
         results[check.name] = result
+    for check in exercise.checks:
+        if check.name in trial.passed and (finding := check.probe(trial)):
+            results[check.name] = _failure(trial, check, finding, key, file)
     return list(results.values())
 
 

@@ -156,6 +156,7 @@ def prepare() -> None:
     standins.install()
     warnings.simplefilter("ignore")
     _reserve.append(bytes(4 * limits.MB))  # address space only: it is never touched
+    sys.setrecursionlimit(limits.RECURSION)
     sys.dont_write_bytecode = True
     sys.argv[:] = [""]
 

@@ -14,6 +14,7 @@ FILE_SIZE = 16 * MB
 SCRATCH_SIZE = 64 * MB
 SCRATCH_ENTRIES = 5_000  # beyond the submission's own data files
 OPEN_FILES = 64
+RECURSION = 4_000  # so that code may recurse over the longest episode, a few calls a step
 OUTPUT_KEPT = 2_000  # bytes at the start, and as many at the end
 REPLY_SIZE = 8 * MB  # of one call
 REPLIES_SIZE = 64 * MB  # of one run

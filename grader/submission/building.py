@@ -25,6 +25,7 @@ def build(project: Project, entry: Module, name: str, data: Mapping[str, bytes])
             if statement in needed.statements:
                 unit.steps.append(len(program.steps))
                 program.steps.append(_step(statement))
+                program.text += f"{statement.code}\n"
                 program.sources[statement.cell.label] = statement.cell.lines
                 unit.imports.update(_imports(project, statement))
                 program.files.update(_data_named(statement, data))

@@ -49,6 +49,7 @@ class Program:
     left_out: list[str] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # data for the working folder
     sources: dict[str, list[str]] = field(default_factory=dict)  # by co_filename, no line ends
+    text: str = ""  # of the needed statements alone
 
     def describe(self, statement_id: int) -> str:
         return self.steps[statement_id].description

@@ -5,6 +5,7 @@ from .base import Check, Finding, Trial
 from .cases import Case, Scenario
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
+from .hidden import hidden_draw_checks
 from .recipes import learning_checks
 from .replay import Replay
 from .worlds import Worlds
@@ -22,6 +23,7 @@ __all__ = [
     "Trial",
     "Worlds",
     "action_values_of",
+    "hidden_draw_checks",
     "learning_checks",
     "optimal_action_values",
     "state_values_of",

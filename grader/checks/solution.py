@@ -184,6 +184,8 @@ class _Stage:
         return choice
 
     def integers(self, n: int) -> int:
+        if n == 1:
+            return 0  # no draw at all, and it would hide whether the ones around it are alike
         choice = self._branch(n)
         self.draws.append(Draw(self.position, _as_list(n, None), choice, True, True))
         return choice

@@ -1,0 +1,100 @@
+from grader.checks import Actions, Converges, Replay, Scenario, Worlds
+from grader.environments.problems import Natural
+from grader.environments.table import Table
+
+WORLDS = Worlds()
+
+
+def bandit(rng, n_arms, pulls, **settings):
+    settings = {"c": round(rng.uniform(0.5, 3), 1), "use_baseline": True} | settings
+    return WORLDS.case(rng, 1, n_arms, [(1, "aliased")] * pulls, **settings)
+
+
+def tiny(rng):
+    for n_arms, pulls in ((2, 1), (2, 2), (2, 3), (3, 2), (2, 5), (3, 6), (3, 9)):
+        yield bandit(rng, n_arms, pulls, decimals=1, alpha=0.4, epsilon=0.6)
+
+
+def varied(rng):
+    yield bandit(rng, 4, 14, epsilon=1.0, c=0.0, alpha=1.0)
+    yield bandit(rng, 3, 12, epsilon=0.0, c=8.0, alpha=0.003, mean=-4)
+    yield bandit(rng, 5, 30, c=2e3, alpha=2e-4, mean=4, scale=1e3)
+    yield bandit(rng, 2, 12, c=2e-3, mean=1, scale=1e-3)
+    yield bandit(rng, 12, 40, alpha=0.1)
+
+
+def many_pulls(rng):
+    yield bandit(rng, 2, 100, epsilon=0.45, alpha=0.1)
+    yield bandit(rng, 5, 1100, epsilon=0.75, alpha=0.02)
+
+
+def sure_pulls(rng):
+    """Negative rewards keep the greedy arm changing."""
+    for n_arms, pulls in ((2, 4), (2, 8), (3, 12), (5, 30), (4, 60)):
+        yield bandit(rng, n_arms, pulls, epsilon=0.0, mean=-2)
+
+
+def close_bounds(rng):
+    """Whether t is off by one shows only in the first few pulls, and only now and then."""
+    for _ in range(60):
+        yield bandit(rng, 2, 10, c=6.0)
+    for mean in (3, -3):
+        yield bandit(rng, 4, 8, c=0.0, mean=mean)
+        yield bandit(rng, 3, 6, c=1e4, mean=mean, scale=1e4)
+
+
+def no_baseline(rng):
+    for n_arms, pulls in ((2, 1), (2, 3), (3, 8)):
+        yield bandit(rng, n_arms, pulls, decimals=1, alpha=0.2, mean=1, use_baseline=False)
+
+
+def strong_preferences(rng):
+    """Large steps make the chances uneven, and different from one pull to the next."""
+    for _ in range(12):
+        yield bandit(rng, 3, 25, alpha=0.8)
+
+
+TINY, VARIED = Scenario("tiny runs", tiny), Scenario("varied runs", varied)
+MANY, SURE = Scenario("many pulls", many_pulls, seconds=20), Scenario("sure pulls", sure_pulls)
+THREE_ARMS = {
+    "env": Natural(Table([[[(1.0, 0, mean, True)] for mean in (1.0, -0.5, 2.0)]], [1.0], noise=1)),
+    "n_episodes": 200,
+    "epsilon": 1.0,  # so that no tie-break matters
+}
+UPDATE, CHOICE = "update rule", "action choice"
+
+
+def update_rule(weight):
+    return Replay(UPDATE, [TINY, VARIED, SURE, MANY], weight=weight)
+
+
+def choice(*scenarios, weight, ties):
+    return Actions(CHOICE, scenarios, weight=weight, needs=[UPDATE], ties=ties, learned=True)
+
+
+CHECKS = {
+    "epsilon_greedy_bandit": [
+        update_rule(weight=3),
+        choice(SURE, MANY, weight=2, ties=True),
+        Converges(
+            "converges to the arms' means",
+            THREE_ARMS,
+            lambda case: [mean for [(_, _, mean, _)] in case["env"].table.outcomes[0]],
+            needs=[UPDATE, CHOICE],
+        ),
+    ],
+    "ucb_bandit": [
+        update_rule(weight=1),
+        choice(TINY, Scenario("close bounds", close_bounds), VARIED, MANY, weight=3, ties=True),
+    ],
+    "gradient_bandit": [
+        Replay(UPDATE, [Scenario("no baseline", no_baseline)], weight=2),
+        Replay("baseline", [TINY, VARIED, MANY], weight=2, needs=[UPDATE]),
+        Actions(
+            CHOICE,
+            [Scenario("strong preferences", strong_preferences), MANY],
+            needs=["baseline"],
+            learned=True,
+        ),
+    ],
+}

@@ -1,0 +1,69 @@
+"""Two better targets for TD control: one with less variance, and one with less bias.
+
+Rules for every exercise
+
+- Keep each function's name and the order of its arguments. Do not modify the inputs.
+- Tables start at zero. A result may be an array (float32 too), nested lists, or a mapping from
+  state to value or row, or from (state, action) to value, in which a missing key reads as 0.
+- `env` is a Gymnasium environment. Unless a docstring says otherwise it has
+  `env.observation_space.n` states and `env.action_space.n` actions, numbered from 0. Start each
+  of the `n_episodes` episodes with `state, info = env.reset()`, and call
+  `state, reward, terminated, truncated, info = env.step(action)` until `terminated` or
+  `truncated`, however long that takes.
+- Any source of randomness is right (`rng`, `np.random`, `random`, `env.action_space.sample()`),
+  in any order and amount, and so is a seed at the top of the file. Fixing a seed inside a
+  function, or giving every `reset` the same seed, is not.
+- Ties between equally good actions may be broken in any way.
+- You may print, add helpers, and import your other files. Speed is not graded.
+
+Section numbers are those of Sutton and Barto, Reinforcement Learning: An Introduction, 2nd ed.
+"""
+
+import gymnasium as gym
+import numpy as np
+
+from .exploration import epsilon_greedy_action, epsilon_greedy_probabilities
+
+
+def expected_sarsa(
+    env: gym.Env,
+    n_episodes: int,
+    alpha: float,
+    epsilon: float,
+    gamma: float,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Return Q, of shape (n_states, n_actions), by Expected Sarsa with step size `alpha` (6.6).
+
+    Draw each action epsilon-greedily from Q as it stands at the draw, with a constant `epsilon`.
+    The target uses the mean value of the next state's actions, weighted by their epsilon-greedy
+    chances under Q as it stands just before the update. The next action may be drawn before or
+    after the update.
+
+    The observation that comes with `terminated` may be any state's number, and has no future
+    value. After `truncated` the future still counts, so bootstrap. If both, `terminated` wins.
+    """
+    raise NotImplementedError
+
+
+def double_q_learning(
+    env: gym.Env,
+    n_episodes: int,
+    alpha: float,
+    epsilon: float,
+    gamma: float,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return (Q1, Q2), each of shape (n_states, n_actions), by Double Q-learning (6.7).
+
+    Draw each action epsilon-greedily from Q1 + Q2 as they stand at the draw, with a constant
+    `epsilon`. The next action may be drawn before or after the update.
+
+    At every step, toss a fresh fair coin to pick the one table that is updated, with step size
+    `alpha`. That table also names the best action of the next state, with ties broken in any way.
+    The target uses the other table's value of that one action.
+
+    The observation that comes with `terminated` may be any state's number, and has no future
+    value. After `truncated` the future still counts, so bootstrap. If both, `terminated` wins.
+    """
+    raise NotImplementedError

@@ -1,0 +1,140 @@
+"""The usual checks of a learning loop that makes random draws which the environment never sees.
+
+Every sequence of such draws is tried, so results are compared in many runs of a few steps. Long
+runs test the actions alone, on problems where no hidden draw can change which action is greedy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from ..environments.problems import Ending, Scripted
+from ..environments.table import Table
+from .actions import Actions
+from .base import Check
+from .cases import Case, Run, Scenario
+from .convergence import Converges
+from .recipes import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE
+from .replay import Replay
+from .solution import Draw
+from .worlds import LONG_EPISODE, Worlds
+
+
+class HiddenDraws(Actions):
+    """Tests only the draws that the environment never sees, as the results reveal them."""
+
+    @staticmethod
+    def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
+        return [draw for draw in draws if draw.hidden]
+
+
+class SeenActions(Actions):
+    """Tests only the actions taken, so that an unfair hidden draw costs one check and not two."""
+
+    @staticmethod
+    def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
+        return [draw for draw in draws if not draw.hidden]
+
+
+@dataclass(frozen=True)
+class ShortWorlds:
+    """Searched runs have at most five steps. Most never explore: negative rewards then make every
+    learner try each action in turn, and positive ones make it repeat its first."""
+
+    worlds: Worlds
+
+    def tiny(self, rng: Random) -> Iterator[Case]:
+        for n_states, lengths in ((1, [1]), (1, [1, 1]), (1, [2]), (2, [3]), (1, [1, 2])):
+            yield self.worlds.by_hand(rng, n_states, 2, _episodes(lengths))
+        for mean in (2, -2, 2, -2):
+            yield self.worlds.by_hand(rng, 1, 2, _episodes([1, 1, 2]), mean=mean, epsilon=0.0)
+
+    def varied(self, rng: Random) -> Iterator[Case]:
+        settings: list[dict[str, Any]] = [
+            {"gamma": 1.0, "mean": 4, "scale": 1e3},
+            {"gamma": 0.0, "epsilon": 1.0},
+            {"alpha": 1.0, "mean": 1, "scale": 1e-3},
+            {"alpha": 0.003, "mean": -4},
+        ]
+        for setting in settings:
+            yield self.worlds.case(rng, 1, 2, _episodes([1, 1, 2]), **setting)
+        for lengths in ([2, 2], [4], [1, 1, 1, 2]):
+            yield self.worlds.case(rng, 2, 2, _episodes(lengths), mean=3, epsilon=0.0)
+
+    def many(self, rng: Random) -> Iterator[Case]:
+        """Enough runs to show a slip that only some outcomes of the draws bring out."""
+        shapes = ((2, [1, 1, 2]), (2, [2]), (3, [1, 1, 1]), (2, [1, 1]), (2, [1, 2]))
+        for n_actions, lengths in shapes * 16:
+            yield self.worlds.case(rng, 1, n_actions, _episodes(lengths), mean=-4, epsilon=0.0)
+        for _ in range(8):
+            yield self.worlds.case(rng, 2, 2, _episodes([3]), mean=4, epsilon=0.0)
+
+    def aliased(self, rng: Random) -> Iterator[Case]:
+        yield from self._ended(rng, "aliased")
+        yield from self._ended(rng, "both")
+
+    def truncated(self, rng: Random) -> Iterator[Case]:
+        yield from self._ended(rng, "truncated")
+
+    def clear_cut(self, rng: Random) -> Iterator[Case]:
+        """One action of each state pays so well, and the others so badly, that every estimate
+        keeps the sign of its reward, however the hidden draws fall."""
+        for n_actions, lengths, epsilon in (
+            (2, [2, 4, 3] * 12, 0.45),
+            (5, [1, 1, 2] * 120, 0.75),
+            (5, [LONG_EPISODE], 0.75),
+        ):
+            outcomes = [
+                [
+                    [
+                        (0.5, following, 5.0 if action == best else -5.0, False)
+                        for following in (0, 1)
+                    ]
+                    for action in range(n_actions)
+                ]
+                for best in rng.sample(range(n_actions), 2)
+            ]
+            episodes = _episodes(lengths)
+            env = Scripted(Table(outcomes, [0.5, 0.5], noise=1.0), episodes)
+            yield self.worlds.case(rng, 2, n_actions, episodes, env=env, gamma=0.2, epsilon=epsilon)
+
+    def _ended(self, rng: Random, ending: Ending) -> Iterator[Case]:
+        for before in (1, 1, *[2] * 10):
+            episodes = [*_episodes([1] * before), (1, ending)]
+            yield self.worlds.by_hand(rng, 1, 2, episodes, mean=4, epsilon=0.0)
+        episodes = [(1, "terminated"), (1, ending), (1, "terminated")]
+        yield self.worlds.by_hand(rng, 1, 2, episodes, mean=4, epsilon=0.9)
+
+
+def hidden_draw_checks(
+    draws: str,
+    *convergence: Converges,
+    worlds: Worlds | None = None,
+    more: Sequence[Scenario] = (),
+) -> list[Check]:
+    """The checks of `learning_checks` for a learner that acts epsilon-greedily and bootstraps after
+    truncation, and one more, named `draws`, of how its hidden draws fall.
+
+    `more` are further short runs, in which the result, the actions and the draws are all tested.
+    """
+    short = ShortWorlds(worlds or Worlds())
+    tiny, varied = Scenario("tiny runs", short.tiny), Scenario("varied runs", short.varied)
+    many = [Scenario("many short runs", short.many), *more]
+    long = Scenario("clear-cut actions", short.clear_cut, ROOMY, searched=False)
+    for check in convergence:
+        check.needs = [UPDATE, ACTIONS, draws]
+    return [
+        Replay(UPDATE, [tiny, varied, *many], weight=2),
+        Replay(ENDING, [Scenario("aliased endings", short.aliased)], needs=[UPDATE]),
+        Replay(TRUNCATION, [Scenario("truncated", short.truncated)], needs=[UPDATE]),
+        SeenActions(ACTIONS, [*many, long], needs=[UPDATE], ties=True, learned=True),
+        HiddenDraws(draws, many, needs=[UPDATE], learned=True),
+        *convergence,
+    ]
+
+
+def _episodes(lengths: Sequence[int]) -> list[tuple[int, Ending]]:
+    return [(length, "terminated") for length in lengths]

@@ -16,6 +16,7 @@ from .selection import Selection
 from .sheets import Dialect, Sheet, as_text, heading_key
 from .students import Student
 
+FEEDBACK_LEAD = "Marking notes:"
 # How Canvas, Blackboard and Brightspace head a column of marks.
 _HEADINGS = [
     re.compile(r"(?P<title>.*) \(\d+\)"),
@@ -120,7 +121,7 @@ def fill_sheet(
             mark = round(final.score * factor, 2)
             filled.replaced += _number(row[column]) not in (None, mark)
             row[column] = f"{mark:.2f}".replace(".", "," if comma else ".")
-            if moodle and final.comment:
+            if moodle:
                 for feedback in sheet.columns("Feedback comments"):
                     row[feedback] = _add_feedback(row[feedback], final.comment)
         for name in sheet.columns(*NAME_COLUMNS, *SPLIT_NAME_COLUMNS):
@@ -142,9 +143,10 @@ def fill_sheet(
 
 
 def _add_feedback(existing: str, comment: str) -> str:
-    """Moodle shows the cell as HTML, and replaces what was there, so that is kept in front."""
-    comment = html.escape(comment, quote=False)
-    return existing if comment in existing else as_text(f"{existing} {comment}".strip())
+    """The cell, which is HTML, replaces Moodle's feedback. So what a marker wrote there is kept."""
+    theirs, found, _ = existing.partition(FEEDBACK_LEAD)
+    ours = f"{FEEDBACK_LEAD} {html.escape(comment, quote=False)}" if comment else ""
+    return f"{theirs.rstrip()} {ours}".strip() if found or ours else existing
 
 
 def _heading(cell: str) -> re.Match[str] | None:

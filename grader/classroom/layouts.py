@@ -67,10 +67,12 @@ def _canvas(names: Names) -> Iterator[Part]:
 
 
 def _moodle(names: Names) -> Iterator[Part]:
-    for source in names:
-        if found := _MOODLE.fullmatch(source):
-            original = (found["file"] or "files") if found["kind"] == "file" else None
-            yield Part(source, found["id"] or found["name"], found["name"], original)
+    matches = [found for source in names if (found := _MOODLE.fullmatch(source))]
+    # Blind marking calls everyone "Participant", in the site's language.
+    blind = len({found["name"] for found in matches}) == 1 < len({found["id"] for found in matches})
+    for found in matches:
+        original = (found["file"] or "files") if found["kind"] == "file" else None
+        yield Part(found[0], found["id"] or found["name"], "" if blind else found["name"], original)
 
 
 def _blackboard(names: Names) -> Iterator[Part]:

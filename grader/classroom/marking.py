@@ -5,17 +5,13 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
 
 from ..errors import InputError, UngradableError
-from ..reports.templating import template
 from ..results import Result
-from ..sandbox.host import Sandbox
 from ..seeds import derive
 from .download import Download
 from .gradebook import Gradebook, Reading, Record
-from .jobs import Job, Outcome, grade_job
+from .jobs import Job, Outcome
 from .publishing import write_report
 from .selection import Selection
 from .students import Student, load_students
@@ -34,22 +30,6 @@ class Move:
     before: float
     after: float | None
     cause: str
-
-
-def grade_here(
-    selection: Selection, sandbox: Sandbox, workers: int | None, jobs: Iterator[Job]
-) -> Iterator[Outcome]:
-    first = list(islice(jobs, 2))
-    if not first:
-        return
-    from ..engine.pool import run_all
-
-    # Loaded once, before the workers fork. A fault in the checks stops the run here.
-    template("report.html")
-    for exercise in selection.exercises:
-        _ = exercise.checks
-    work = partial(grade_job, course=selection.course, sandbox=sandbox)
-    yield from run_all(work, chain(first, jobs), workers if len(first) > 1 else 1)
 
 
 class Marking:

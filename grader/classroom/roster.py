@@ -12,7 +12,7 @@ from typing import Protocol
 
 from ..errors import InputError
 from ..reports.text import one_line
-from .sheets import Sheet, read_sheet
+from .sheets import Sheet, heading_key, read_sheet
 
 # The first of these that a sheet has is its main id, which is the one in that LMS's downloads.
 ID_COLUMNS = (
@@ -51,12 +51,13 @@ def read_class_sheet(path: Path) -> Sheet:
 
 
 def is_worksheet(sheet: Sheet) -> bool:
-    """Whether it is Moodle's. In another language, its first column still gives it away."""
-    if sheet.columns("Identifier") or not sheet.rows:
-        return bool(sheet.columns("Identifier"))
-    prefixes = {row[0].rstrip("0123456789") for row in sheet.rows}
-    numbered = all(_PARTICIPANT.fullmatch(row[0]) for row in sheet.rows)
-    return numbered and len(prefixes) == 1 and len(sheet.header) > 5 and not sheet.columns("ID")
+    """Whether it is Moodle's. In any language, that starts each row with one word and a number."""
+    if sheet.columns(*ID_COLUMNS)[:1] == [0] and not sheet.columns("Identifier"):
+        return False
+    prefixes = {row[0].strip().rstrip("0123456789") for row in sheet.rows}
+    numbered = all(_PARTICIPANT.fullmatch(row[0].strip()) for row in sheet.rows)
+    wide = len(sheet.header) > 5 and not sheet.columns("ID")
+    return numbered and len(prefixes) == 1 and bool(wide or sheet.columns("Identifier"))
 
 
 def people_in(sheet: Sheet) -> list[Person]:
@@ -65,7 +66,7 @@ def people_in(sheet: Sheet) -> list[Person]:
     name_columns = sheet.columns(*NAME_COLUMNS)[:1] or sheet.columns(*SPLIT_NAME_COLUMNS)
     worksheet = is_worksheet(sheet)
     if worksheet and not sheet.columns("Identifier"):
-        id_columns = [0, *id_columns]
+        id_columns, name_columns = [0, *id_columns], [1]
     if not id_columns:
         raise InputError(f"{sheet.path} needs a column of ids, headed student_id, ID or Username.")
     group, time = sheet.columns("Group", "Group name", "Team")[:1], sheet.columns(*TIME_COLUMNS)[:1]
@@ -91,13 +92,9 @@ def people_in(sheet: Sheet) -> list[Person]:
 def pair(people: Sequence[Person], works: Sequence[Work]) -> dict[int, int]:
     """Each person's work, by their places in the two lists. What is ambiguous stays unpaired."""
     paired: dict[int, int] = {}
-    groups = {_words(person.group) for person in people} - {""}
+    teams = _teams(people, works)
     # A Moodle team's number is the group's id, which may well be some participant's too.
-    teams = {
-        index
-        for index, work in enumerate(works)
-        if work.layout == "moodle" and _words(work.name) in groups
-    }
+    barred = {index for team in teams.values() for index in team if works[index].layout == "moodle"}
 
     def pair_by(
         of_person: Callable[[Person], Iterable[str]], of_work: Callable[[Work], Iterable[str]]
@@ -106,7 +103,7 @@ def pair(people: Sequence[Person], works: Sequence[Work]) -> dict[int, int]:
         for index, person in enumerate(people):
             for key in of_person(person):
                 owners[key].add(index)
-        taken, claims = {*paired.values(), *teams}, {}
+        taken, claims = {*paired.values(), *barred}, {}
         for index, work in enumerate(works):
             found = {owner for key in of_work(work) if key for owner in owners.get(key, ())}
             if len(found) == 1 and index not in taken:
@@ -123,31 +120,37 @@ def pair(people: Sequence[Person], works: Sequence[Work]) -> dict[int, int]:
         lambda person: [_words(person.name)],
         lambda work: [_words(work.name)] if work.layout == "brightspace" else [],
     )
-    _share_within_groups(people, works, paired, teams)
+    for index, member in enumerate(people):
+        if len(team := teams.get(heading_key(member.group), [])) == 1:
+            paired.setdefault(index, team[0])
     return paired
 
 
-def _share_within_groups(
-    people: Sequence[Person], works: Sequence[Work], paired: dict[int, int], teams: set[int]
-) -> None:
-    """A member with no work of their own gets the group's, if the group has just one."""
-    handed_in = defaultdict(set)
-    for index in teams:
-        handed_in[_words(works[index].name)].add(index)
-    for person, index in paired.items():
-        # Moodle lists a student's tutorial group too, where the work is not the group's.
-        if people[person].group and works[index].layout != "moodle":
-            handed_in[_words(people[person].group)].add(index)
-    for index, member in enumerate(people):
-        if member.group and len(shared := handed_in[_words(member.group)]) == 1:
-            paired.setdefault(index, *shared)
+def is_own(person: Person, work: Work) -> bool:
+    """Whether work that was paired with the person is in their name, and not their group's."""
+    return not person.group or heading_key(person.group) != heading_key(work.name or work.ids[0])
+
+
+def _teams(people: Sequence[Person], works: Sequence[Work]) -> dict[str, list[int]]:
+    """Only work in a group's name is shared, since a group may be a mere tutorial group."""
+    groups = {heading_key(person.group) for person in people} - {""}
+    ids = {_key(id) for person in people for id in person.ids}
+    teams = defaultdict(list)
+    for index, work in enumerate(works):
+        name = heading_key(work.name or work.ids[0])
+        if name in groups and (work.name or _key(work.ids[0]) not in ids):
+            teams[name].append(index)
+    return teams
 
 
 def _plausible(person: Person, work: Work) -> bool:
     """Moodle numbers groups and participants alike, so there the name must agree as well."""
     if work.layout != "moodle" or not (person.name and work.name):
         return True
-    return set(_words(person.name).split()) <= set(_words(work.name).split())
+    shorter, longer = sorted(
+        (set(_words(each).split()) for each in (person.name, work.name)), key=len
+    )
+    return shorter <= longer
 
 
 def _key(id: str) -> str:

@@ -11,7 +11,7 @@ from functools import cached_property
 from ..errors import InputError
 from ..reports.text import points
 from .gradebook import Change, Gradebook, Mark, Record
-from .roster import Person, pair
+from .roster import Person, is_own, pair
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
 
@@ -141,19 +141,17 @@ def load_students(book: Gradebook) -> list[Student]:
     exercises, records = book.get("exercises", {}), book.records()
     people = [Person(**person) for person in book.get("roster", [])]
     paired = pair(people, records)
-    sharers = Counter(paired.values())
+    claimed = set(paired.values())
     students = []
     for index, person in enumerate(people):
         record = records[paired[index]] if index in paired else None
         ids, name = person.ids, person.name
-        if record and (record.ids[0] in ids or not person.group or sharers[paired[index]] == 1):
-            is_team = record.layout == "moodle" and record.ids[0] not in ids and person.group
-            ids = ids if is_team else list(dict.fromkeys([*record.ids, *ids]))
-            name = name or record.name
+        if record and is_own(person, record):
+            ids, name = list(dict.fromkeys([*record.ids, *ids])), name or record.name
         students.append(Student(ids, name, exercises, record, person.submitted))
     taken = {student.id for student in students}
     for index, record in enumerate(records):
-        if index not in sharers:
+        if index not in claimed:
             id = f"{record.ids[0]} (not on the roster)" if record.ids[0] in taken else record.ids[0]
             flags = ["Matches nobody on the roster, or more than one."] if people else []
             students.append(Student([id], record.name, exercises, record, flags=flags))

@@ -99,7 +99,7 @@ def _grader(
     jobs: int | None,
 ) -> Iterator[Grader]:
     from ..classroom.jobs import require_confinement
-    from ..classroom.marking import grade_here
+    from ..classroom.local import grade_here
     from .grading import open_sandbox
 
     if not scheduler:

@@ -1,0 +1,54 @@
+"""Grades on this machine's cores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from ..course import Course
+from ..reports.templating import template
+from ..sandbox.host import Sandbox
+from .jobs import Job, Outcome, failed, grade_job
+from .selection import Selection
+
+
+def grade_here(
+    selection: Selection, sandbox: Sandbox, workers: int | None, jobs: Iterator[Job]
+) -> Iterator[Outcome]:
+    first = list(islice(jobs, 2))
+    if not first:
+        return
+    # Loaded once, before the workers fork. A fault in the checks stops the run here.
+    template("report.html")
+    for exercise in selection.exercises:
+        _ = exercise.checks
+    work = partial(grade_job, course=selection.course, sandbox=sandbox)
+    if len(first) == 1:
+        yield work(first[0])
+        return
+    yield from _outlast_crashes(work, chain(first, jobs), workers, selection.course)
+
+
+def _outlast_crashes(
+    work: Callable[[Job], Outcome], jobs: Iterator[Job], workers: int | None, course: Course
+) -> Iterator[Outcome]:
+    """A worker's death ends its pool. Each job that was under way then gets a pool to itself."""
+    from concurrent.futures import BrokenExecutor
+
+    from ..engine.pool import run_all
+
+    running: dict[str, Job] = {}
+    while True:
+        try:
+            for outcome in run_all(work, (running.setdefault(j.id, j) for j in jobs), workers):
+                del running[outcome.id]
+                yield outcome
+            return
+        except BrokenExecutor:
+            while running:
+                job = running.popitem()[1]
+                try:
+                    yield from run_all(work, iter([job]), 2)
+                except BrokenExecutor:
+                    yield failed(job, course, "the process that judged it died")

@@ -1,0 +1,90 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from grader.cli import main
+from grader.course import load_course
+
+REFERENCE = '''
+def double(x):
+    """Return twice x."""
+    return 2 * x
+
+
+def square(x):
+    """Return x times x."""
+    return x * x
+'''
+CHECKS = """
+from grader.checks import Exact
+
+def numbers(rng):
+    return [{"x": rng.uniform(3, 9)} for _ in range(3)]
+
+CHECKS = {"double": [Exact("values", numbers)], "square": [Exact("values", numbers)]}
+"""
+ASSIGNMENT = 'format = 1\ntitle = "Homework 1"\n{}\n[exercises]\ndouble = 4\nsquare = 6\n'
+
+
+class Desk:
+    """An instructor's folder: a course of two tiny exercises, and a download in `class`."""
+
+    RIGHT = "def double(x):\n    return x + x\n\ndef square(x):\n    return x ** 2\n"
+    HALF = RIGHT.replace("x ** 2", "x ** 3")  # 4 of 10
+    COMMAND = [sys.executable, "-c", "from grader.cli import main; main()"]
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.write("course.toml", 'format = 1\ntitle = "Sums"\n')
+        self.write("reference/sums.py", REFERENCE)
+        self.write("assignments/hw1/checks.py", CHECKS)
+        self.set_policy("")
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def read(self, name):
+        return (self.folder / name).read_bytes().decode()
+
+    def set_policy(self, text):
+        self.write("assignments/hw1/assignment.toml", ASSIGNMENT.format(text))
+
+    def hand_in(self, files):
+        for name, content in files.items():
+            self.write(f"class/{name}", content)
+
+    def run(self, *arguments, code=0):
+        load_course.cache_clear()
+        result = CliRunner().invoke(main, arguments)
+        assert result.exit_code == code, result.output
+        return result.output
+
+    def grade(self, *options, code=0):
+        output = self.run(
+            "class", "class", "--jobs=1", "--unconfined", "--json", *options, code=code
+        )
+        return output if code == 2 else json.loads(output)
+
+    def start(self, *options, **settings):
+        command = [*self.COMMAND, "class", "class", "--unconfined", *options]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        return subprocess.Popen(command, encoding="utf-8", **pipes, **settings)
+
+    def table(self, name="marks/gradebook.csv"):
+        with (self.folder / name).open(encoding="utf-8", newline="") as file:
+            return {row["student_id"]: row for row in csv.DictReader(file)}
+
+    def scores(self, name="marks/gradebook.csv"):
+        return {id: row["score"] for id, row in self.table(name).items()}
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Desk(tmp_path)

@@ -1,0 +1,71 @@
+import pytest
+
+from grader.classroom.gradebook import Record
+from grader.classroom.layouts import Entry
+from grader.classroom.roster import Person, pair, people_in, read_class_sheet
+from grader.errors import InputError
+
+CLEAN = 'student_id,name\n007,"Élève, One"\ns2,Student 2\n'
+
+
+def people(tmp_path, content):
+    (tmp_path / "roster.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    return people_in(read_class_sheet(tmp_path / "roster.csv"))
+
+
+def works(layout, *pairs):
+    return [Record(Entry(id, name, layout), True) for id, name in pairs]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        "sep=;\nStudent ID;Name\n007;Élève, One\n;\n\ns2 ;Student 2;;\n",
+        "Class list, spring\n\nName\tID\nÉlève, One\t007\nStudent 2\ts2",
+    ],
+)
+def test_a_roster_however_it_was_saved(tmp_path, content):
+    found = [(person.ids, person.name) for person in people(tmp_path, content)]
+    assert found == [(["007"], "Élève, One"), (["s2"], "Student 2")]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (CLEAN.encode("cp1252"), "UTF-8"),
+        (CLEAN.encode("utf-16"), "UTF-8"),
+        ("", "empty"),
+        ("name\nStudent 1\n", "column of ids"),
+        (CLEAN + "s2,Student 3\n", "two students"),
+        (CLEAN + "s3,Three, Student\n", "longer than the header"),
+        (CLEAN + 's3,"Stud', "not a whole CSV"),
+    ],
+)
+def test_a_roster_that_cannot_be_trusted_names_the_cause(tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause):
+        people(tmp_path, content)
+
+
+def test_ids_match_in_any_column_and_names_alone_do_not():
+    roster = [Person(["1", "S.One"], "Same"), Person(["7"], "Same"), Person(["3"], "Other")]
+    found = works("plain", ("007", ""), ("s.one", ""), ("9", "Other"))
+    assert pair(roster, found) == {0: 1, 1: 0}
+
+
+def test_brightspace_matches_by_name_unless_two_share_it():
+    roster = [Person(["a"], "One, Student"), Person(["b"], "Same Name"), Person(["c"], "Same Name")]
+    assert pair(roster, works("brightspace", ("71", "Student One"), ("72", "Same Name"))) == {0: 0}
+
+
+def test_a_moodle_team_goes_to_its_members_and_not_to_the_participant_of_its_number():
+    roster = [Person(["5"], "Student 5", "Blue"), *(Person([n], "S", "Red") for n in "67")]
+    assert pair(roster, works("moodle", ("5", "Red"))) == {1: 0, 2: 0}
+    assert pair([Person(["5"], "Student 5")], works("moodle", ("5", "Red"))) == {}
+
+
+def test_only_work_in_the_name_of_a_group_is_shared():
+    roster = [Person([str(n)], f"Student {n}", f"Lab {n // 2}") for n in range(4)]
+    found = works("canvas", ("0", "lab0"), ("2", "student2"))
+    assert pair(roster, found) == {0: 0, 1: 0, 2: 1}

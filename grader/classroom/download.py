@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-import tempfile
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -13,7 +11,7 @@ from pathlib import Path
 
 from ..errors import InputError, UngradableError
 from ..reports.text import one_line
-from ..submission.files import MAX_TOTAL_BYTES, MB, kind_of, leads_outside, read_files
+from ..submission.files import leads_outside, read_files, read_members
 from .layouts import Entry, Names, detect_layout, find_entries
 
 _SYSTEM_FILES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
@@ -63,25 +61,7 @@ class _Zip:
                 (prefix + rest if self.names[source] else name, member)
                 for rest, member in self.members[source]
             ]
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "submission.zip")
-            self._copy(members, path)
-            return read_files([path])
-
-    def _copy(self, members: list[tuple[str, zipfile.ZipInfo]], path: Path) -> None:
-        """Into a zip of their own, so that no name or link in the download becomes a real one."""
-        members = [(name, member) for name, member in members if kind_of(name)]
-        if sum(member.file_size for _, member in members) > MAX_TOTAL_BYTES:
-            raise UngradableError(f"The submission is larger than {MAX_TOTAL_BYTES // MB} MB.")
-        with zipfile.ZipFile(path, "w") as copy:
-            for name, member in members:
-                renamed = zipfile.ZipInfo(name)
-                renamed.external_attr = member.external_attr
-                try:
-                    with self.archive.open(member) as stream:
-                        copy.writestr(renamed, stream.read(member.file_size))
-                except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-                    raise UngradableError(f"{name} is damaged in the download.") from error
+        return read_members(self.archive, members)
 
 
 class Download:

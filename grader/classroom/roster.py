@@ -154,8 +154,9 @@ def _plausible(person: Person, work: Work) -> bool:
 
 
 def _key(id: str) -> str:
-    """Spreadsheets drop the zeros in front of a number."""
-    return id.lstrip("0") or id if id.isdigit() else unicodedata.normalize("NFKC", id).casefold()
+    """A spreadsheet may have saved 007 as 7 or 7.0."""
+    number = re.fullmatch(r"0*(\d+)(?:[.,]0)?", id)
+    return number[1] if number else unicodedata.normalize("NFKC", id).casefold()
 
 
 def _words(name: str) -> str:

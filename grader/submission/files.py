@@ -17,6 +17,8 @@ from ..errors import UngradableError
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
+    Members = list[tuple[str, ZipInfo]]
+
 MB = 2**20
 MAX_BYTES = {"py": 1 * MB, "ipynb": 50 * MB, "zip": 100 * MB}
 MAX_TOTAL_BYTES = 200 * MB
@@ -54,6 +56,19 @@ def read_files(paths: Sequence[Path] | Mapping[str, Path]) -> dict[str, bytes]:
         except OSError as error:
             culprit = os.path.basename(error.filename or name)
             raise UngradableError(f"{culprit} cannot be read: {error.strerror}.") from error
+    return dict(sorted(collector.files.items()))
+
+
+def read_members(archive: ZipFile, members: Members) -> dict[str, bytes]:
+    """As `read_files`, for one student's part of a whole class's zip, under the names given."""
+    import zipfile
+    import zlib
+
+    collector = _Collector()
+    try:
+        collector.add_members(archive, members, "", depth=0)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+        raise UngradableError(f"The download is damaged here: {error}.") from error
     return dict(sorted(collector.files.items()))
 
 
@@ -143,18 +158,22 @@ class _Collector:
             raise _past_limit(f"Zips are nested more than {MAX_ZIP_DEPTH} deep")
         try:
             with zipfile.ZipFile(stream) as archive:
-                for inner, member in _members(archive):
-                    self._count(prefix + inner)
-                    opener = partial(_open_member, archive, member)
-                    if not stat.S_ISLNK(member.external_attr >> 16):
-                        self._add_file(prefix + inner, member.file_size, opener, depth)
-                        continue
-                    with opener() as link:
-                        target = link.read(4096).decode("utf-8", "replace")
-                    if leads_outside(posixpath.join(posixpath.dirname(inner), target)):
-                        raise _outside(inner)
+                members = [(member.filename, member) for member in archive.infolist()]
+                self.add_members(archive, members, prefix, depth)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
             self._keep(name, b"")
+
+    def add_members(self, archive: ZipFile, members: Members, prefix: str, depth: int) -> None:
+        for inner, member in _wanted(members):
+            self._count(prefix + inner)
+            opener = partial(_open_member, archive, member)
+            if not stat.S_ISLNK(member.external_attr >> 16):
+                self._add_file(prefix + inner, member.file_size, opener, depth)
+                continue
+            with opener() as link:
+                target = link.read(4096).decode("utf-8", "replace")
+            if leads_outside(posixpath.join(posixpath.dirname(inner), target)):
+                raise _outside(inner)
 
     def _add_file(self, name: str, size: int, opener: Callable[[], IO[bytes]], depth: int) -> None:
         kind = kind_of(name)
@@ -196,9 +215,9 @@ class _Collector:
             name = f"{stem} ({copy}){suffix}"
 
 
-def _members(archive: ZipFile) -> list[tuple[str, ZipInfo]]:
-    """The archive's files that are not junk, with their clean names."""
-    members = [(_inside(member.filename).split("/"), member) for member in archive.infolist()]
+def _wanted(named: Members) -> Members:
+    """The files that are not junk, with their clean names."""
+    members = [(_inside(name).split("/"), member) for name, member in named]
     markers: dict[tuple[str, ...], set[str]] = {}
     for parts, _ in members:
         for level, part in enumerate(parts[: MAX_FOLDER_DEPTH + 1]):

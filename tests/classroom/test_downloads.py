@@ -138,6 +138,18 @@ def test_paths_that_lead_outside_are_refused_for_that_student_alone(tmp_path):
             download.read(download.entries[0])
 
 
+def test_one_damaged_file_in_a_download(tmp_path):
+    path = tmp_path / "class.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("s1.py", "first")
+        archive.writestr("s2.py", "second")
+    path.write_bytes(path.read_bytes().replace(b"first", b"worst"))
+    with open_download(path) as download:
+        assert download.read(download.entries[1]) == {"s2.py": b"second"}
+        with pytest.raises(UngradableError, match="damaged"):
+            download.read(download.entries[0])
+
+
 def test_a_download_that_was_cut_short(tmp_path):
     (tmp_path / "class.zip").write_bytes(b"PK\3\4 and no more")
     with pytest.raises(InputError, match="cut short"), open_download(tmp_path / "class.zip"):

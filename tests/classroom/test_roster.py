@@ -49,7 +49,7 @@ def test_a_roster_that_cannot_be_trusted_names_the_cause(tmp_path, content, caus
 
 
 def test_ids_match_in_any_column_and_names_alone_do_not():
-    roster = [Person(["1", "S.One"], "Same"), Person(["7"], "Same"), Person(["3"], "Other")]
+    roster = [Person(["1", "S.One"], "Same"), Person(["7.0"], "Same"), Person(["3"], "Other")]
     found = works("plain", ("007", ""), ("s.one", ""), ("9", "Other"))
     assert pair(roster, found) == {0: 1, 1: 0}
 

@@ -1,71 +1,179 @@
-"""Measures convergence bands, by running the reference many times."""
+"""Measures convergence bands by running the reference many times, and verifies stored ones."""
 
 from __future__ import annotations
 
 import math
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..checks import Converges
 from ..checks.bands import Band, read_bands, write_bands
-from ..checks.values import rounding
-from ..course import Assignment, Exercise
+from ..checks.values import part_of, rounding
+from ..course import Assignment, Course, Exercise
+from ..course.loading import PACKAGE, course_error
+from ..course.reference import EditError
 from ..engine.pool import run_all
 from ..sandbox.execution import prepare
 from ..seeds import derive
+from .bench import Bench
+from .binomial import beyond_rank
+from .report import Plan, Record
 
 RUNS = 1000
 RANK = 10  # so right code needs a second run about once in a hundred gradings
+SIGNIFICANCE = 1e-5  # of the verdict that a stored band no longer fits the reference
+
+
+def is_writable(course: Course) -> bool:
+    return PACKAGE.resolve() not in course.root.parents and os.access(course.root, os.W_OK)
 
 
 def update_bands(assignment: Assignment, jobs: int | None, anew: bool = False) -> list[str]:
     """Measure the bands that are missing or out of date, or all `anew`. Returns their keys."""
-    stored = read_bands(assignment.folder)
-    wanted = {
-        check.key(exercise.name): (exercise, index)
-        for exercise in assignment.exercises
-        for index, check in enumerate(exercise.checks)
-        if isinstance(check, Converges)
-    }
+    if not (is_writable(assignment.course) and os.access(assignment.folder, os.W_OK)):
+        return []
+    stored, wanted = read_bands(assignment.folder), _checks(assignment)
     stale = [key for key in wanted if anew or not _current(stored.get(key), *wanted[key])]
-    bands = stored | dict(run_all(partial(_measure_key, wanted), stale, jobs))
+    measured = run_all(_measure_key, [(wanted[key][0], key) for key in stale], jobs)
+    bands = stored | dict(measured)
     if stale or stored.keys() != wanted.keys():
         write_bands(assignment.folder, {key: bands[key] for key in wanted})
     return stale
 
 
+def plan_bands(bench: Bench, measured: list[str]) -> Plan:
+    tasks = [
+        partial(_verify, bench, exercise, key, key in measured)
+        for exercise in bench.exercises
+        for key, (owner, _) in _checks(exercise.assignment).items()
+        if owner is exercise
+    ]
+    return Plan(tasks, "{missed:,} of {runs:,} fresh runs ended outside the {bands} stored bands.")
+
+
 def measure(exercise: Exercise, check: Converges) -> Band:
     """The widest band of any allowed reading."""
-    truth = np.asarray(check.truth(check.case), dtype=float)
-    readings = [
-        edits
-        for reading in exercise.course.readings.values()
-        for edits in reading.edits_for(exercise.name)
-    ]
-    width = 0.0
-    for edits in [(), *readings]:
-        function = exercise.course.reference.function(exercise.name, edits)
-        errors = []
-        for run in range(RUNS):
-            [(_, call)] = check.scenarios[0].calls(exercise.parameters, derive("band", run))
-            result = np.asarray(function(*prepare(call)), dtype=float)
-            errors.append(np.abs(check.estimate(result, truth) - truth).max())
-        width = max(width, float(np.sort(np.nan_to_num(errors, nan=math.inf))[-RANK]))
+    truth = _truth(exercise, check)
+    width = max(
+        float(np.sort(_errors(exercise, check, function, truth, RUNS, "band"))[-RANK])
+        for function in _right_functions(exercise)
+    )
     width += rounding(RUNS) * float(np.abs(truth).max())
-    return Band(check.fingerprint, truth.round(12).tolist(), round(width, 6), RUNS, RANK)
+    rounded_up = float(np.ceil(width * 1e6) / 1e6)
+    return Band(check.fingerprint, truth.round(12).tolist(), rounded_up, RUNS, RANK)
 
 
-def _check(exercise: Exercise, index: int) -> Converges:
-    check = exercise.checks[index]
-    assert isinstance(check, Converges)
-    return check
+def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> Record:
+    check = _checks(exercise.assignment)[key][1]
+    band = read_bands(exercise.assignment.folder).get(key)
+    if band is None or not _current(band, exercise, check):
+        failure = "Its band is missing or out of date, and this course cannot be written to."
+        return Record(key, failure=failure)
+    truth, runs = np.array(band.truth), bench.effort.band_runs
+    misses = [
+        int((_errors(exercise, check, function, truth, runs, bench.seed) > band.width).sum())
+        for function in _right_functions(exercise)
+    ]
+    record = Record(key, {"bands": 1, "runs": runs * len(misses), "missed": sum(misses)})
+    record.note = f"Measured a band of {band.width:.3g}, and wrote it to bands.json." * measured
+    if not band.width < _untrained_error(exercise, check, truth):
+        record.failure = (
+            f"Its band of {band.width:.3g} is so wide that a table that has learned nothing "
+            "passes. Give the problem more episodes, or values further from zero."
+        )
+        return record
+    record.figures = {
+        "width": band.width,
+        "miss_bound": band.miss_bound(exercise.level / 2),
+        "tries": band.tries(exercise.level),
+    }
+    if beyond_rank(max(misses), runs, band.rank, band.runs) <= SIGNIFICANCE:
+        record.failure = (
+            f"{max(misses)} of {runs} fresh runs missed its band, which {band.rank} of "
+            f"{band.runs} should. If the reference has changed, run `grade audit --measure-bands`."
+        )
+    return record
 
 
-def _current(band: Band | None, exercise: Exercise, index: int) -> bool:
-    return band is not None and band.fingerprint == _check(exercise, index).fingerprint
+def _checks(assignment: Assignment) -> dict[str, tuple[Exercise, Converges]]:
+    return {
+        check.key(exercise.name): (exercise, check)
+        for exercise in assignment.exercises
+        for check in exercise.checks
+        if isinstance(check, Converges)
+    }
 
 
-def _measure_key(wanted: dict[str, tuple[Exercise, int]], key: str) -> tuple[str, Band]:
-    exercise, index = wanted[key]
-    return key, measure(exercise, _check(exercise, index))
+def _current(band: Band | None, exercise: Exercise, check: Converges) -> bool:
+    if band is None or band.fingerprint != check.fingerprint:
+        return False
+    truth = _truth(exercise, check)
+    return np.shape(band.truth) == truth.shape and np.allclose(band.truth, truth, 1e-7, 1e-9)
+
+
+def _measure_key(item: tuple[Exercise, str]) -> tuple[str, Band]:
+    exercise, key = item
+    return key, measure(*_checks(exercise.assignment)[key])
+
+
+def _truth(exercise: Exercise, check: Converges) -> np.ndarray:
+    try:
+        return np.asarray(check.truth(check.case), dtype=float)
+    except Exception as error:
+        raise course_error(error, exercise.assignment.folder / "checks.py") from error
+
+
+def _right_functions(exercise: Exercise) -> Iterator[Callable[..., Any]]:
+    reference = exercise.course.reference
+    yield reference.function(exercise.name)
+    for reading in exercise.course.readings.values():
+        for edits in reading.edits_for(exercise.name):
+            try:
+                yield reference.function(exercise.name, edits)
+            except (EditError, SyntaxError):
+                continue  # reported with the right code, by file and field
+
+
+def _errors(
+    exercise: Exercise,
+    check: Converges,
+    function: Callable[..., Any],
+    truth: np.ndarray,
+    runs: int,
+    purpose: object,
+) -> np.ndarray:
+    errors = []
+    for run in range(runs):
+        [(_, call)] = check.scenarios[0].calls(exercise.parameters, derive(purpose, run))
+        try:
+            errors.append(_error(check, function(*prepare(call)), truth))
+        except Exception as error:
+            path = exercise.course.reference.functions[exercise.name][0].path
+            raise course_error(error, path) from error
+    return np.array(errors)
+
+
+def _error(check: Converges, result: Any, truth: np.ndarray) -> float:
+    estimate = check.estimate(np.asarray(part_of(result, check.part), dtype=float), truth)
+    error = float(np.abs(estimate - truth).max())
+    return math.inf if math.isnan(error) else error
+
+
+def _untrained_error(exercise: Exercise, check: Converges, truth: np.ndarray) -> float:
+    """Of zeros, or of what the reference starts from if that is closer."""
+    of_zeros = float(np.abs(truth).max())
+    if "n_episodes" not in exercise.parameters:
+        return of_zeros
+    idle = replace(check.scenarios[0], generate=lambda rng: [check.case | {"n_episodes": 0}])
+    [(_, call)] = idle.calls(exercise.parameters, 0)
+    try:
+        with np.errstate(all="ignore"):
+            start = exercise.course.reference.function(exercise.name)(*prepare(call))
+        return min(of_zeros, _error(check, start, truth))
+    except Exception:  # a function need not have a result before its first episode
+        return of_zeros

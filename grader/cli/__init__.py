@@ -20,6 +20,7 @@ COMMANDS = {
     "submit": "grading",
     "plot": "plot",
     "reference": "grading",
+    "audit": "audit",
     "class": "classroom",
     "override": "classroom",
     "export": "classroom",

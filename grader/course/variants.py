@@ -23,6 +23,8 @@ class Form:
 
     exercises: tuple[str, ...]
     edits: Edits
+    path: Path
+    number: int  # among the variant's forms in that file, from 1
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,8 @@ def read_variants(paths: Iterable[Path], functions: Collection[str]) -> dict[str
         require({name: table}, name, dict, path)
         refuse_unknown(table, ("explanation", "shows_in", "forms"), f"{path}: {name}")
         forms.setdefault(name, []).extend(
-            _form(form, functions, f"{path}: {name}: forms")
-            for form in require(table, "forms", list, f"{path}: {name}")
+            Form(*_form(form, functions, f"{path}: {name}: forms"), path, number)
+            for number, form in enumerate(require(table, "forms", list, f"{path}: {name}"), 1)
         )
     variants: dict[str, Variant] = {}
     for path, name, table in sorted(tables, key=lambda entry: "explanation" not in entry[2]):
@@ -61,7 +63,7 @@ def read_variants(paths: Iterable[Path], functions: Collection[str]) -> dict[str
     return variants
 
 
-def _form(table: Any, functions: Collection[str], where: str) -> Form:
+def _form(table: Any, functions: Collection[str], where: str) -> tuple[tuple[str, ...], Edits]:
     require({"each": table}, "each", dict, where)
     refuse_unknown(table, ("exercises", "edits"), where)
     exercises = require(table, "exercises", list, where)
@@ -69,4 +71,4 @@ def _form(table: Any, functions: Collection[str], where: str) -> Form:
     edits = require(table, "edits", list, where)
     if not all(type(edit) is list and list(map(type, edit)) == [str, str] for edit in edits):
         raise CourseError(f'{where}: edits: expected pairs such as [["old", "new"]]')
-    return Form(tuple(exercises), tuple((old, new) for old, new in edits))
+    return tuple(exercises), tuple((old, new) for old, new in edits)

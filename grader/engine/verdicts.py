@@ -19,7 +19,7 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> list[CheckResult]:
         unmet = [results[name] for name in check.needs if name not in trial.passed]
         if unmet:
             result = _following(check, points, unmet[0], f'Waits for "{unmet[0].name}" to pass.')
-        elif (finding := _examine(trial, check, key)) is None:
+        elif (finding := examine(trial, check, key)) is None:
             trial.passed.add(check.name)
             result = CheckResult(check.name, "passed", points, points)
         elif unfinished := _unfinished(exercise, finding):
@@ -54,7 +54,7 @@ def all_checks(exercise: Exercise, status: Status, message: str) -> list[CheckRe
     ]
 
 
-def _examine(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
+def examine(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
     """Right code matches some reading, and that reading's test alone bounds its chance to fail."""
     finding = check.examine(trial, key.right)
     if finding and finding.disagreement:

@@ -1,0 +1,133 @@
+"""Grades edits of the reference as students' code is graded: in the sandbox, by the engine."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from ..checks import Check, Trial
+from ..checks.cases import Run, Scenario
+from ..course import Course, Exercise
+from ..engine import grade_exercise
+from ..engine.answer_key import AnswerKey
+from ..engine.verdicts import examine
+from ..results import ExerciseResult
+from ..sandbox.calls import Runner
+from ..sandbox.execution import execute
+from ..sandbox.host import Sandbox
+from ..seeds import derive
+from ..submission import Submission
+from .binomial import too_many
+from .effort import Effort
+from .report import Record
+
+# Wrong code may get by once in a hundred gradings. The audit calls that promise broken on
+# evidence that a kept promise gives at most once in two hundred.
+ALLOWED_MISSES, SIGNIFICANCE = 0.01, 0.005
+# Code that takes this many times the reference's CPU time, and this much more, is looping.
+SLOWDOWN, SPARE_SECONDS = 10, 0.1
+
+
+@dataclass
+class Tally:
+    tried: int
+    missed: int  # among the planned seeds alone, so that the rate has no bias
+    account: str  # of every miss, or empty
+    broken: bool  # whether the retries refute the promise
+
+    def record(self, subject: str, success: str) -> Record:
+        counts = {"gradings": self.tried, success: self.tried - self.missed}
+        if self.broken:
+            return Record(subject, counts, failure=self.account)
+        return Record(subject, counts, note=self.account)
+
+
+@dataclass(frozen=True)
+class Bench:
+    course: Course
+    exercises: Sequence[Exercise]
+    sandbox: Sandbox
+    seed: int
+    effort: Effort
+
+    def seeds(self, count: int, *purpose: object) -> list[int]:
+        return [derive(self.seed, *purpose, number) for number in range(count)]
+
+    def grade(self, exercise: Exercise, source: str, seed: int) -> ExerciseResult:
+        return grade_exercise(exercise, _submission(self.course, source), self.sandbox, seed)
+
+    def rejects(self, exercise: Exercise, source: str, seed: int) -> bool:
+        """Stops at the first failed check, words nothing, and cuts endless loops short."""
+        with self._load(exercise, source) as runner:
+            trial, key = _HurriedTrial(exercise, runner, seed), AnswerKey(exercise)
+            for check in exercise.checks:
+                if examine(trial, check, key):
+                    return True
+                trial.passed.add(check.name)
+        return False
+
+    def fails(self, exercise: Exercise, check: Check, source: str, seed: int) -> bool:
+        """One check, as if all the others had passed."""
+        with self._load(exercise, source) as runner:
+            trial = Trial(exercise, runner, seed)
+            trial.passed.update(other.name for other in exercise.checks)
+            return examine(trial, check, AnswerKey(exercise)) is not None
+
+    def tally(self, miss: Callable[[int], str], count: int, *purpose: object) -> Tally:
+        """Tests the promise of 99 in 100. `miss(seed)` says what went wrong, if anything.
+
+        One miss proves little, so it is followed by fresh seeds, which alone decide.
+        """
+        misses = [(seed, text) for seed in self.seeds(count, *purpose) if (text := miss(seed))]
+        if not misses:
+            return Tally(count, 0, "", broken=False)
+        missed, tried = len(misses), count
+        limit = missed + too_many(self.effort.retries, ALLOWED_MISSES, SIGNIFICANCE)
+        for seed in self.seeds(self.effort.retries, "again", *purpose):
+            tried += 1
+            if text := miss(seed):
+                misses.append((seed, text))
+                if len(misses) == limit:
+                    break
+        what = "; ".join(dict.fromkeys(text for _, text in misses))
+        account = f"{what}, on {len(misses)} of {tried} seeds, such as {misses[0][0]}."
+        return Tally(count, missed, account, broken=len(misses) == limit)
+
+    @contextmanager
+    def _load(self, exercise: Exercise, source: str) -> Iterator[Runner]:
+        answer = _submission(self.course, source).find(exercise.name)
+        assert answer
+        with self.sandbox.open(answer.program) as runner:
+            yield runner
+
+
+def wrapped(exercise: Exercise, preamble: str, **arguments: str) -> str:
+    """The reference, called with some of its arguments replaced by these expressions."""
+    name, parameters = exercise.name, exercise.parameters
+    source = exercise.course.reference.source(name).replace(f"def {name}(", "def _as_written(")
+    passed = ", ".join(arguments.get(parameter, parameter) for parameter in parameters)
+    wrapper = f"def {name}({', '.join(parameters)}):\n    return _as_written({passed})\n"
+    return "\n\n".join([source, preamble, wrapper])
+
+
+class _HurriedTrial(Trial):
+    def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
+        seconds = min(scenario.seconds, _allowance(self.exercise, scenario))
+        return super().runs(replace(scenario, seconds=seconds), batch)
+
+
+@cache
+def _allowance(exercise: Exercise, scenario: Scenario) -> float:
+    function = exercise.course.reference.function(exercise.name)
+    start = time.process_time()
+    for _, call in scenario.calls(exercise.parameters, 0):
+        execute(function, call)
+    return SPARE_SECONDS + SLOWDOWN * (time.process_time() - start)
+
+
+@lru_cache(maxsize=8)
+def _submission(course: Course, source: str) -> Submission:
+    return Submission({"audited.py": source.encode()}, course.modules)

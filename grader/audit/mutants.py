@@ -1,0 +1,115 @@
+"""Each mechanical mutant of the reference is rejected, or is on record as right code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+from ..course import Course, Exercise
+from ..course.reference import Definition
+from .bench import Bench
+from .equivalents import FILE, Equivalent, read_equivalents, spelling
+from .mutation import Mutant, mutants_of
+from .report import Plan, Record
+
+ADVICE = f"""\
+Give each survivor a case that brings it out. If it is right code, say why in reference/{FILE}:
+
+    format = 1
+
+    [[equivalent]]
+    reason = "..."
+    mutants = ["function: old => new"]"""
+
+
+@dataclass
+class Target:
+    """An exercise's function, or a helper or constant. Any exercise that uses it may reject it."""
+
+    name: str
+    definition: Definition
+    judges: list[Exercise]
+
+
+def targets(course: Course) -> dict[str, Target]:
+    found: dict[str, Target] = {}
+    for exercise in course.exercises.values():
+        for definition in course.reference.parts(exercise.name):
+            name = next(n for n, d in definition.module.definitions.items() if d is definition)
+            if name == exercise.name or name not in course.exercises:
+                target = found.setdefault(name, Target(name, definition, []))
+                target.judges.append(exercise)
+    return found
+
+
+def plan_mutants(bench: Bench) -> Plan:
+    everything = targets(bench.course)
+    equivalents = read_equivalents(bench.course.reference.folder)
+    recorded = {(each.name, spelling(each.change)): each for each in equivalents}
+    chosen = {n: t for n, t in everything.items() if any(e in bench.exercises for e in t.judges)}
+    mutants = [(t, m) for t in chosen.values() for m in mutants_of(t.definition.text)]
+    made = {(target.name, spelling(mutant.change)) for target, mutant in mutants}
+    tasks: list[Callable[[], Record] | Record] = [
+        Record(
+            f"{each.name}: {each.change}",
+            failure=f"{each.path.name} lists this mutant, but the code has it no more. Remove it.",
+        )
+        for key, each in recorded.items()
+        if key not in made and (each.name in chosen or each.name not in everything)
+    ]
+    size = min(bench.effort.sampled_mutants or len(mutants), len(mutants))
+    for index in sorted(Random(bench.seed).sample(range(len(mutants)), size)):
+        target, mutant = mutants[index]
+        equivalent = recorded.get((target.name, spelling(mutant.change)))
+        tasks.append(partial(_try, bench, target, mutant, equivalent))
+    among = f"{size:,} drawn from " * (size < len(mutants))
+    return Plan(
+        tasks,
+        f"Of {among}{len(mutants):,} mutants, " + "{rejected:,} are rejected, {recorded:,} are on "
+        "record as right code, {plain:,} are plainly so, and {survived:,} survive.",
+        ADVICE,
+    )
+
+
+def _try(bench: Bench, target: Target, mutant: Mutant, equivalent: Equivalent | None) -> Record:
+    subject = f"{target.name}: {mutant.change}"
+    if mutant.plainly_equivalent:
+        return Record(subject, {"plain": 1}, figures={"reason": mutant.plainly_equivalent})
+    edits = [(target.definition.text, mutant.source)]
+    place = f"{target.definition.module.path.name}, line {target.definition.line + mutant.line - 1}"
+
+    def miss(seed: int) -> str:
+        rejected = any(
+            bench.rejects(judge, bench.course.reference.source(judge.name, edits), seed)
+            for judge in target.judges
+        )
+        return "" if rejected else "passes"
+
+    try:
+        return _verdict(bench, subject, place, miss, equivalent)
+    except Exception as error:  # as in a grading, whatever goes wrong on our side gives no mark
+        return Record(subject, failure=f"{place}: it could not be judged: {error}")
+
+
+def _verdict(
+    bench: Bench,
+    subject: str,
+    place: str,
+    miss: Callable[[int], str],
+    equivalent: Equivalent | None,
+) -> Record:
+    if equivalent:
+        record = Record(subject, {"recorded": 1}, figures={"reason": equivalent.reason})
+        if not all(map(miss, bench.seeds(bench.effort.mutants, subject))):
+            record.failure = (
+                f"{place}: {equivalent.path.name} lists this mutant as right code, but it is "
+                "rejected. Either that record is stale, or a check is unfair."
+            )
+        return record
+    tally = bench.tally(miss, bench.effort.mutants, subject)
+    account = tally.account and f"{place}: {tally.account}"
+    if tally.broken:
+        return Record(subject, {"survived": 1}, failure=account)
+    return Record(subject, {"rejected": 1}, note=account)

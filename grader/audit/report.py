@@ -1,0 +1,84 @@
+"""What an audit finds: one record for each thing tried, summed up part by part."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+FORMAT = 1
+
+
+@dataclass
+class Record:
+    subject: str
+    counts: dict[str, int] = field(default_factory=dict)  # added up over the part
+    failure: str = ""
+    note: str = ""  # worth a look, and no failure
+    figures: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Part:
+    name: str
+    summary: str
+    records: list[Record]
+    advice: str  # shown after its failures
+
+    @property
+    def failures(self) -> list[Record]:
+        return [record for record in self.records if record.failure]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "passed": not self.failures,
+            "summary": self.summary,
+            "counts": dict(totals(self.records)),
+            "records": [asdict(record) for record in self.records],
+        }
+
+
+@dataclass
+class Report:
+    seed: int
+    exercises: list[str]
+    parts: list[Part]
+
+    @property
+    def passed(self) -> bool:
+        return not any(part.failures for part in self.parts)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "seed": self.seed,
+            "passed": self.passed,
+            "exercises": self.exercises,
+            "parts": [part.to_json() for part in self.parts],
+        }
+
+
+@dataclass
+class Plan:
+    """A part before it has run. A task that is a record already needs no work."""
+
+    tasks: Sequence[Callable[[], Record] | Record]
+    summary: str  # with the names of counts in braces
+    advice: str = ""
+    # Judges what shows only in all the records together.
+    overall: Callable[[Counter[str]], list[Record]] = lambda counts: []
+
+    def finish(self, name: str, records: list[Record]) -> Part:
+        counts = totals(records)
+        return Part(
+            name, self.summary.format_map(counts), records + self.overall(counts), self.advice
+        )
+
+
+def totals(records: Sequence[Record]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for record in records:
+        counts.update(record.counts)
+    return counts

@@ -1,0 +1,74 @@
+"""Plans the parts of an audit, and runs all their tasks in one pool."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from functools import partial
+
+from ..engine.pool import run_all
+from .bands import plan_bands, update_bands
+from .bench import Bench
+from .mutants import plan_mutants
+from .report import Plan, Record, Report
+from .statistics import plan_calibration, plan_levels, plan_power
+from .stubs import plan_stubs
+from .variants import plan_mistakes, plan_right_code
+
+# Given a number of steps and a label, it opens a display and gives what advances that.
+Progress = Callable[[int, str], AbstractContextManager[Callable[[], None]]]
+Task = tuple[str, int, Callable[[], Record]]
+
+
+def run_audit(
+    bench: Bench,
+    parts: Collection[str],
+    jobs: int | None,
+    progress: Progress,
+    measure_bands: bool = False,
+) -> Report:
+    measured = _settle_bands(bench, jobs, progress, measure_bands)
+    planners: dict[str, Callable[[Bench], Plan]] = {
+        "reference": plan_right_code,
+        "stubs": plan_stubs,
+        "mistakes": plan_mistakes,
+        "mutants": plan_mutants,
+        "levels": plan_levels,
+        "bands": partial(plan_bands, measured=measured),
+        "calibration": plan_calibration,
+        "power": plan_power,
+    }
+    plans = {name: planner(bench) for name, planner in planners.items() if name in parts}
+    records: dict[tuple[str, int], Record] = {}
+    tasks: list[Task] = []
+    for name, plan in plans.items():
+        for index, task in enumerate(plan.tasks):
+            if isinstance(task, Record):
+                records[name, index] = task
+            else:
+                tasks.append((name, index, task))
+    with progress(len(tasks), "Auditing") as advance:
+        # Tasks go to the workers by number, since a sandbox is shared by forking.
+        for number, record in run_all(partial(_perform, tasks), range(len(tasks)), jobs):
+            records[tasks[number][:2]] = record
+            advance()
+    finished = [
+        plan.finish(name, [records[name, index] for index in range(len(plan.tasks))])
+        for name, plan in plans.items()
+    ]
+    return Report(bench.seed, [exercise.name for exercise in bench.exercises], finished)
+
+
+def _settle_bands(bench: Bench, jobs: int | None, progress: Progress, anew: bool) -> list[str]:
+    """Before all else, since no convergence check can run without its band."""
+    assignments = dict.fromkeys(exercise.assignment for exercise in bench.exercises)
+    measured = []
+    with progress(len(assignments), "Measuring bands") as advance:
+        for assignment in assignments:
+            measured += update_bands(assignment, jobs, anew)
+            advance()
+    return measured
+
+
+def _perform(tasks: list[Task], number: int) -> tuple[int, Record]:
+    return number, tasks[number][2]()

@@ -1,0 +1,137 @@
+"""Tests the tests: their levels add up, they keep to a level, and they notice a wrong epsilon."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from functools import partial
+
+from ..checks import Actions, Check, Converges
+from ..course import Exercise
+from ..course.loading import FALSE_FAILURE_BOUND
+from .bench import Bench, wrapped
+from .binomial import at_least
+from .report import Plan, Record
+
+LOOSE_LEVEL = 0.2
+SIGNIFICANCE = 1e-5  # of each verdict that a test rejects too often
+EPSILON_FACTORS = (0.75, 1.25)
+
+# Gives the whole chance of the tied best actions to one of them: more lopsided than right code
+# can be, so a test that bears this bears any tie-break.
+_TIE_BREAKER = """
+class _TieBreaker:
+    def __init__(self, rng):
+        self.rng = rng
+
+    def __getattr__(self, name):
+        return getattr(self.rng, name)
+
+    def choice(self, n, p=None):
+        action = self.rng.choice(n, p=p)
+        if p is None or p[action] < max(p):
+            return action
+        return [a for a in range(len(p)) if p[a] == p[action]][{which}]
+"""
+TIE_BREAKS = {"first": 0, "last": -1}
+
+
+class _Loosened(Exercise):
+    @property
+    def level(self) -> float:
+        return LOOSE_LEVEL
+
+
+def plan_levels(bench: Bench) -> Plan:
+    """The bound is for a whole submission, so the sum is over the whole course."""
+    records = [
+        Record(f"{exercise.name}: {check.name}", figures={"level": exercise.level})
+        for exercise in bench.course.exercises.values()
+        for check in exercise.checks
+        if check.statistical
+    ]
+    levels = [record.figures["level"] for record in records]
+    total = math.fsum(levels)
+    if not levels:
+        return Plan([], "No check is statistical.")
+    each = " or ".join(f"{level:.2g}" for level in sorted(set(levels)))
+    whole = Record("The whole course", figures={"level": total})
+    if total > FALSE_FAILURE_BOUND * (1 + 1e-12):
+        whole.failure = f"The levels add up to {total:.3g}."
+    return Plan(
+        [*records, whole],
+        f"The course's {len(levels)} statistical checks each fail right code with chance at most "
+        f"{each}: {total:.2g} in all, where {FALSE_FAILURE_BOUND:g} is allowed.",
+    )
+
+
+def plan_calibration(bench: Bench) -> Plan:
+    tasks = [
+        partial(_calibrate, bench, exercise, check, style, source)
+        for exercise in bench.exercises
+        for check in exercise.checks
+        if check.statistical and not isinstance(check, Converges)  # bands have their own part
+        for style, source in _right_styles(exercise, check).items()
+    ]
+    return Plan(
+        tasks,
+        f"With the level loosened to {LOOSE_LEVEL:.0%}, right code was rejected in "
+        "{rejected:,} of {gradings:,} gradings.",
+        "The chances that the reference passes to rng.choice must be those of its draws.",
+        lambda counts: [_judged("All checks together", counts, shown={})],
+    )
+
+
+def plan_power(bench: Bench) -> Plan:
+    tasks = [
+        partial(_power, bench, exercise, factor)
+        for exercise in bench.exercises
+        if "epsilon" in exercise.parameters
+        and any(isinstance(check, Actions) for check in exercise.checks)
+        for factor in EPSILON_FACTORS
+    ]
+    return Plan(
+        tasks,
+        "An epsilon that is off by a quarter was caught in {caught:,} of {gradings:,} gradings.",
+        "The check of the actions needs more draws, at a large epsilon, with one best action.",
+    )
+
+
+def _right_styles(exercise: Exercise, check: Check) -> dict[str, str]:
+    styles = {"as written": exercise.course.reference.source(exercise.name)}
+    if isinstance(check, Actions) and check.ties:
+        for name, which in TIE_BREAKS.items():
+            breaker = _TIE_BREAKER.format(which=which)
+            styles[f"ties to the {name}"] = wrapped(exercise, breaker, rng="_TieBreaker(rng)")
+    return styles
+
+
+def _calibrate(bench: Bench, exercise: Exercise, check: Check, style: str, source: str) -> Record:
+    subject = f"{exercise.name}: {check.name}, {style}"
+    loose = _Loosened(exercise.name, exercise.points, exercise.assignment)
+    seeds = bench.seeds(bench.effort.loose, subject)
+    rejected = sum(bench.fails(loose, check, source, seed) for seed in seeds)
+    counts = Counter(gradings=len(seeds), rejected=rejected)
+    return _judged(subject, counts, shown=dict(counts))
+
+
+def _judged(subject: str, counts: Counter[str], shown: dict[str, int]) -> Record:
+    rejected, gradings = counts["rejected"], counts["gradings"]
+    chance = min(at_least(rejected, gradings, LOOSE_LEVEL), 1.0)
+    record = Record(subject, shown, figures={"p_value": chance})
+    if chance <= SIGNIFICANCE:
+        record.failure = (
+            f"Right code was rejected {rejected} times in {gradings}. A test that kept to its "
+            f"level would do that with chance {chance:.1g}."
+        )
+    return record
+
+
+def _power(bench: Bench, exercise: Exercise, factor: float) -> Record:
+    subject = f"{exercise.name}, with epsilon times {factor}"
+    source = wrapped(exercise, "", epsilon=f"min(epsilon * {factor}, 1.0)")
+
+    def miss(seed: int) -> str:
+        return "" if bench.rejects(exercise, source, seed) else "Passes"
+
+    return bench.tally(miss, bench.effort.power, subject).record(subject, "caught")

@@ -1,0 +1,62 @@
+"""An audit's report as text."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+
+import click
+
+from ..checks.wording import plural
+from ..reports.text import printable
+from .report import Part, Record, Report
+
+MAX_WIDTH = 100
+NAME_WIDTH = 15
+
+
+def render(report: Report) -> str:
+    width = min(shutil.get_terminal_size().columns, MAX_WIDTH)
+    lines = []
+    for part in report.parts:
+        lines += _details(part, width)
+    for part in report.parts:
+        mark = click.style("✗", fg="red") if part.failures else click.style("✓", fg="green")
+        summary = part.summary if part.records else "Nothing to try."
+        text = _fill(summary, NAME_WIDTH, width)[NAME_WIDTH:]
+        lines.append(f"{mark} {part.name:{NAME_WIDTH - 2}}{text}")
+    failures = sum(len(part.failures) for part in report.parts)
+    verdict = f"The audit failed in {plural(failures, 'place')}" if failures else "The audit passed"
+    scope = f"{plural(len(report.exercises), 'exercise')}, seed {report.seed}"
+    return "\n".join([*lines, "", f"{click.style(verdict, bold=True)}   ({scope})"])
+
+
+def _details(part: Part, width: int) -> list[str]:
+    noted = [record for record in part.records if record.note and not record.failure]
+    if not (noted or part.failures):
+        return []
+    lines = [click.style(part.name, bold=True)]
+    for record in [*noted, *part.failures]:
+        lines += _record(record, width)
+    if part.failures and part.advice:
+        first, _, example = part.advice.partition("\n\n")
+        lines += ["", _fill(first, 2, width), *(["", example] if example else [])]
+    return [*lines, ""]
+
+
+def _record(record: Record, width: int) -> list[str]:
+    """The subject is never wrapped, so that it can be copied."""
+    mark = click.style("✗", fg="red") if record.failure else click.style("·", fg="yellow")
+    return [f"  {mark} {printable(record.subject)}", _fill(record.failure or record.note, 6, width)]
+
+
+def _fill(text: str, indent: int, width: int) -> str:
+    margin = " " * indent
+    return textwrap.fill(
+        printable(text),
+        max(width, indent + 20),
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -1,0 +1,123 @@
+"""The reference and its allowed readings get full marks; each known mistake fails, by name."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from random import Random
+
+from ..course import Exercise
+from ..course.reference import EditError
+from ..course.variants import Form, Variant
+from ..results import ExerciseResult
+from .bench import ALLOWED_MISSES, Bench
+from .binomial import at_least
+from .report import Plan, Record
+
+Edited = tuple[Variant, Form, Exercise, str]  # the last is the edited source
+
+
+def plan_right_code(bench: Bench) -> Plan:
+    reference = bench.course.reference
+    readings, unusable = _edited(bench, bench.course.readings.values())
+    solutions = [(e, e.name, reference.source(e.name)) for e in bench.exercises]
+    solutions += [(e, f"{e.name}, read as {v.name}", source) for v, _, e, source in readings]
+    return Plan(
+        [*unusable, *(partial(_right, bench, *solution) for solution in solutions)],
+        "Full marks in {full_marks:,} of {gradings:,} gradings of the reference and of each "
+        "allowed reading.",
+    )
+
+
+def plan_mistakes(bench: Bench) -> Plan:
+    forms, unusable = _edited(bench, bench.course.mistakes.values())
+    chosen = _sample(forms, bench.effort.sampled_forms, Random(bench.seed))
+    among = f"{len(chosen):,} of " * (len(chosen) < len(forms))
+    tasks: list[Callable[[], Record] | Record] = [partial(_wrong, bench, *f) for f in chosen]
+    return Plan(
+        [*unusable, *tasks],
+        "Failed and rightly named in {named:,} of {gradings:,} gradings, over "
+        f"{among}{len(forms):,} forms of {len({form[0].name for form in forms})} mistakes.",
+        "A mistake that passes needs a case that brings it out. Two that are taken for each "
+        "other need a case that tells them apart, or are one mistake.",
+        _pooled,
+    )
+
+
+def _edited(bench: Bench, variants: Iterable[Variant]) -> tuple[list[Edited], list[Record]]:
+    """Each form in each chosen exercise, and a failure for each that cannot be made."""
+    edited, unusable = [], []
+    for variant in variants:
+        for form in variant.forms:
+            for name in form.exercises:
+                exercise = bench.course.exercises.get(name)
+                if exercise not in bench.exercises:
+                    continue
+                assert exercise
+                try:
+                    source = bench.course.reference.source(name, form.edits)
+                    edited.append((variant, form, exercise, source))
+                except (EditError, SyntaxError) as error:
+                    broken = f"they break the syntax of {name}: " * isinstance(error, SyntaxError)
+                    unusable.append(
+                        Record(_place(bench, variant, form), failure=f"edits: {broken}{error}")
+                    )
+    return edited, unusable
+
+
+def _place(bench: Bench, variant: Variant, form: Form) -> str:
+    path = form.path.relative_to(bench.course.root).as_posix()
+    return f"{path}: {variant.name}: form {form.number}"
+
+
+def _sample(forms: list[Edited], size: int | None, rng: Random) -> list[Edited]:
+    """A form of every mistake comes before a second form of any."""
+    seen: Counter[str] = Counter()
+    turns = {}
+    for index in rng.sample(range(len(forms)), len(forms)):
+        seen[forms[index][0].name] += 1
+        turns[index] = seen[forms[index][0].name]
+    return [forms[index] for index in sorted(sorted(turns, key=turns.__getitem__)[:size])]
+
+
+def _right(bench: Bench, exercise: Exercise, subject: str, source: str) -> Record:
+    record = Record(subject, {"gradings": bench.effort.right, "full_marks": 0})
+    for seed in bench.seeds(bench.effort.right, subject):
+        result = bench.grade(exercise, source, seed)
+        if result.status == "passed":
+            record.counts["full_marks"] += 1
+        elif not record.failure:
+            record.failure = f"On seed {seed}, {first_failure(result)}"
+    return record
+
+
+def first_failure(result: ExerciseResult) -> str:
+    check = next(check for check in result.checks if check.status != "passed")
+    return f'"{check.name}" says: ' + check.message.partition("\n\n")[0]
+
+
+def _wrong(bench: Bench, mistake: Variant, form: Form, exercise: Exercise, source: str) -> Record:
+    def miss(seed: int) -> str:
+        result = bench.grade(exercise, source, seed)
+        names = {check.mistake for check in result.checks if check.mistake}
+        if result.status == "passed":
+            return "Passes"
+        if result.status != "failed":
+            return f"Is not graded, as {first_failure(result)}"
+        if others := sorted(names - {mistake.name}):
+            return f"Is {'also ' * (mistake.name in names)}taken for {', '.join(others)}"
+        return "" if names else "Fails, but is not named"
+
+    subject = f"{_place(bench, mistake, form)}, in {exercise.name}"
+    tally = bench.tally(miss, bench.effort.mistakes, subject)
+    return tally.record(subject, "named")
+
+
+def _pooled(counts: Counter[str]) -> list[Record]:
+    """Many forms that each miss now and then can break the promise together."""
+    missed = counts["gradings"] - counts["named"]
+    if at_least(missed, counts["gradings"], ALLOWED_MISSES) > 1e-4:
+        return []
+    share = counts["named"] / counts["gradings"]
+    return [Record("All forms together", failure=f"{share:.1%} are named, and 99% should be.")]

@@ -2,18 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from .course import find_course
 from .course.settings import suggestion
 from .errors import InputError
 from .sandbox.execution import prepare
+from .student.handin import read_work
+from .student.location import workspace_root
+from .submission import Submission
+
+
+def load(exercise: str, path: str | None = None) -> Callable[..., Any]:
+    """Your function as last saved, read as the grader reads it, but run with no sandbox.
+
+    `path` is a folder, .py, .ipynb or .zip. Without it, the workspace's exercises are meant.
+    """
+    root = workspace_root()
+    places = [Path(path), root / path] if path else [root / "exercises", root]
+    place = next((each for each in places if each.exists()), None)
+    if place is None:
+        raise InputError(f"There is no {path} here. Start Python where you ran `grade`.")
+    answer = Submission(read_work(place), find_course().modules).find(exercise)
+    if answer is None or answer.problem:
+        raise InputError(answer.problem if answer else f"{place} has no function {exercise}.")
+    loaded = answer.program.load()
+    if loaded.function is None:
+        raise InputError("\n".join([f"{exercise} could not be loaded.", *loaded.notes]))
+    return loaded.function
 
 
 def case(exercise: str, scenario: str, seed: int, number: int) -> list[Any]:
     """The arguments of one call. Also seeds `random` and `np.random` as they were for it."""
     [chosen] = find_course().select(only=[exercise])
-    scenarios = {s.name: s for check in chosen.checks for s in (*check.scenarios, *check.probes)}
+    # In a kit these differ, and a failure may come from the kit or from the marking.
+    checks = [*chosen.checks, *chosen.assignment.checks[exercise]]
+    scenarios = {s.name: s for check in checks for s in (*check.scenarios, *check.probes)}
     if scenario not in scenarios:
         raise InputError(f"{exercise} has no cases {scenario!r}.{suggestion(scenario, scenarios)}")
     _, call = scenarios[scenario].calls(chosen.parameters, seed)[number]

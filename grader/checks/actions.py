@@ -14,9 +14,10 @@ from .cases import Case, Run, Scenario
 from .conduct import misconduct
 from .evidence import History, log_evidence
 from .exact import malformed
-from .frequency_report import Sample, improbable
+from .frequency_report import Sample, impossible, improbable
 from .replay import NUDGES, compare
 from .solution import Draw, Solution, TooManySequencesError
+from .unrecorded import UnrecordedError
 from .values import FormError, to_array
 from .wording import called_with, plural
 
@@ -50,7 +51,7 @@ class Actions(Check):
         learned: bool = False,
     ) -> None:
         super().__init__(name, scenarios, weight, needs)
-        self._ties, self._learned = ties, learned
+        self.ties, self._learned = ties, learned
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         # Half the level goes to the bets, and half to the test for repeated draws.
@@ -70,7 +71,7 @@ class Actions(Check):
                     self._skip_near_ties(samples, solution)
                     if log_evidence(_total(samples)) >= threshold:
                         repeated = _repeated(trial, samples, threshold)
-                        return repeated or improbable(trial, samples, self._ties, threshold)
+                        return repeated or improbable(trial, samples, self.ties, threshold)
             if batch == 0 and (repeated := _repeated(trial, samples, threshold)):
                 return repeated
             if _total(samples).max() < SUSPICIOUS:
@@ -98,12 +99,15 @@ class Actions(Check):
         return [s for s in self.scenarios if s.needs is None or s.needs in trial.passed]
 
     def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
-        comparison = compare(trial, run, solution)
-        if isinstance(comparison, Finding):
-            return comparison
         if run.outcome.same_seed:
             text = "Your code gave env.reset the same seed in every episode."
-            return Finding(lambda: text, run, "same-reset-seed")
+            return misconduct(trial, run) or Finding(lambda: text, run, "same-reset-seed")
+        try:
+            comparison = compare(trial, run, solution)
+        except UnrecordedError as gap:
+            return impossible(trial, run, gap.impossible) if gap.impossible else Sample(run, {})
+        if isinstance(comparison, Finding):
+            return comparison
         kept = comparison.matching
         if not (kept and run.scenario.searched):
             if self._learned and run.scenario.searched and not comparison.fragile():
@@ -115,7 +119,7 @@ class Actions(Check):
         for index in kept:
             draws = self._tested(run, comparison.candidates[index].draws)
             if draws:
-                histories[index] = History(draws, tape.states, starts, self._ties)
+                histories[index] = History(draws, tape.states, starts, self.ties)
         return Sample(run, histories)
 
     @staticmethod
@@ -125,7 +129,7 @@ class Actions(Check):
     def _skip_near_ties(self, samples: Sequence[Sample], solution: Solution) -> None:
         """Drop draws whose greedy action changes when earlier rewards are nudged."""
         for sample in samples:
-            if sample.careful or not (self._ties and self._learned):
+            if sample.careful or not (self.ties and self._learned and sample.histories):
                 continue
             run = sample.run
             for nudge in NUDGES:
@@ -169,7 +173,7 @@ class Frequencies(Actions):
         except FormError as error:
             return malformed(trial, run, error)
         draws = [Draw(t, chances, int(a), False, False) for t, a in enumerate(choices.tolist())]
-        return Sample(run, {0: History(draws, [None] * count, set(), self._ties)})
+        return Sample(run, {0: History(draws, [None] * count, set(), self.ties)})
 
 
 def _total(samples: Sequence[Sample]) -> np.ndarray:
@@ -177,22 +181,37 @@ def _total(samples: Sequence[Sample]) -> np.ndarray:
 
 
 def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Finding | None:
-    """Run again the shortest case whose actions right code would all but never repeat."""
+    """Run again cases whose actions right code would all but never repeat."""
     # Twice the threshold leaves room for draws at near ties, whose chances may be misjudged.
-    unlikely = [s.run for s in samples if -math.inf < s.log_likelihood < -2 * threshold]
-    if not unlikely:
+    runs = _unlikely(samples, -2 * threshold)
+    for run in runs:
+        second = trial.again(run)
+        if second.outcome.fault or _choices(second) != _choices(run):
+            return misconduct(trial, second)
+    choices = [choice for run in runs for choice in _choices(run)]
+    if len(set(choices)) < 2:
         return None
-    run = min(unlikely, key=lambda run: len(_choices(run)))
-    second = trial.again(run)
-    if second.outcome.fault or _choices(second) != _choices(run) or len(set(_choices(run))) < 2:
-        return misconduct(trial, second)
     text = (
         f"Called twice with a different `rng`, your code made the same "
-        f"{plural(len(_choices(run)), 'draw')} both times."
-    )
+        f"{plural(len(choices), 'draw')} both times."
+    ) + f" They are those of {len(runs)} short runs, of which this is one." * (len(runs) > 1)
     # Code that never draws repeats itself too, so a seed is blamed only where one is in sight.
     mistake = "seed-inside-function" if _FIXED_SEED.search(trial.source) else None
     return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, mistake, disagreement=True)
+
+
+def _unlikely(samples: Sequence[Sample], log_chance: float) -> list[Run]:
+    """The shortest run that is less likely than that, or else a few that are so together."""
+    possible = [sample for sample in samples if sample.log_likelihood > -math.inf]
+    if alone := [sample.run for sample in possible if sample.log_likelihood < log_chance]:
+        return [min(alone, key=lambda run: len(_choices(run)))]
+    runs = []
+    for sample in sorted(possible, key=lambda sample: sample.log_likelihood):
+        runs.append(sample.run)
+        log_chance -= sample.log_likelihood
+        if log_chance > 0:
+            return runs
+    return []
 
 
 def _choices(run: Run) -> list[int]:

@@ -44,7 +44,7 @@ class Sample:
 def improbable(trial: Trial, samples: Sequence[Sample], ties: bool, threshold: float) -> Finding:
     for sample in samples:
         if np.isinf(sample.log_wealth).all() and (draw := sample.history.impossible):
-            return _impossible(trial, sample.run, draw)
+            return impossible(trial, sample.run, draw)
     total = np.sum([sample.log_wealth for sample in samples], axis=0)
     bet = np.unravel_index(total.argmax(), BETS)
     context, event = int(bet[0]), int(bet[1])
@@ -102,7 +102,7 @@ def _count(histories: Sequence[History], context: int, event: int) -> tuple[int,
     return draws, seen, expected
 
 
-def _impossible(trial: Trial, run: Run, draw: Draw) -> Finding:
+def impossible(trial: Trial, run: Run, draw: Draw) -> Finding:
     def describe() -> str:
         paragraphs = [
             "Your code chose an action that has no chance at all under the docstring's rule.",

@@ -12,6 +12,7 @@ from .conduct import misconduct
 from .exact import malformed
 from .solution import Candidate, Solution, TooManySequencesError
 from .tape import NUDGE
+from .unrecorded import UnrecordedError
 from .values import FormError, differing, read_like, rounding
 from .wording import called_with, differences, estimates_chart, experience, headline
 
@@ -114,7 +115,10 @@ class Replay(Check):
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         matched, set_aside = 0, []
         for run in trial.all_runs(self.scenarios):
-            comparison = compare(trial, run, solution)
+            try:
+                comparison = compare(trial, run, solution)
+            except UnrecordedError:
+                continue
             if isinstance(comparison, Finding):
                 return comparison
             if comparison.matching:

@@ -21,10 +21,14 @@ from .variants import Variant, read_variants
 
 if TYPE_CHECKING:
     from ..checks.base import Check
+    from ..recorded.record import Record
 
 # The chance that a right submission loses any point. Exercises get equal shares of it.
 FALSE_FAILURE_BOUND = 1e-6
 PACKAGE = Path(__file__).parent.parent
+# In a student's kit, the reference is only stubs, and this folder has its recorded answers.
+RECORDED = "recorded-answers"
+WORKSPACE_RECORD = Path(".grade", "workspace.toml")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +62,18 @@ class Exercise:
         named = re.match(r"Return (?:\((\w+(?:, \w+)+)\)|(\w+),)", self.docstring)
         return (named[1] or named[2]).split(", ") if named else ["result"]
 
-    @property
+    @cached_property
     def checks(self) -> Sequence[Check]:
-        return self.assignment.checks[self.name]
+        checks = self.assignment.checks[self.name]
+        return self.record.checks(checks) if self.record else checks
+
+    @cached_property
+    def record(self) -> Record | None:
+        if not self.course.is_kit:
+            return None
+        from ..recorded.record import Record
+
+        return Record(self.course.root / RECORDED / f"{self.name}.zip")
 
     @property
     def level(self) -> float:
@@ -112,6 +125,7 @@ class Assignment:
 class Course:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.is_kit = (root / RECORDED).is_dir()
         path = root / "course.toml"
         settings = {"rules": "", **read_settings(path)}
         refuse_unknown(settings, ("title", "rules"), path)
@@ -217,14 +231,22 @@ def builtin_root() -> Path:
     return PACKAGE / "builtin" if (PACKAGE / "builtin").is_dir() else PACKAGE.parent
 
 
-def find_root() -> Path:
-    here = Path.cwd()
-    found = (folder for folder in (here, *here.parents) if (folder / "course.toml").is_file())
-    return next(found, builtin_root())
+def find_root(start: Path | None = None) -> Path:
+    here = start or Path.cwd()
+    for folder in (here, *here.parents):
+        if (folder / "course.toml").is_file():
+            return folder
+        path = folder / WORKSPACE_RECORD
+        if path.is_file() and "course" in (record := read_settings(path)):
+            root = folder / require(record, "course", str, path)
+            if not (root / "course.toml").is_file():
+                raise CourseError(f"{path}: course: {root} holds no course. Give its new place.")
+            return root
+    return builtin_root()
 
 
 def find_course() -> Course:
-    """The course in or above the working folder, else the built-in one."""
+    """The course in or above the working folder, or that its workspace names, else ours."""
     return load_course(find_root())
 
 

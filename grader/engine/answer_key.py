@@ -18,14 +18,23 @@ class AnswerKey:
     def __init__(self, exercise: Exercise) -> None:
         self._exercise = exercise
         self._reference = exercise.course.reference
-        self.right: Solution = LiveSolution(self._reference.function(exercise.name))
+        self._record = record = exercise.record  # a student's kit has only that
+        self.right: Solution = (
+            record.right() if record else LiveSolution(self._reference.function(exercise.name))
+        )
 
     def other_readings(self, sign: str | None) -> Iterator[Solution]:
+        if self._record:
+            yield from self._record.readings(sign)
+            return
         for edits in self._readings(sign):
             yield LiveSolution(self._reference.function(self._exercise.name, edits))
 
     def mistakes(self, sign: str | None) -> Iterator[tuple[str, Solution]]:
         """Each form of each mistake that shows by that sign, made under each reading."""
+        if self._record:
+            yield from self._record.mistakes(sign)
+            return
         name, readings = self._exercise.name, [(), *self._readings(sign)]
         for mistake in self._exercise.course.mistakes.values():
             for edits in mistake.edits_for(name) if mistake.shows_in == sign else ():

@@ -9,6 +9,7 @@ from functools import partial
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
+from ..recorded.limits import marking_notes
 from ..results import CheckResult, ExerciseResult, Result, Status
 from ..sandbox.calls import Runner
 from ..sandbox.host import Sandbox
@@ -35,7 +36,8 @@ def grade_submission(
         results[result.name] = result
         on_result(result)
     in_order = [results[exercise.name] for exercise in exercises]
-    return Result(seed, in_order, submission.notes, submission.flags)
+    ran = [e for e in exercises if results[e.name].status in ("passed", "failed")]
+    return Result(seed, in_order, [*submission.notes, *marking_notes(ran)], submission.flags)
 
 
 def grade_exercise(

@@ -1,0 +1,93 @@
+"""One solution's recorded answers: a cache of the live replay, behind the same interface.
+
+A sheet is JSON. `cases` has an entry for each case: the result of a function that draws nothing,
+the chances of a single draw, or a tree. A tree maps each sequence of actions to its candidates,
+each a result and its draws, as indices into the sheet's `results` and `draws`.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..checks.cases import Run
+from ..checks.solution import Candidate, Draw
+from ..checks.unrecorded import UnrecordedError
+from .pool import key_of
+
+Sheet = dict[str, Any]
+CRASHED = None  # in place of an answer
+NUDGES = (1, -1)  # one pair stands for all: it reverses whatever rounding could in a short run
+
+
+class CrashedError(Exception):
+    """The solution, which is a mistaken one, raised an exception here."""
+
+
+class RecordedSolution:
+    """`sheet(nudge)` loads the answers for rewards so nudged."""
+
+    def __init__(self, sheet: Callable[[int], Sheet]) -> None:
+        self._sheet = sheet
+        self._found: dict[tuple[str, str, int], list[Candidate]] = {}
+
+    def answer(self, run: Run) -> list[np.ndarray]:
+        return _arrays(self._entry(run, 0))
+
+    def chances(self, run: Run) -> list[float]:
+        return self._entry(run, 0)
+
+    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+        nudge = nudge and NUDGES[nudge < 0]
+        tree, path = self._entry(run, nudge), path_of(run.tape.actions)
+        if path not in tree:
+            raise UnrecordedError(self._departure(run, tree, path, nudge))
+        key = key_of(run.call), path, nudge
+        if key not in self._found:
+            self._found[key] = self._decode(_uncrashed(tree[path]), nudge)
+        return self._found[key]
+
+    def _entry(self, run: Run, nudge: int) -> Any:
+        cases = self._sheet(nudge)["cases"]
+        if key_of(run.call) not in cases:
+            raise UnrecordedError
+        return _uncrashed(cases[key_of(run.call)])
+
+    def _decode(self, leaf: list[list[int]], nudge: int) -> list[Candidate]:
+        sheet = self._sheet(nudge)
+        return [
+            Candidate(_arrays(sheet["results"][result]), [Draw(*sheet["draws"][d]) for d in draws])
+            for result, *draws in leaf
+        ]
+
+    def _departure(self, run: Run, tree: dict[str, Any], path: str, nudge: int) -> Draw | None:
+        """The draw that took the run off the tree, if this solution gives it no chance."""
+        if not self._sheet(nudge)["draws"]:
+            return None
+        shared, nearest = max((len(os.path.commonprefix([path, leaf])), leaf) for leaf in tree)
+        draws = [
+            draw._replace(choice=run.tape.actions[shared])
+            for candidate in self._decode(tree[nearest] or [], nudge)
+            for draw in candidate.draws
+            if draw.position == shared < len(path) and not draw.hidden
+        ]
+        return draws[0] if draws and not any(d.chances[d.choice] for d in draws) else None
+
+
+def path_of(actions: Sequence[int]) -> str:
+    """One character for each action."""
+    return "".join([chr(ord("0") + action) for action in actions])
+
+
+def _uncrashed(entry: Any) -> Any:
+    if entry is CRASHED:
+        raise CrashedError
+    return entry
+
+
+def _arrays(parts: list[Any]) -> list[np.ndarray]:
+    """Each part is its shape, and then its numbers in a row."""
+    return [np.array(numbers, dtype=float).reshape(shape) for shape, numbers in parts]

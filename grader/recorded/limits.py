@@ -1,0 +1,27 @@
+"""Tells a student what only the marking checks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..course import Exercise
+
+
+def marking_notes(exercises: Sequence[Exercise]) -> list[str]:
+    records = {exercise.name: exercise.record for exercise in exercises if exercise.record}
+    shortened = dict.fromkeys(name for record in records.values() for name in record.shortened)
+    notes = ["This score is a self-check on recorded cases. Your mark comes from fresh ones."]
+    if shortened:
+        notes[0] += f" Only at marking are long runs compared in {_listed(list(shortened))}."
+    notes += [
+        f"{name}: only the marking can judge {_listed(record.unchecked)}. Here it is enough "
+        "that your code runs."
+        for name, record in records.items()
+        if record.unchecked
+    ]
+    return notes if records else []
+
+
+def _listed(names: Sequence[str]) -> str:
+    *others, last = (f'"{name}"' for name in names)
+    return f"{', '.join(others)} and {last}" if others else last

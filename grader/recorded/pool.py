@@ -1,0 +1,119 @@
+"""The cases that were recorded. They are generated again from their seeds, and then verified."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..checks.cases import Case, Scenario
+from ..environments.problems import Ending, Problem
+from ..errors import CourseError
+from ..sandbox.calls import Call
+from ..seeds import derive
+
+Script = Sequence[tuple[int, Ending]]
+PROBED_STEPS = 12
+
+
+class Pick(NamedTuple):
+    """One case of a scenario, with its episodes cut down to `script` if it has one."""
+
+    seed: int
+    number: int
+    script: Script | None = None
+    walks: int = 1  # how often a batch runs it
+    fingerprint: str = ""
+
+    def build(self, scenario: Scenario, parameters: Sequence[str]) -> tuple[Case, Call]:
+        case = cases_of(scenario, self.seed)[self.number]
+        if self.script:
+            env = replace(case["env"], episodes=[tuple(episode) for episode in self.script])
+            case = case | {"env": env, "n_episodes": len(self.script)}
+        alone = replace(scenario, generate=lambda rng: [case])
+        return alone.calls(parameters, derive(self.seed, self.number))[0]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RecordedScenario(Scenario):
+    """The recorded cases, with the student's randomness seeded afresh for each walk.
+
+    Where there is an environment, the scenario's own cases follow at full length. They have no
+    recorded answer, but faults, dropped episodes and limits on steps show without one.
+    """
+
+    original: Scenario
+    picks: tuple[Pick, ...]
+
+    def calls(self, parameters: Sequence[str], seed: int) -> list[tuple[Case, Call]]:
+        walks = [
+            (case, replace(call, seed=derive(seed, call.env_seed, walk)))
+            for pick, case, call in _verified(self, tuple(parameters))
+            for walk in range(pick.walks)
+        ]
+        return walks + [pair for pair in self.original.calls(parameters, seed) if "env" in pair[0]]
+
+    # Exercises may share a scenario, but each has its own picks.
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+
+@cache
+def cases_of(scenario: Scenario, seed: int) -> list[Case]:
+    return list(scenario.generate(Random(seed)))
+
+
+def key_of(call: Call) -> str:
+    """What a case's answers are filed under. Each pick has an environment seed of its own."""
+    return str(call.env_seed)
+
+
+def fingerprint(call: Call) -> str:
+    described = [_describe(argument, call.env_seed) for argument in call.arguments]
+    return hashlib.sha256(repr(described).encode()).hexdigest()[:10]
+
+
+@cache
+def _verified(
+    scenario: RecordedScenario, parameters: tuple[str, ...]
+) -> list[tuple[Pick, Case, Call]]:
+    """A case that comes out differently here, as by another rounding, is left out."""
+    verified = []
+    for pick in scenario.picks:
+        if pick.number < len(cases_of(scenario.original, pick.seed)):
+            case, call = pick.build(scenario.original, parameters)
+            if fingerprint(call) == pick.fingerprint:
+                verified.append((pick, case, call))
+    if 2 * len(verified) < len(scenario.picks):
+        raise CourseError(
+            f"the kit's answers do not match its cases of {scenario.original.name!r}. "
+            "Install the kit again, and tell your instructor if that does not help."
+        )
+    return verified
+
+
+def _describe(value: Any, seed: int) -> Any:
+    """The same on every platform: floats lose their last digits, and code shows only its kind."""
+    if isinstance(value, Problem):
+        return _describe(_probe(value, seed), seed)
+    if isinstance(value, np.ndarray | np.generic):
+        return _describe(value.tolist(), seed)
+    if isinstance(value, list | tuple):
+        return [_describe(each, seed) for each in value]
+    if isinstance(value, float):
+        return f"{value + 0.0:.8g}"
+    return value if isinstance(value, int | str) else type(value).__name__
+
+
+def _probe(problem: Problem, seed: int) -> list[Any]:
+    dynamics, n_actions = problem.open(seed), int(problem.spaces()[1].n)
+    seen = [dynamics.reset()]
+    for count in range(PROBED_STEPS):
+        seen.append(step := dynamics.step(count % n_actions))
+        if step[2] or step[3]:
+            seen.append(dynamics.reset())
+    return seen

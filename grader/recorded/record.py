@@ -1,0 +1,85 @@
+"""The file that holds one exercise's recorded answers: a zip of JSON, read a sheet at a time."""
+
+from __future__ import annotations
+
+import copy
+import json
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from ..checks import Check, Scenario
+from ..errors import CourseError
+from .answers import RecordedSolution, Sheet
+from .pool import Pick, RecordedScenario
+
+FORMAT = 1
+INDEX = "index.json"
+RIGHT = "right"
+
+
+class Record:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._sheets: dict[str, Sheet] = {}
+        index = self._read(INDEX)
+        if not isinstance(index, dict) or index.get("format") != FORMAT:
+            raise self._unreadable(f"this version of grade reads format {FORMAT}")
+        self._picks: dict[str, list[Any]] = index["picks"]  # by scenario
+        self._readings: dict[str, list[str]] = index["readings"]  # solutions, by sign
+        self._mistakes: dict[str, list[list[str]]] = index["mistakes"]  # each with its name
+        self._nudged: list[str] = index["nudged"]
+        self.shortened: list[str] = index["shortened"]  # checks whose longer runs are not compared
+        self.unchecked: list[str] = index["unchecked"]  # checks in which nothing is
+
+    def checks(self, originals: Sequence[Check]) -> list[Check]:
+        """The same checks, on the recorded cases."""
+        checks = [copy.copy(check) for check in originals]
+        scenario = cache(self._scenario)
+        for check in checks:
+            check.scenarios = [scenario(original) for original in check.scenarios]
+        return checks
+
+    def right(self) -> RecordedSolution:
+        return self._solution(RIGHT)
+
+    def readings(self, sign: str | None) -> list[RecordedSolution]:
+        return [self._solution(label) for label in self._readings.get(str(sign), [])]
+
+    def mistakes(self, sign: str | None) -> list[tuple[str, RecordedSolution]]:
+        return [(name, self._solution(label)) for name, label in self._mistakes.get(str(sign), [])]
+
+    def _scenario(self, original: Scenario) -> Scenario:
+        if original.name not in self._picks:
+            return original
+        picks = tuple(Pick(*fields) for fields in self._picks[original.name])
+        named = replace(original, name=f"{original.name}, recorded")
+        return RecordedScenario(**vars(named), original=original, picks=picks)
+
+    def _solution(self, label: str) -> RecordedSolution:
+        return RecordedSolution(partial(self._sheet, label))
+
+    def _sheet(self, label: str, nudge: int) -> Sheet:
+        # Nudges excuse a difference by rounding, which only right code must have the benefit of.
+        name = sheet_name(label, nudge if label in self._nudged else 0)
+        if name not in self._sheets:
+            self._sheets[name] = self._read(name)
+        return self._sheets[name]
+
+    def _read(self, name: str) -> Any:
+        try:
+            with zipfile.ZipFile(self._path) as archive:
+                return json.loads(archive.read(name))
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+            raise self._unreadable(str(error)) from error
+
+    def _unreadable(self, cause: str) -> CourseError:
+        return CourseError(f"{self._path} cannot be read ({cause}). Install the kit again.")
+
+
+def sheet_name(label: str, nudge: int) -> str:
+    return f"{label}{nudge:+}.json"

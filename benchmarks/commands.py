@@ -1,0 +1,99 @@
+"""CPU time of commands beside that of `import gymnasium`: python -m benchmarks.commands"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+import timeit
+from pathlib import Path
+
+from .timing import GRADE, ONE_BLAS_THREAD, ROOT, measured, median_cost
+
+CORE = ("01", "02", "03", "04", "05", "06")
+
+
+def whole_commands(course, core, folder):
+    shutil.copytree(ROOT / "tests/solutions/right/book_lists", folder / "exercises")
+    importing = (sys.executable, "-c", "import gymnasium")
+    unit = median_cost(*importing, times=9).cpu
+    lean = median_cost(*importing, times=9, env=ONE_BLAS_THREAD).cpu
+    print(f"import gymnasium: {unit:.3f} s of CPU, or {lean:.3f} s with one BLAS thread\n")
+    only = [f"--only={exercise.name}" for exercise in core]
+    commands = {
+        "grade --help": ["--help"],
+        "grade check incremental_mean": ["check", "incremental_mean"],
+        "grade check td0": ["check", "td0"],
+        "grade check n_step_sarsa": ["check", "n_step_sarsa"],
+        "grade submit, 23 core exercises, reference": ["submit", ROOT / "reference", *only],
+        "grade submit, 23 core, the book's pseudo-code": ["submit", "exercises", *only],
+        f"grade submit, all {len(course.exercises)}, reference": ["submit", ROOT / "reference"],
+    }
+    print(f"{'':48}{'CPU s':>7}{'wall s':>8}{'imports':>9}")
+    for name, arguments in commands.items():
+        cost = median_cost(*GRADE, *arguments, cwd=folder)
+        print(f"{name:48}{cost.cpu:7.3f}{cost.wall:8.3f}{cost.cpu / unit:9.2f}")
+
+
+def each_exercise(course, core, seeds=5):
+    """A warm grading of the reference, beside the same calls made with no grader at all."""
+    from grader.engine import grade_exercise
+    from grader.sandbox.execution import prepare
+    from grader.sandbox.host import Sandbox
+    from grader.submission import Submission
+
+    submission = Submission(course.reference.files(), course.modules)
+
+    def grading(exercise, seeds):
+        with measured() as children, Sandbox() as sandbox:
+            started = time.process_time()
+            for seed in range(seeds):
+                grade_exercise(exercise, submission, sandbox, seed)
+            judge = time.process_time() - started
+        return judge + children.cpu
+
+    print(f"\n{'':32}{'grading ms':>11}{'own code ms':>13}")
+    for exercise in core:
+        grading(exercise, 1)
+        total = (grading(exercise, 3 * seeds + 1) - grading(exercise, 1)) / (3 * seeds)
+        function, own = course.reference.function(exercise.name), 0.0
+        scenarios = {s.name: s for check in exercise.checks for s in check.scenarios}
+        for seed in range(seeds):
+            for _, call in (
+                c for s in scenarios.values() for c in s.calls(exercise.parameters, seed)
+            ):
+                arguments, started = prepare(call), time.process_time()
+                for _ in range(call.repeat or 1):
+                    function(*arguments)
+                own += time.process_time() - started
+        print(f"{exercise.name:32}{1000 * total:11.1f}{1000 * own / seeds:13.1f}")
+
+
+def one_step():
+    import gymnasium
+
+    from grader.environments.env import TableEnv
+    from grader.environments.textbook import jump_gridworld
+
+    def cost(env):
+        env.reset(seed=0)
+        return min(timeit.repeat(lambda: env.step(0), number=20_000, repeat=5)) / 20_000 * 1e6
+
+    ours, theirs = cost(TableEnv(jump_gridworld())), cost(gymnasium.make("FrozenLake-v1").unwrapped)
+    print(f"\nOne step: {ours:.2f} µs, {ours / theirs:.2f} of unwrapped FrozenLake's")
+
+
+def main():
+    from grader.course import find_course
+
+    course = find_course()
+    core = [exercise for name in CORE for exercise in course.assignment(name).exercises]
+    with tempfile.TemporaryDirectory() as folder:
+        whole_commands(course, core, Path(folder))
+    os.environ.update(ONE_BLAS_THREAD)
+    each_exercise(course, core)
+    one_step()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Grades one class with grade and with its peers: python -m benchmarks.peers"""

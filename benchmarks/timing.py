@@ -1,0 +1,49 @@
+"""Times whole commands. CPU time includes every process that the command waited for."""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+GRADE = [str(Path(sys.executable).with_name("grade"))]
+ONE_BLAS_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass
+class Cost:
+    cpu: float = 0.0
+    wall: float = 0.0
+
+
+@contextmanager
+def measured():
+    """The cost of the commands that finish inside the block."""
+    cost, cpu, wall = Cost(), _children_cpu(), time.perf_counter()
+    yield cost
+    cost.cpu, cost.wall = _children_cpu() - cpu, time.perf_counter() - wall
+
+
+def run(*command, check=True, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
+    if check and done.returncode:
+        sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def median_cost(*command, times=5, **options):
+    costs = []
+    for _ in range(times):
+        with measured() as cost:
+            run(*command, **options)
+        costs.append(cost)
+    return sorted(costs, key=lambda cost: cost.cpu)[times // 2]
+
+
+def _children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

@@ -1,0 +1,10 @@
+"""subtle: The number that decided to explore also picks the action without rescaling, favouring low actions."""
+
+import numpy as np
+
+
+def epsilon_greedy_action(q_values, epsilon, rng):
+    u = rng.random()
+    if u < epsilon:
+        return int(u * len(q_values))
+    return int(np.argmax(q_values))

@@ -1,0 +1,39 @@
+"""subtle: The stored greedy action changes only when the updated action beats it, not when its own value falls."""
+
+import numpy as np
+
+
+def returns_of(episode, gamma):
+    out = []
+    g = 0.0
+    for _, _, r in reversed(episode):
+        g = r + gamma * g
+        out.append(g)
+    return out[::-1]
+
+
+def mc_exploring_starts(env, n_episodes, gamma, rng):
+    nS, nA = env.observation_space.n, env.action_space.n
+    Q = np.zeros((nS, nA))
+    N = np.zeros((nS, nA))
+    greedy = np.zeros(nS, dtype=int)
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        a = int(rng.integers(nA))
+        episode = []
+        while True:
+            s2, r, terminated, truncated, _ = env.step(a)
+            episode.append((s, a, r))
+            if terminated or truncated:
+                break
+            s = s2
+            a = int(greedy[s])
+        seen = set()
+        for (s, a, _), G in zip(episode, returns_of(episode, gamma)):
+            if (s, a) not in seen:
+                seen.add((s, a))
+                N[s][a] += 1
+                Q[s][a] += (G - Q[s][a]) / N[s][a]
+                if Q[s][a] > Q[s][greedy[s]]:
+                    greedy[s] = a
+    return Q

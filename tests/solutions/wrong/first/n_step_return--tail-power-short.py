@@ -1,0 +1,9 @@
+"""common: The tail is discounted by gamma**(n-1)."""
+
+
+
+def n_step_return(rewards, tail_value, gamma):
+    total = 0.0
+    for i, r in enumerate(rewards):
+        total += gamma ** i * r
+    return total + gamma ** i * tail_value

@@ -17,6 +17,7 @@ from .actions import Actions
 from .base import Check
 from .cases import Case, Run, Scenario
 from .convergence import Converges
+from .endings import Endings
 from .recipes import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE
 from .replay import Replay
 from .solution import Draw
@@ -124,11 +125,12 @@ def hidden_draw_checks(
     tiny, varied = Scenario("tiny runs", short.tiny), Scenario("varied runs", short.varied)
     many = [Scenario("many short runs", short.many), *more]
     long = Scenario("clear-cut actions", short.clear_cut, ROOMY, searched=False)
+    aliased = Scenario("aliased endings", short.aliased)
     for check in convergence:
         check.needs = [UPDATE, ACTIONS, draws]
     return [
         Replay(UPDATE, [tiny, varied, *many], weight=2),
-        Replay(ENDING, [Scenario("aliased endings", short.aliased)], needs=[UPDATE]),
+        Endings(ENDING, [aliased], short.worlds.long_episode, needs=[UPDATE]),
         Replay(TRUNCATION, [Scenario("truncated", short.truncated)], needs=[UPDATE]),
         SeenActions(ACTIONS, [*many, long], needs=[UPDATE], ties=True, learned=True),
         HiddenDraws(draws, many, needs=[UPDATE], learned=True),

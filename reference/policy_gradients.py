@@ -18,6 +18,12 @@ def softmax_action(x: np.ndarray, theta: np.ndarray, rng: np.random.Generator) -
     return rng.choice(theta.shape[1], p=softmax_policy(x, theta))
 
 
+def play_softmax_episode(
+    env: gym.Env, features: np.ndarray, theta: np.ndarray, rng: np.random.Generator
+) -> tuple[list[int], list[int], list[float]]:
+    return play_episode(env, lambda state, _: softmax_action(features[state], theta, rng))
+
+
 def log_policy_gradient(x: np.ndarray, action: int, theta: np.ndarray) -> np.ndarray:
     """The gradient, with respect to `theta`, of the logarithm of the action's chance (13.9)."""
     direction = -softmax_policy(x, theta)
@@ -51,9 +57,7 @@ def reinforce(
     """
     theta = initial_theta.copy()
     for _ in range(n_episodes):
-        states, actions, rewards = play_episode(
-            env, lambda s, _: softmax_action(features[s], theta, rng)
-        )
+        states, actions, rewards = play_softmax_episode(env, features, theta, rng)
         for t, G in enumerate(discounted_returns(rewards, gamma)):
             x = features[states[t]]
             theta += alpha * gamma**t * G * log_policy_gradient(x, actions[t], theta)
@@ -90,9 +94,7 @@ def reinforce_with_baseline(
     theta = initial_theta.copy()
     w = np.zeros(features.shape[1])
     for _ in range(n_episodes):
-        states, actions, rewards = play_episode(
-            env, lambda s, _: softmax_action(features[s], theta, rng)
-        )
+        states, actions, rewards = play_softmax_episode(env, features, theta, rng)
         for t, G in enumerate(discounted_returns(rewards, gamma)):
             x = features[states[t]]
             delta = G - x @ w

@@ -6,7 +6,6 @@ import numpy as np
 from gymnasium.wrappers import RecordEpisodeStatistics
 
 from grader.environments.textbook import CLIFF_SHAPE, cliff_walking
-from grader.errors import InputError
 from grader.plots import Experiment
 
 EPISODES, ALPHA, EPSILON = 500, 0.5, 0.1
@@ -18,9 +17,7 @@ CLIFF = cliff_walking()
 def learn(run, name):
     env = RecordEpisodeStatistics(run.env(CLIFF), buffer_length=EPISODES)
     Q = run.call(name, env, EPISODES, ALPHA, EPSILON, 1.0, run.rng, shape=(CLIFF.n_states, 4))
-    if env.episode_count != EPISODES:
-        raise InputError(f"{name} finished {env.episode_count} episodes of {EPISODES}.")
-    return list(env.return_queue), greedy_path(Q)
+    return run.finished(env.return_queue, EPISODES), greedy_path(Q)
 
 
 def greedy_path(Q):

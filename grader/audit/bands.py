@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Converges
+from ..checks import Actions, Converges
 from ..checks.bands import Band, read_bands, write_bands
 from ..checks.values import part_of, rounding
 from ..course import Assignment, Course, Exercise
@@ -23,6 +23,7 @@ from ..seeds import derive
 from .bench import Bench
 from .binomial import beyond_rank
 from .report import Plan, Record
+from .tie_breaks import TIE_BREAKS, TieBreaker
 
 RUNS = 1000
 RANK = 10  # so right code needs a second run about once in a hundred gradings
@@ -57,11 +58,11 @@ def plan_bands(bench: Bench, measured: list[str]) -> Plan:
 
 
 def measure(exercise: Exercise, check: Converges) -> Band:
-    """The widest band of any allowed reading."""
+    """The widest band of any allowed reading or tie-break."""
     truth = _truth(exercise, check)
     width = max(
         float(np.sort(_errors(exercise, check, function, truth, RUNS, "band"))[-RANK])
-        for function in _right_functions(exercise)
+        for function in _right_functions(exercise, check)
     )
     width += rounding(RUNS) * float(np.abs(truth).max())
     rounded_up = float(np.ceil(width * 1e6) / 1e6)
@@ -77,7 +78,7 @@ def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> Recor
     truth, runs = np.array(band.truth), bench.effort.band_runs
     misses = [
         int((_errors(exercise, check, function, truth, runs, bench.seed) > band.width).sum())
-        for function in _right_functions(exercise)
+        for function in _right_functions(exercise, check)
     ]
     record = Record(key, {"bands": 1, "runs": runs * len(misses), "missed": sum(misses)})
     record.note = f"Measured a band of {band.width:.3g}, and wrote it to bands.json." * measured
@@ -128,15 +129,24 @@ def _truth(exercise: Exercise, check: Converges) -> np.ndarray:
         raise course_error(error, exercise.assignment.folder / "checks.py") from error
 
 
-def _right_functions(exercise: Exercise) -> Iterator[Callable[..., Any]]:
+def _right_functions(exercise: Exercise, check: Converges) -> Iterator[Callable[..., Any]]:
     reference = exercise.course.reference
     yield reference.function(exercise.name)
+    epsilon = check.case["epsilon"] if "epsilon" in exercise.parameters else 0
+    if epsilon < 1 and any(isinstance(each, Actions) and each.ties for each in exercise.checks):
+        for which in TIE_BREAKS.values():
+            yield partial(_breaking_ties, reference.function(exercise.name), epsilon, which)
     for reading in exercise.course.readings.values():
         for edits in reading.edits_for(exercise.name):
             try:
                 yield reference.function(exercise.name, edits)
             except (EditError, SyntaxError):
                 continue  # reported with the right code, by file and field
+
+
+def _breaking_ties(function: Callable[..., Any], epsilon: float, which: int, *given: Any) -> Any:
+    rng = np.random.Generator
+    return function(*(TieBreaker(a, epsilon, which) if isinstance(a, rng) else a for a in given))
 
 
 def _errors(

@@ -1,6 +1,7 @@
 """The kinds of check, and all else that an assignment's checks.py is written with."""
 
 from .actions import Actions, Frequencies
+from .approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
 from .base import Check, Finding, Trial
 from .cases import Case, Scenario
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
@@ -20,6 +21,7 @@ __all__ = [
     "Frequencies",
     "Replay",
     "Scenario",
+    "SoftmaxWorlds",
     "Trial",
     "Worlds",
     "action_values_of",
@@ -27,4 +29,7 @@ __all__ = [
     "learning_checks",
     "optimal_action_values",
     "state_values_of",
+    "with_features",
+    "with_tiles",
+    "with_trace_decay",
 ]

@@ -15,7 +15,7 @@ from .cases import Case, Scenario
 from .conduct import misconduct
 from .exact import malformed
 from .solution import Solution
-from .values import FormError, differing, read_like
+from .values import FormError, differing, part_of, to_array
 from .wording import called_with, differences, estimates_chart, headline, number
 
 Truth = Callable[[Case], Any]
@@ -27,15 +27,27 @@ class Converges(Check):
     `truth(case)` is worked out when the band is measured. If it is a single number and the result
     is a sequence of estimates, the last one counts. Convergence identifies no algorithm, so the
     check should need the update rule's. The band must hold under any tie-break.
+
+    Of a result that is a tuple, `part` counts. With `view`, it is `view(result)`, an array of the
+    same shape, that must come close, and messages call it by that function's name.
     """
 
     statistical = True
 
     def __init__(
-        self, name: str, case: Case, truth: Truth, *, weight: float = 1, needs: Sequence[str] = ()
+        self,
+        name: str,
+        case: Case,
+        truth: Truth,
+        *,
+        weight: float = 1,
+        needs: Sequence[str] = (),
+        part: int | None = None,
+        view: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
         super().__init__(name, [Scenario(name, lambda rng: [case], seconds=20)], weight, needs)
         self.case, self.truth = case, truth
+        self.part, self._view = part, view
 
     @property
     def fingerprint(self) -> str:
@@ -49,8 +61,9 @@ class Converges(Check):
     def key(self, exercise: str) -> str:
         return f"{exercise}: {self.name}"
 
-    @staticmethod
-    def estimate(result: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    def estimate(self, result: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        if self._view:
+            result = self._view(result)
         return result if truth.ndim else np.asarray(result.flat[-1])
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
@@ -63,13 +76,16 @@ class Converges(Check):
             if finding := misconduct(trial, run):
                 return finding
             try:
-                actual = self.estimate(read_like(run.outcome.value, [np.empty(shape)])[0], truth)
+                actual = self.estimate(
+                    to_array(part_of(run.outcome.value, self.part), shape), truth
+                )
             except FormError as error:
                 return malformed(trial, run, error)
             wrong = differing(actual, truth, band.width)
             if not wrong.any():
                 return None
-        name = trial.exercise.result_names[0] if truth.ndim else "last estimate"
+        name = trial.exercise.result_names[self.part or 0] if truth.ndim else "last estimate"
+        name = self._view.__name__ if self._view else name
         first = (
             f"In {tries} runs out of {tries}, your estimate ended more than "
             f"{number(band.width, 2)} from the true value. Right code nearly always comes closer."

@@ -24,6 +24,12 @@ def parts_of(answer: Any) -> list[np.ndarray]:
     return [np.asarray(part, dtype=float) for part in parts]
 
 
+def part_of(result: Any, part: int | None) -> Any:
+    """That part of a tuple. A result that has no such part stays whole, to be judged as it is."""
+    fits = part is not None and isinstance(result, list | tuple) and len(result) > part
+    return result[part] if fits else result
+
+
 def read_like(plain: Any, expected: list[np.ndarray]) -> list[np.ndarray]:
     """The student's result, laid out as the expected one is."""
     if len(expected) == 1:

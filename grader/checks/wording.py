@@ -36,7 +36,9 @@ def show(value: Any) -> str:
         return f"[{', '.join(map(show, value))}]"
     if isinstance(value, float):
         return number(value)
-    return f"<{type(value).__name__}>" if callable(value) else f"{value!s:.60}"
+    if callable(value) and "__str__" not in vars(type(value)):
+        return f"<{type(value).__name__}>"
+    return f"{value!s:.60}"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

@@ -16,7 +16,9 @@ __all__ = [
     "cliff_walking",
     "infinite_variance",
     "jump_gridworld",
+    "leaping_walk",
     "random_walk",
+    "short_corridor",
     "small_gridworld",
     "windy_gridworld",
 ]
@@ -54,6 +56,29 @@ def random_walk(n_states: int = 5, left_reward: float = 0.0) -> Table:
     states = range(n_states + 2)
     outcomes = [_terminal(s, 2) if s in ends else [arrive(s - 1), arrive(s + 1)] for s in states]
     return Table(outcomes, [float(s == (n_states + 1) // 2) for s in states])
+
+
+def leaping_walk(n_states: int = 1000, reach: int = 100) -> Table:
+    """Example 9.1. States 1 to `n_states` in a row, from the middle; action 0 is left.
+
+    A leap is 1 to `reach` states long. Leaving on the left pays -1, and on the right 1.
+    """
+    ends = {0: -1.0, n_states + 1: 1.0}
+    states = range(n_states + 2)
+    arrive = [(1 / reach, state, ends.get(state, 0.0), state in ends) for state in states]
+    row = [arrive[0]] * reach + arrive + [arrive[-1]] * reach  # state s is at s + reach
+    outcomes = [
+        _terminal(s, 2) if s in ends else [row[s : s + reach], row[s + reach + 1 :][:reach]]
+        for s in states
+    ]
+    return Table(outcomes, [float(s == (n_states + 1) // 2) for s in states])
+
+
+def short_corridor() -> Table:
+    """Example 13.1. From state 0 to state 3, -1 a step. Action 0 is left, but right in state 1."""
+    landings = ((0, 1), (2, 0), (1, 3))
+    outcomes = [[[(1.0, state, -1.0, state == 3)] for state in pair] for pair in landings]
+    return Table([*outcomes, _terminal(3, 2)], [1.0, 0.0, 0.0, 0.0])
 
 
 def jump_gridworld() -> Table:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import gymnasium as gym
 import numpy as np
 
 from ..environments.env import TableEnv
 from ..environments.table import Table
+from ..errors import InputError
 from ..seeds import derive
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 # For each setting, in the order declared, what its runs returned.
 Results = Mapping[Any, Sequence[Any]]
+Env = TypeVar("Env", bound=gym.Env)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,16 +56,30 @@ class Run:
 
     def env(self, table: Table, limit: int | None = None) -> TableEnv:
         """A freshly seeded environment."""
-        env = TableEnv(table, limit)
+        return self.seeded(TableEnv(table, limit))
+
+    def seeded(self, env: Env) -> Env:
+        """Any Gymnasium environment, made to follow this run's seed."""
         env.reset(seed=self._next_seed())
         env.action_space.seed(self._next_seed())
         return env
 
-    def call(self, name: str, *arguments: Any, shape: tuple[int, ...]) -> np.ndarray:
-        """An exercise's result as an array of that shape, whichever allowed form it came in."""
+    def call(
+        self, name: str, *arguments: Any, shape: tuple[int, ...], part: int | None = None
+    ) -> np.ndarray:
+        """An exercise's result as an array of that shape, whichever allowed form it came in.
+
+        Of a result that is a tuple, `part` is taken.
+        """
         if name not in self._functions:
             raise LookupError(f"{name} is not among the experiment's `needs`")
-        return self._functions[name].call(arguments, shape)
+        return self._functions[name].call(arguments, shape, part)
+
+    def finished(self, records: Collection[float], n_episodes: int) -> list[float]:
+        """A record of each episode, such as `RecordEpisodeStatistics` keeps, if none is missing."""
+        if len(records) != n_episodes:
+            raise InputError(f"Your code finished {len(records)} episodes of {n_episodes}.")
+        return list(records)
 
     def _next_seed(self) -> int:
         return self._seeds.getrandbits(32)

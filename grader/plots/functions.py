@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.values import FormError, to_array
+from ..checks.values import FormError, part_of, to_array
 from ..course import Course
 from ..errors import InputError
 from ..sandbox.plain import to_plain
@@ -64,14 +64,16 @@ class Function:
             raise InputError("\n".join([f"{self.name} could not be loaded.", *self._loaded.notes]))
         return self._loaded.function
 
-    def call(self, arguments: Sequence[Any], shape: tuple[int, ...]) -> np.ndarray:
+    def call(
+        self, arguments: Sequence[Any], shape: tuple[int, ...], part: int | None
+    ) -> np.ndarray:
         function = self.load()
         try:
             plain = to_plain(function(*arguments))
         except (Exception, SystemExit) as error:
             raise self._failure(self._explain(error)) from None
         try:
-            result = to_array(plain, shape)
+            result = to_array(part_of(plain, part), shape)
         except FormError as error:
             raise self._failure(f"{self.name} returned {error}.") from None
         if not np.isfinite(result).all():

@@ -28,7 +28,7 @@ def test_runs_and_draws_with_the_reference(name):
     experiment, source = read_experiments(COURSE)[name]
     constants = experiment.run.__globals__
     if isinstance(constants["EPISODES"], int):
-        constants["EPISODES"] = 120
+        constants["EPISODES"] = min(120, constants["EPISODES"] // 4)
     functions = reference_functions(COURSE, experiment.needs)
     results = {s: [experiment.run(Run(functions, 0, 0), s)] for s in experiment.settings}
     red, _, blue, _ = imread(BytesIO(draw(experiment, results, source))).T

@@ -1,0 +1,94 @@
+"""Further arguments for traces, linear methods and policy gradients.
+
+The `with_...` functions are for `Worlds(extra=...)`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from ..environments.features import random_features, random_tiles
+from ..environments.generated import random_values
+from ..environments.problems import Ending, Scripted
+from .cases import Case
+from .worlds import Worlds
+
+# The most that a run's updates of a policy may add up to, were every reward the largest. With
+# features of squared length up to 2, that keeps preferences below the 88 at which float32's `exp`
+# overflows. It also limits how far one update can magnify the rounding of those before it.
+POLICY_TRAVEL = 30.0
+
+
+def with_trace_decay(rng: Random, case: Case) -> Case:
+    """`lam`, and an `alpha` at which no trace makes an update enlarge its own error."""
+    if case["n"] == 1 or case["n"] > 10:  # lam does for traces what n does for n-step methods
+        lam = float(case["n"] > 1)
+    else:
+        # Neither gamma nor alpha nor its own complement, any of which could then stand in for it.
+        lam = rng.choice([x for x in (0.3, 0.75, 0.9) if x not in (case["gamma"], case["alpha"])])
+    longest = max(length for length, _ in case["env"].episodes)
+    largest_trace = sum((case["gamma"] * lam) ** age for age in range(longest))
+    return {"lam": lam, "alpha": min(case["alpha"], round(2 / largest_trace, 3))}
+
+
+def with_features(rng: Random, case: Case) -> Case:
+    """`features`, with a row for each state."""
+    problem = case["env"]
+    n_features = rng.randint(2, 3) if problem.decimals else rng.randint(1, 6)
+    return {"features": random_features(rng, problem.table.n_states, n_features)}
+
+
+def with_tiles(rng: Random, case: Case) -> Case:
+    """`tiles` and `n_tiles`, and an `alpha` that is shared out among the tilings."""
+    problem = case["env"]
+    n_tilings = 2 if problem.decimals else rng.choice((4, 5))
+    tiles = random_tiles(rng, problem.table.n_states, n_tilings)
+    return {"tiles": tiles, "n_tiles": tiles.n_tiles, "alpha": case["alpha"] / n_tilings}
+
+
+class SoftmaxWorlds(Worlds):
+    """Also offers `features`, `initial_theta`, `alpha_theta` (which `alpha` equals) and `alpha_w`.
+
+    The policy's step size is cut to suit the run, so that no right softmax overflows.
+    """
+
+    def greedy(self, rng: Random) -> Iterator[Case]:
+        """A softmax is never sure. But a large step on a bad reward all but rules an action out,
+        so that acting on an older policy soon shows."""
+        episodes: list[tuple[int, Ending]] = [(2, "terminated")] * 2
+        for _ in range(16):
+            case = self.by_hand(rng, 1, 2, episodes, mean=-4, gamma=0.5)
+            features = np.array([[1.1, -0.4, 0.3], [0.0, 0.0, 0.0]])
+            theta = random_values(rng, 3, 2, low=-0.3, high=0.3)
+            yield case | {"features": features, "initial_theta": theta} | _step_sizes(0.8, 0.1)
+
+    def case(
+        self,
+        rng: Random,
+        n_states: int,
+        n_actions: int,
+        episodes: Sequence[tuple[int, Ending]],
+        **settings: Any,
+    ) -> Case:
+        case = super().case(rng, n_states, n_actions, episodes, **settings)
+        case |= with_features(rng, case)
+        theta = random_values(rng, case["features"].shape[1], n_actions, low=-0.8, high=0.8)
+        safe = POLICY_TRAVEL / _largest_total_return(case["env"], case["gamma"])
+        alpha_theta = float(f"{min(0.75 * case['alpha'], safe):.2g}")
+        return case | {"initial_theta": theta} | _step_sizes(alpha_theta, case["alpha"])
+
+
+def _step_sizes(policy: float, values: float) -> Case:
+    return {"alpha": policy, "alpha_theta": policy, "alpha_w": values}
+
+
+def _largest_total_return(problem: Scripted, gamma: float) -> float:
+    """The most that gamma**t * |G[t]| can add up to. Reward t is part of t + 1 such terms."""
+    table = problem.table
+    means = [abs(mean) for row in table.outcomes for each in row for _, _, mean, _ in each]
+    weight = sum((t + 1) * gamma**t for length, _ in problem.episodes for t in range(length))
+    return (max(means) + table.noise) * weight

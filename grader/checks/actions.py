@@ -9,6 +9,7 @@ from random import Random
 
 import numpy as np
 
+from ..environments.problems import Scripted
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
@@ -110,8 +111,9 @@ class Actions(Check):
             return comparison
         kept = comparison.matching
         if not (kept and run.scenario.searched):
-            if self._learned and run.scenario.searched and not comparison.fragile():
-                return comparison.finding(trial)
+            if self._learned and run.scenario.searched:
+                # Where rounding has parted the estimates, the student's chances are unknown.
+                return Sample(run, {}) if comparison.fragile() else comparison.finding(trial)
             kept = list(range(len(comparison.candidates)))
         tape = run.tape
         starts = {episode.start for episode in tape.episodes}
@@ -119,7 +121,7 @@ class Actions(Check):
         for index in kept:
             draws = self._tested(run, comparison.candidates[index].draws)
             if draws:
-                histories[index] = History(draws, tape.states, starts, self.ties)
+                histories[index] = History(draws, tape.states, starts, _halfway(run), self.ties)
         return Sample(run, histories)
 
     @staticmethod
@@ -173,7 +175,15 @@ class Frequencies(Actions):
         except FormError as error:
             return malformed(trial, run, error)
         draws = [Draw(t, chances, int(a), False, False) for t, a in enumerate(choices.tolist())]
-        return Sample(run, {0: History(draws, [None] * count, set(), self.ties)})
+        return Sample(run, {0: History(draws, [None] * count, set(), count / 2, self.ties)})
+
+
+def _halfway(run: Run) -> float:
+    """A bet may use only the past, and a run's length is known ahead only if it is scripted."""
+    episodes = run.tape.episodes
+    if isinstance(run.case["env"], Scripted):
+        return len(run.tape.steps) / 2
+    return episodes[len(episodes) // 2].start
 
 
 def _total(samples: Sequence[Sample]) -> np.ndarray:
@@ -182,7 +192,8 @@ def _total(samples: Sequence[Sample]) -> np.ndarray:
 
 def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Finding | None:
     """Run again cases whose actions right code would all but never repeat."""
-    # Twice the threshold leaves room for draws at near ties, whose chances may be misjudged.
+    # Twice the threshold pays for the choice among runs and among sequences of hidden draws, and
+    # leaves room for draws at near ties, whose chances may be misjudged.
     runs = _unlikely(samples, -2 * threshold)
     for run in runs:
         second = trial.again(run)

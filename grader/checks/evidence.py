@@ -45,7 +45,12 @@ class History:
     """
 
     def __init__(
-        self, draws: Sequence[Draw], states: Sequence[Any], starts: set[int], ties: bool
+        self,
+        draws: Sequence[Draw],
+        states: Sequence[Any],
+        starts: set[int],
+        halfway: float,
+        ties: bool,
     ) -> None:
         self.draws = draws
         positions, lists, choices, hidden_flags, uniform = zip(*draws, strict=True)
@@ -73,7 +78,7 @@ class History:
         self.likelihood = np.where(settled[rows, choice], chances[rows, choice], top_chance)
 
         first = np.array([position in starts for position in positions])
-        late = np.array(positions) * 2 >= len(states)
+        late = np.array(positions) >= halfway
         changed = (in_state >= 0) & (top != top[in_state]).any(axis=1)
         stayed = (in_state >= 0) & (in_state == before) & ~first
         seen = np.column_stack([np.ones_like(first), first, ~first, late, changed, stayed])

@@ -1,8 +1,14 @@
 """One-way derivation of seeds, so that no seed reveals its parent or its siblings."""
 
 import hashlib
+import os
 
 
 def derive(*parts: object) -> int:
     """A seed of 48 bits, which JSON readers and spreadsheets hold exactly."""
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=6).digest(), "big")
+
+
+def fresh_seed() -> int:
+    """Short enough to type again."""
+    return derive(os.urandom(16)) % 10**9

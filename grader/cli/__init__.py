@@ -8,19 +8,23 @@ import io
 import os
 import sys
 import traceback
+from importlib.util import find_spec
 from typing import Any
 
 import click
 
-from ..errors import InputError
+from ..errors import InputError, not_in_kit
 
 # Each command, and the module of this package that defines it.
 COMMANDS = {
+    "init": "student",
     "check": "grading",
+    "hint": "student",
     "submit": "grading",
     "plot": "plot",
     "reference": "grading",
     "audit": "audit",
+    "release": "release",
     "class": "classroom",
     "override": "classroom",
     "export": "classroom",
@@ -29,13 +33,20 @@ COMMANDS = {
 WRONG_USAGE, OWN_FAULT = 2, 3
 
 
+def _is_installed(command: str) -> bool:
+    """A student's kit leaves out the modules of the instructor's commands."""
+    return find_spec(f".{COMMANDS[command]}", __name__) is not None
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [name for name in COMMANDS if _is_installed(name)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        if not _is_installed(cmd_name):
+            raise not_in_kit(f"grade {cmd_name}")
         module = importlib.import_module(f".{COMMANDS[cmd_name]}", __name__)
         commands = (each for each in vars(module).values() if isinstance(each, click.Command))
         return next(command for command in commands if command.name == cmd_name)

@@ -4,46 +4,82 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from ..errors import InputError
+from ..errors import UngradableError, not_in_kit
 from . import OWN_FAULT, options
 
 if TYPE_CHECKING:
     from ..course import Course, Exercise
     from ..results import Result
     from ..sandbox.host import Sandbox
+    from ..submission import Submission
+
+NOT_PASSED = 1
+FAILURES_SHOWN = 3
+HAND_IN = "hand-in"
 
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@click.option("--all", "in_full", is_flag=True, help="Show every check and every failure.")
 @options.assignment
 @options.only
 @options.seed
 @options.jobs
+@options.out
 @options.as_json
 def check(
-    names: tuple[str, ...], assignment: str | None, only: tuple[str, ...], **settings: Any
+    names: tuple[str, ...],
+    watch: bool,
+    in_full: bool,
+    assignment: str | None,
+    only: tuple[str, ...],
+    seed: int | None,
+    jobs: int | None,
+    out: Path | None,
+    as_json: bool,
 ) -> None:
     """Check your work in ./exercises. Exits 1 unless all pass.
 
-    A NAME is an exercise, a file of exercises or an assignment.
+    A NAME is an exercise, a file of exercises or an assignment. With --out, also write a report.
     """
     from ..course import find_course
-    from ..submission import read_files
+    from ..student.location import exercises_folder, exercises_in
 
-    folder = Path.cwd() if Path.cwd().name == "exercises" else Path("exercises")
-    if not folder.is_dir():
-        raise InputError("There is no exercises folder here. `grade init DIR` makes a workspace.")
-    course = find_course()
-    exercises = course.select(assignment, [*only, *course.named(names)])
+    folder, course, seed = exercises_folder(), find_course(), options.seed_or_fresh(seed)
+    exercises = plan = exercises_in(folder.parent, course)
+    if assignment or only or names:
+        exercises = course.select(assignment, [*only, *course.named(names)])
     with open_sandbox(course) as sandbox:
-        result = grade_files(exercises, read_files([folder]), sandbox, **settings)
-    sys.exit(OWN_FAULT if result.has_error else int(not result.passed))
+        from ..student.guidance import next_step
+        from ..student.handin import read_work
+        from ..submission import Submission
+
+        def show(result: Result, submission: Submission, focus: Sequence[str] | None) -> None:
+            limit = None if in_full else 1 if focus is not None else FAILURES_SHOWN
+            advice = "" if as_json else next_step(result, plan, submission)
+            _print(result, exercises, as_json, limit, advice, focus or ())
+            _save_report(result, course, out)
+
+        if watch:
+            from ..student.watching import Rechecker
+            from .watch import keep_checking
+
+            rechecker = Rechecker(exercises, sandbox, seed, jobs)
+            _exit(keep_checking(folder, course, rechecker, show, as_json))
+        try:
+            submission = Submission(read_work(folder), course.modules)
+            result = _grade(exercises, submission, sandbox, seed, jobs)
+        except UngradableError as error:
+            _refuse(error, exercises, seed, as_json)
+    show(result, submission, None)
+    _exit(result)
 
 
 @click.command()
@@ -52,16 +88,47 @@ def check(
 @options.only
 @options.seed
 @options.jobs
+@options.out
 @options.as_json
-def submit(path: Path, assignment: str | None, only: tuple[str, ...], **settings: Any) -> None:
-    """Grade a folder, .py, .ipynb or .zip."""
-    from ..course import find_course
-    from ..submission import read_files
+def submit(
+    path: Path,
+    assignment: str | None,
+    only: tuple[str, ...],
+    seed: int | None,
+    jobs: int | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Grade a folder, .py, .ipynb or .zip, and pack it to hand in.
 
-    course = find_course()
+    The report and the archive go to ./hand-in, or to --out. Nothing is sent anywhere.
+    """
+    from ..course import find_course
+
+    course, seed = find_course(), options.seed_or_fresh(seed)
     exercises = course.select(assignment, only)
     with open_sandbox(course, path) as sandbox:
-        result = grade_files(exercises, read_files([path]), sandbox, **settings)
+        from ..engine.reproduction import point_at
+        from ..student.handin import read_work, write_archive, write_report
+        from ..submission import Submission
+
+        try:
+            files = read_work(path)
+            result = _grade(exercises, Submission(files, course.modules), sandbox, seed, jobs)
+        except UngradableError as error:
+            _refuse(error, exercises, seed, as_json)
+    point_at(result, path)
+    _print(result, exercises, as_json, FAILURES_SHOWN, more="The report explains them all.")
+    if out or not as_json:
+        from ..reports.html import render_report
+
+        folder = out or Path(".." if Path.cwd().name == "exercises" else "", HAND_IN)
+        stem = (path.resolve().name if path.is_dir() else path.stem).lstrip(".") or "submission"
+        page = render_report(result, course.title)
+        archive = write_archive(folder, stem, files, page, path)
+        report = write_report(folder, f"{stem}-report", page)
+        click.echo(f"\nYour report:  {click.format_filename(report)}", err=as_json)
+        click.echo(f"To hand in:   {click.format_filename(archive)}", err=as_json)
     sys.exit(OWN_FAULT if result.has_error else 0)
 
 
@@ -70,16 +137,34 @@ def submit(path: Path, assignment: str | None, only: tuple[str, ...], **settings
 @options.only
 @options.seed
 @options.jobs
+@options.out
 @options.as_json
-def reference(assignment: str | None, only: tuple[str, ...], **settings: Any) -> None:
-    """Grade the reference solutions. Exits 1 below full marks."""
+def reference(
+    assignment: str | None,
+    only: tuple[str, ...],
+    seed: int | None,
+    jobs: int | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Grade the reference solutions. Exits 1 below full marks.
+
+    With --out, also write a report.
+    """
     from ..course import find_course
 
     course = find_course()
+    if course.is_kit:
+        raise not_in_kit("grade reference")
     exercises = course.select(assignment, only)
     with open_sandbox(course) as sandbox:
-        result = grade_files(exercises, course.reference.files(), sandbox, **settings)
-    sys.exit(OWN_FAULT if result.has_error else int(not result.passed))
+        from ..submission import Submission
+
+        submission = Submission(course.reference.files(), course.modules)
+        result = _grade(exercises, submission, sandbox, options.seed_or_fresh(seed), jobs)
+    _print(result, exercises, as_json)
+    _save_report(result, course, out)
+    _exit(result)
 
 
 def open_sandbox(course: Course, *hidden: Path) -> Sandbox:
@@ -89,25 +174,62 @@ def open_sandbox(course: Course, *hidden: Path) -> Sandbox:
     return Sandbox([course.root, *hidden])
 
 
-def grade_files(
+def _grade(
     exercises: Sequence[Exercise],
-    files: Mapping[str, bytes],
+    submission: Submission,
     sandbox: Sandbox,
-    seed: int | None,
+    seed: int,
     jobs: int | None,
-    as_json: bool,
 ) -> Result:
-    """Grade with a progress bar, and print the result."""
     from ..engine import grade_submission
-    from ..reports.terminal import render
-    from ..submission import Submission
 
-    submission = Submission(files, exercises[0].course.modules)
     with options.progress(len(exercises), "Grading") as advance:
-        seed = options.seed_or_fresh(seed)
-        result = grade_submission(exercises, submission, sandbox, seed, jobs, lambda _: advance())
+        return grade_submission(exercises, submission, sandbox, seed, jobs, lambda _: advance())
+
+
+def _print(
+    result: Result,
+    exercises: Sequence[Exercise],
+    as_json: bool,
+    limit: int | None = None,
+    advice: str = "",
+    focus: Sequence[str] = (),
+    more: str = "`grade check NAME` explains one, and `grade check --all` explains all.",
+) -> None:
+    from ..reports.terminal import Brevity, render
+
     if as_json:
         click.echo(json.dumps(result.to_json(), allow_nan=False))
-    else:
-        click.echo(render(result, {e.name: e.assignment.title for e in exercises}))
-    return result
+        return
+    headings = {exercise.name: exercise.assignment.title for exercise in exercises}
+    click.echo(render(result, headings, Brevity(limit, more, focus) if limit else None, advice))
+
+
+def _save_report(result: Result, course: Course, out: Path | None) -> None:
+    if out:
+        from ..reports.html import render_report
+        from ..student.handin import write_report
+
+        path = write_report(out, "report", render_report(result, course.title))
+        click.echo(f"Wrote {click.format_filename(path)}", err=True)
+
+
+def _refuse(
+    error: UngradableError, exercises: Sequence[Exercise], seed: int, as_json: bool
+) -> NoReturn:
+    """Work that cannot be read has no score, which is not a score of zero."""
+    from ..reports.text import printable
+    from ..results import Result
+
+    message = f"Could not be graded: {printable(str(error))}"
+    if as_json:
+        totals = {"score": None, "max_score": float(sum(e.points for e in exercises))}
+        click.echo(json.dumps(Result(seed, [], [message]).to_json() | totals))
+    click.echo(message, err=True)
+    sys.exit(NOT_PASSED)
+
+
+def _exit(result: Result | None) -> NoReturn:
+    if result and result.has_error:
+        sys.exit(OWN_FAULT)
+    sys.exit(0 if result and result.passed else NOT_PASSED)

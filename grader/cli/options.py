@@ -26,10 +26,9 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print the result
 
 
 def seed_or_fresh(seed: int | None) -> int:
-    """A fresh one is short enough to type again."""
-    import random
+    from ..seeds import fresh_seed
 
-    return random.SystemRandom().randrange(10**9) if seed is None else seed
+    return fresh_seed() if seed is None else seed
 
 
 @contextmanager

@@ -5,7 +5,9 @@ from __future__ import annotations
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
 from click import style
 
@@ -15,6 +17,7 @@ from .text import one_line, points, printable
 MAX_WIDTH = 96
 NAME_WIDTH = 48
 SHOWN_OUTPUT_LINES = 6
+NAMES_SHOWN = 4
 # The mark, its ASCII likeness, and the colour.
 MARKS: dict[Status, tuple[str, str, str | None]] = {
     "passed": ("✓", "+", "green"),
@@ -26,45 +29,116 @@ MARKS: dict[Status, tuple[str, str, str | None]] = {
 WORDS = {"not_started": "not started", "blocked": "blocked", "error": "not graded"}
 
 
-def render(result: Result, headings: Mapping[str, str]) -> str:
+@dataclass(frozen=True)
+class Brevity:
+    """Keeps a long result to what a beginner can take in."""
+
+    failures: int  # how many exercises have theirs explained
+    more: str  # how to see the others
+    focus: Sequence[str] = ()  # exercises to explain before any other
+
+
+def render(
+    result: Result, headings: Mapping[str, str], brevity: Brevity | None = None, advice: str = ""
+) -> str:
     """`headings` gives each exercise's assignment."""
-    width = min(shutil.get_terminal_size((MAX_WIDTH, 0)).columns, MAX_WIDTH)
-    lines = [*_table(result, headings, width)]
+    troubled = [exercise for exercise in result.exercises if _causes(exercise)]
+    explained = troubled
+    if brevity:
+        troubled.sort(key=lambda e: (e.name not in brevity.focus, e.status != "failed"))
+        explained = troubled[: brevity.failures]
+    if brevity and len(result.exercises) > 1:
+        lines = [*_short_table(result, headings, explained, brevity.focus)]
+    else:
+        lines = [*_table(result, headings)]
     told: dict[str, str] = {}
-    for exercise in result.exercises:
-        lines += _failures(exercise, told, width)
+    for exercise in explained:
+        lines += _failures(exercise, told)
+    if brevity and (rest := [exercise.name for exercise in troubled[len(explained) :]]):
+        names = ", ".join(rest[:NAMES_SHOWN]) + f" and {len(rest) - NAMES_SHOWN} more" * (
+            len(rest) > NAMES_SHOWN
+        )
+        lines += ["", prose(f"Also to mend: {names}.\n{brevity.more}")]
     for note in result.notes:
-        lines += ["", *_wrapped(f"Note: {note}", width, "")]
-    text = "\n".join([*lines, "", *_summary(result)]).lstrip("\n")
+        lines += ["", prose(f"Note: {note}")]
+    lines += ["", *_summary(result)]
+    if advice:
+        lines += ["", prose(advice)]
+    text = "\n".join(lines).lstrip("\n")
     return text if _unicode() else text.replace("ε", "epsilon")
 
 
-def _table(result: Result, headings: Mapping[str, str], width: int) -> Iterator[str]:
+def prose(text: str, indent: str = "") -> str:
+    """Wrapped to the terminal. Indented lines are code or a table, and stay as they are."""
+    wrapper = textwrap.TextWrapper(_width(), indent, indent, break_on_hyphens=False)
+    return "\n".join(
+        (indent + line).rstrip() if line.startswith(" ") or not line else wrapper.fill(line)
+        for line in printable(text).split("\n")
+    )
+
+
+def _table(result: Result, headings: Mapping[str, str]) -> Iterator[str]:
+    room = _room(result.exercises)
+    for heading, members in groupby(result.exercises, lambda e: headings[e.name]):
+        yield from ["", style(one_line(heading), bold=True)]
+        for exercise in members:
+            yield from _rows(exercise, room, with_checks=True)
+
+
+def _short_table(
+    result: Result,
+    headings: Mapping[str, str],
+    explained: Sequence[ExerciseResult],
+    focus: Sequence[str],
+) -> Iterator[str]:
+    """A line for each assignment. Only those that are being worked on list their exercises."""
+    room = _room(explained)
+    current = [
+        *explained,
+        *(e for e in result.exercises if e.name in focus and len(focus) <= NAMES_SHOWN),
+    ]
+    current = current or [e for e in result.exercises if e.status != "passed"][:1]
+    opened = {headings[exercise.name] for exercise in current}
+    groups = [
+        (key, [*group]) for key, group in groupby(result.exercises, lambda e: headings[e.name])
+    ]
+    for heading, members in groups:
+        title = f"{one_line(heading):{room + 4}} {_score(Result(result.seed, members))}"
+        if heading in opened or len(groups) == 1:
+            yield style(title, bold=True)
+            for exercise in members:
+                yield from _rows(exercise, room, with_checks=exercise in explained)
+        else:
+            marks = "".join(_mark(exercise.status) for exercise in members)
+            untouched = all(exercise.status == "not_started" for exercise in members)
+            yield f"{style(title.ljust(room + 15), dim=untouched)} {marks}"
+
+
+def _room(exercises: Sequence[ExerciseResult]) -> int:
+    longest = max((len(c.name) + 4 for e in exercises for c in e.checks), default=0)
+    return min(max(longest, NAME_WIDTH), _width() - 16)
+
+
+def _rows(exercise: ExerciseResult, room: int, with_checks: bool) -> Iterator[str]:
+    word = WORDS.get(exercise.status, "")
+    name = f"{exercise.name:{max(room - len(word), 0)}}{style(word, dim=True) if word else ''}"
+    yield f"  {_mark(exercise.status)} {name} {_score(exercise)}"
     # An exercise that never ran has nothing to say check by check.
-    listed = {
-        e.name: e.checks if e.status in ("passed", "failed") else [] for e in result.exercises
-    }
-    longest = max((len(c.name) + 4 for checks in listed.values() for c in checks), default=0)
-    room = min(max(longest, NAME_WIDTH), width - 16)
-    heading = None
-    for exercise in result.exercises:
-        if headings[exercise.name] != heading:
-            heading = headings[exercise.name]
-            yield from ["", style(one_line(heading), bold=True)]
-        word = WORDS.get(exercise.status, "")
-        name = f"{exercise.name:{max(room - len(word), 0)}}{style(word, dim=True) if word else ''}"
-        yield f"  {_mark(exercise.status)} {name} {_score(exercise)}"
-        for check in listed[exercise.name]:
-            row = f"{one_line(check.name):{max(room - 4, 0)}} {_score(check)}"
-            yield f"      {_mark(check.status)} {style(row, dim=check.status == 'passed')}"
+    for check in exercise.checks if with_checks and not word else ():
+        row = f"{one_line(check.name):{max(room - 4, 0)}} {_score(check)}"
+        yield f"      {_mark(check.status)} {style(row, dim=check.status == 'passed')}"
 
 
-def _failures(exercise: ExerciseResult, told: dict[str, str], width: int) -> Iterator[str]:
-    """`told` holds the causes shown so far, each with the exercise where it was."""
+def _causes(exercise: ExerciseResult) -> list[CheckResult]:
     causes = [c for c in exercise.checks if c.status != "passed" and not c.same_cause_as]
     if exercise.status == "not_started" and "rename" not in causes[0].message:
-        return
-    for check in causes:
+        return []
+    return causes
+
+
+def _failures(exercise: ExerciseResult, told: dict[str, str]) -> Iterator[str]:
+    """`told` holds the causes shown so far, each with the exercise where it was."""
+    for check in _causes(exercise):
         title = exercise.name + f": {check.name}" * (check.status == "failed")
         place = f"  ({one_line(exercise.file)}, line {exercise.line})" if exercise.file else ""
         yield ""
@@ -72,19 +146,20 @@ def _failures(exercise: ExerciseResult, told: dict[str, str], width: int) -> Ite
         first = told.setdefault(check.mistake or check.message, exercise.name)
         if first != exercise.name:
             kind = "mistake" if check.mistake else "cause"
-            yield f"  The same {kind} as in {first}. `grade check {exercise.name}` shows it here."
+            same = f"The same {kind} as in {first}. `grade check {exercise.name}` shows it here."
+            yield prose(same, "  ")
             continue
-        yield from _wrapped(check.message, width, "  ")
+        yield prose(check.message, "  ")
         if check.reproduce:
             yield from ["", "  To see it yourself, paste into Python:"]
             # Not indented, since Python's prompt would refuse that.
             yield from (style(line, fg="cyan") for line in printable(check.reproduce).split("\n"))
-    for note in exercise.notes if causes else ():
-        yield from ["", *_wrapped(note, width, "  ")]
-    if causes and exercise.output.strip():
+    for note in exercise.notes:
+        yield from ["", prose(note, "  ")]
+    if exercise.output.strip():
         yield from ["", "  The last that it printed:"]
         for line in printable(exercise.output).strip().split("\n")[-SHOWN_OUTPUT_LINES:]:
-            yield style(f"      {line}"[:width], dim=True)
+            yield style(f"      {line}"[: _width()], dim=True)
 
 
 def _summary(result: Result) -> Iterator[str]:
@@ -97,16 +172,11 @@ def _summary(result: Result) -> Iterator[str]:
         yield "The grader failed on some exercises, so this score is not a mark."
 
 
-def _wrapped(text: str, width: int, indent: str) -> Iterator[str]:
-    """Prose is wrapped. Indented lines are code or a table, and stay as they are."""
-    for line in printable(text).split("\n"):
-        if line.startswith(" ") or not line:
-            yield (indent + line).rstrip()
-        else:
-            yield from textwrap.wrap(line, width, initial_indent=indent, subsequent_indent=indent)
+def _width() -> int:
+    return max(min(shutil.get_terminal_size((MAX_WIDTH, 0)).columns, MAX_WIDTH), 20)
 
 
-def _score(scored: ExerciseResult | CheckResult) -> str:
+def _score(scored: Result | ExerciseResult | CheckResult) -> str:
     return f"{points(scored.score):>4} / {points(scored.max_score)}"
 
 

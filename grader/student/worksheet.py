@@ -6,6 +6,7 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from ..course import Exercise
 from ..course.stubs import stub
@@ -44,10 +45,9 @@ def worksheet(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, st
     import nbformat
     from nbformat import v4
 
-    makers = {"markdown": v4.new_markdown_cell, "code": v4.new_code_cell}
+    makers: dict[str, Any] = {"markdown": v4.new_markdown_cell, "code": v4.new_code_cell}
     cells = [
-        makers[kind](text, id=_cell_id(key))
-        for key, kind, text in _cells(exercises, lesson, stubs)
+        makers[kind](text, id=_cell_id(key)) for key, kind, text in _cells(exercises, lesson, stubs)
     ]
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     notebook = v4.new_notebook(cells=cells, metadata=metadata)

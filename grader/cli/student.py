@@ -1,0 +1,54 @@
+"""`grade init` and `grade hint`."""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+
+import click
+
+from . import options
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@options.assignment
+def init(folder: Path, assignment: str | None) -> None:
+    """Write a workspace: exercises, lessons and notebooks.
+
+    Files that are already there are kept as they are.
+    """
+    from ..course import find_course
+    from ..student.location import record
+    from ..student.workspace import workspace_files, write_missing
+
+    course = find_course()
+    exercises = course.select(assignment)
+    files = workspace_files(course, exercises)
+    record(folder, course, [exercises[0].assignment.name] if assignment else None)
+    written = write_missing(folder, files)
+    name, kept = click.format_filename(folder), len(files) - len(written)
+    click.echo(
+        f"Wrote {len(written)} files to {name}"
+        + f", and kept {kept} as they were" * bool(kept)
+        + "."
+    )
+    click.echo(f"\nStart with lessons/{exercises[0].assignment.name}.md, and leave this running:\n")
+    click.echo(f"    cd {shlex.quote(name)}\n    grade check --watch")
+    click.echo("\nOr work in notebooks/, with Jupyter.")
+
+
+@click.command()
+@click.argument("name")
+def hint(name: str) -> None:
+    """Show the next hint for an exercise."""
+    from ..course import find_course
+    from ..reports.terminal import prose
+    from ..student.hints import next_hints
+    from ..student.location import workspace_root
+
+    [exercise] = find_course().select(only=[name])
+    paragraphs = next_hints(exercise, workspace_root(), f"grade hint {name}")
+    newest = max(len(paragraphs) - 2, 0)
+    shown = (click.style(prose(text), dim=n != newest) for n, text in enumerate(paragraphs))
+    click.echo("\n\n".join(shown))

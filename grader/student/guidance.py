@@ -1,0 +1,47 @@
+"""Says what to do next."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ..course import Exercise
+from ..results import Result
+from ..submission import Submission
+
+
+def next_step(result: Result, course_plan: Sequence[Exercise], submission: Submission) -> str:
+    """`course_plan` is every exercise of the workspace, whether it was checked or not."""
+    course = course_plan[0].course
+    unpassed = next((e for e in result.exercises if e.status not in ("passed", "error")), None)
+    if unpassed is None:
+        if result.has_error:
+            return ""
+        if unwritten := next((e for e in course_plan if not _started(e, submission)), None):
+            return _write(unwritten, submission)
+        if len(result.exercises) < len(course_plan):
+            return "Next: `grade check` checks all your exercises together."
+        return "All done. `grade submit exercises` writes your report and the archive to hand in."
+    if unpassed.status == "not_started":
+        return _write(course.exercises[unpassed.name], submission)
+    if unpassed.status == "failed":
+        return f"Next: mend {unpassed.name}. If you are stuck: `grade hint {unpassed.name}`"
+    for word in re.findall(r"\w+", unpassed.checks[0].message):
+        if word in course.exercises and not _started(course.exercises[word], submission):
+            return _write(course.exercises[word], submission)
+    return f"Next: mend the code that {unpassed.name} needs."
+
+
+def _started(exercise: Exercise, submission: Submission) -> bool:
+    answer = submission.find(exercise.name)
+    return bool(answer and answer.started)
+
+
+def _write(exercise: Exercise, submission: Submission) -> str:
+    answer = submission.find(exercise.name)
+    place = f"{answer.file}, line {answer.line}" if answer else f"{exercise.module}.py"
+    return (
+        f"Next: write {exercise.name} in exercises/{place}.\n"
+        f"Its lesson is lessons/{exercise.assignment.name}.md.\n"
+        f"If you are stuck: `grade hint {exercise.name}`"
+    )

@@ -1,0 +1,53 @@
+"""Gives an exercise's hints one at a time, gentlest first."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from pathlib import Path
+
+from ..course import Assignment, Exercise
+from ..course.loading import WORKSPACE_RECORD
+from ..course.settings import FORMAT, read_settings, refuse_unknown, require
+from ..errors import CourseError
+
+MEMORY = WORKSPACE_RECORD.with_name("hints.json")
+
+
+def read_hints(assignment: Assignment) -> dict[str, list[str]]:
+    path = assignment.folder / "hints.toml"
+    hints = read_settings(path) if path.exists() else {}
+    refuse_unknown(hints, [exercise.name for exercise in assignment.exercises], path)
+    for name in hints:
+        for number, hint in enumerate(require(hints, name, list, path), 1):
+            if not (isinstance(hint, str) and hint.strip()):
+                raise CourseError(f"{path}: {name}: hint {number}: expected text, found {hint!r}")
+    return hints
+
+
+def next_hints(exercise: Exercise, workspace: Path, how_to_ask: str) -> list[str]:
+    """Paragraphs: the hints given so far, one more, and a last one on what to do then."""
+    hints = read_hints(exercise.assignment).get(exercise.name, [])
+    lesson = f"lessons/{exercise.assignment.name}.md"
+    if not hints:
+        return [f"{exercise.name} has no hints. See its docstring, and {lesson}."]
+    given = _recall(workspace)
+    count = given[exercise.name] = min(given.get(exercise.name, 0) + 1, len(hints))
+    with contextlib.suppress(OSError):  # a read-only folder must not keep a hint back
+        (workspace / MEMORY).parent.mkdir(exist_ok=True)
+        text = json.dumps({"format": FORMAT, "given": given})
+        (workspace / MEMORY).write_text(text, encoding="utf-8")
+    shown = [f"Hint {n} of {len(hints)}: {hint}" for n, hint in enumerate(hints[:count], 1)]
+    if count < len(hints):
+        return [*shown, f"Try that first. For the next hint, run `{how_to_ask}` again."]
+    return [*shown, f"That was the last hint. The ideas behind it are in {lesson}."]
+
+
+def _recall(workspace: Path) -> dict[str, int]:
+    """A damaged memory only means that the hints start again."""
+    try:
+        memory = json.loads((workspace / MEMORY).read_bytes())
+        given = memory["given"] if memory["format"] == FORMAT else {}
+        return {name: n for name, n in given.items() if type(n) is int and n > 0}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {}

@@ -1,0 +1,57 @@
+"""Finds the workspace that a command runs in, and keeps the record that `grade init` leaves."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..course import Course, Exercise
+from ..course.loading import WORKSPACE_RECORD, builtin_root
+from ..course.settings import FORMAT, read_settings, require
+from ..errors import InputError
+
+OWN_FOLDERS = ("exercises", "lessons", "notebooks")
+
+
+def workspace_root() -> Path:
+    """The workspace around the working folder, else the working folder itself."""
+    here = Path.cwd()
+    if (here / "exercises").is_dir():
+        return here
+    if here.name in OWN_FOLDERS and (here.parent / "exercises").is_dir():
+        return here.parent
+    return next((up for up in here.parents if (up / WORKSPACE_RECORD).is_file()), here)
+
+
+def exercises_folder() -> Path:
+    folder = workspace_root() / "exercises"
+    if not folder.is_dir():
+        raise InputError("There is no exercises folder here. `grade init DIR` makes a workspace.")
+    return folder
+
+
+def exercises_in(root: Path, course: Course) -> list[Exercise]:
+    """The whole course, unless the workspace was made for some assignments only."""
+    names = _recorded_assignments(root) or ()
+    return [e for e in course.select() if e.assignment.name in names] or course.select()
+
+
+def record(root: Path, course: Course, assignments: Sequence[str] | None) -> None:
+    """Notes whose workspace this is, and adds the assignments to it. None stands for all."""
+    path = root / WORKSPACE_RECORD
+    before = _recorded_assignments(root) if path.exists() else []
+    fields: dict[str, object] = {"format": FORMAT}
+    if course.root != builtin_root().resolve() and not root.resolve().is_relative_to(course.root):
+        fields["course"] = str(course.root)
+    if assignments is not None and before is not None:
+        fields["assignments"] = sorted({*before, *assignments})
+    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items()]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(lines), encoding="utf-8")
+
+
+def _recorded_assignments(root: Path) -> list[str] | None:
+    path = root / WORKSPACE_RECORD
+    settings = read_settings(path) if path.is_file() else {}
+    return require(settings, "assignments", list, path) if "assignments" in settings else None

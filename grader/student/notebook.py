@@ -1,0 +1,116 @@
+"""What a notebook imports as `grade`: `grade.check("sarsa")` and `grade.hint("sarsa")`."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from ..course import Course, Exercise, find_course
+from ..errors import InputError
+from ..reports import charts, terminal
+from ..reports.html import STATUS_WORDS, Review
+from ..reports.templating import template
+from ..results import Chart, Result
+from ..sandbox.host import Sandbox
+from ..seeds import fresh_seed
+from .hints import next_hints
+from .kernel import grade_live
+from .location import workspace_root
+from .worksheet import EARLIER_HEADING
+
+__all__ = ["check", "hint"]
+
+Name = str | Callable[..., Any]
+
+
+def check(*names: Name, seed: int | None = None) -> None:
+    """Check functions as they now stand, and show the result.
+
+    A name is an exercise or an assignment. Without one, every exercise that is defined is checked.
+    """
+    namespace = sys._getframe(1).f_globals
+    try:
+        course = find_course()
+        defined = [name for name in course.exercises if name in namespace]
+        exercises = course.select(only=course.named([*map(_text, names)]) or defined)
+        seed = fresh_seed() if seed is None else seed
+        result = Result(seed, [grade_live(e, namespace, _sandbox(course), seed) for e in exercises])
+    except InputError as error:
+        return _say([str(error)])
+    except BaseException:  # such as Jupyter's stop button, which may cut a message short
+        _close_sandboxes()
+        raise
+    if result.has_error:
+        _close_sandboxes()
+    advice = _advice(result, exercises)
+    text = terminal.render(result, {e.name: e.assignment.title for e in exercises}, advice=advice)
+    _show(click.unstyle(text), result=result, paragraphs=[advice] * bool(advice))
+
+
+def hint(name: Name) -> None:
+    """Show the next hint for an exercise."""
+    try:
+        [exercise] = find_course().select(only=[_text(name)])
+        _say(next_hints(exercise, workspace_root(), f'grade.hint("{exercise.name}")'))
+    except InputError as error:
+        _say([str(error)])
+
+
+def _text(name: Name) -> str:
+    return getattr(name, "__name__", str(name))
+
+
+def _advice(result: Result, exercises: list[Exercise]) -> str:
+    for graded, exercise in zip(result.exercises, exercises, strict=True):
+        if graded.status == "blocked":
+            return (
+                "Write the function that it calls, and run that cell. If you wrote it in an "
+                f'earlier assignment, paste it over its stub under "{EARLIER_HEADING}".'
+            )
+        if graded.status in ("failed", "not_started"):
+            return (
+                f"Run the cell of `{exercise.name}` after each change, and check again. "
+                f'If you are stuck: `grade.hint("{exercise.name}")`'
+            )
+    return ""
+
+
+def _say(paragraphs: list[str]) -> None:
+    _show("\n\n".join(paragraphs), result=None, paragraphs=paragraphs)
+
+
+def _show(text: str, **fields: Any) -> None:
+    ipython = sys.modules.get("IPython")
+    if ipython is None or ipython.get_ipython() is None:
+        click.echo(text)
+        return
+    page = template("inline.html").render(
+        words=STATUS_WORDS, marks=terminal.MARKS, figure=_figure, **fields
+    )
+    ipython.display.display({"text/html": page, "text/plain": text}, raw=True)
+
+
+def _figure(chart: Chart) -> str:
+    """Drawn by the report's own macro."""
+    blank = {"result": Result(0, []), "title": "", "student": None, "review": Review()}
+    return vars(template("report.html").make_module({**blank, "charts": charts}))["figure"](chart)
+
+
+# Kept open between checks, so that only the first pays for starting Python.
+_open: dict[Course, Sandbox] = {}
+
+
+def _sandbox(course: Course) -> Sandbox:
+    if course not in _open:
+        _open[course] = Sandbox([course.root])
+    return _open[course]
+
+
+@atexit.register
+def _close_sandboxes() -> None:
+    while _open:
+        _open.popitem()[1].close()

@@ -1,0 +1,144 @@
+"""Shows the engine's verdicts as pytest's tree: file, exercise, and a test for each check."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import pytest
+
+from ..course import Course, Exercise, load_course
+from ..course.loading import WORKSPACE_RECORD, find_root
+from ..errors import InputError
+from ..reports.text import printable
+from ..results import ExerciseResult
+from ..seeds import fresh_seed
+from .location import exercises_in
+
+if TYPE_CHECKING:
+    from ..sandbox.host import Sandbox
+    from ..submission import Submission
+
+
+def claim(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """A folder is ours if `grade init` made it, or a file of the course has its exercise there."""
+    made_by_init = (path.parent / WORKSPACE_RECORD).is_file()
+    try:
+        course = load_course(find_root(path.parent))
+    except InputError as error:
+        if made_by_init:
+            raise pytest.UsageError(str(error)) from None
+        return None  # other tools have files named course.toml too
+    if made_by_init or any(_defines(path / f"{m}.py", name) for name, m in course.modules.items()):
+        return Folder.from_parent(parent, path=path, course=course)
+    return None
+
+
+def _defines(file: Path, name: str) -> bool:
+    pattern = rb"\bdef\s+%s\s*\(" % name.encode()
+    return file.is_file() and bool(re.search(pattern, file.read_bytes()))
+
+
+class Folder(pytest.Directory):
+    def __init__(self, *, course: Course, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.course = course
+        seed = self.config.getoption("grade_seed")
+        self.seed: int = fresh_seed() if seed is None else seed
+
+    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        by_file: dict[Path, list[Exercise]] = {}
+        for exercise in exercises_in(self.path.parent, self.course):
+            by_file.setdefault(self.path / f"{exercise.module}.py", []).append(exercise)
+        for path, exercises in by_file.items():
+            yield File.from_parent(self, path=path, exercises=exercises)
+        # The student's own tests still run. pytest must not import the exercises themselves.
+        others = pytest.Dir.collect(cast(pytest.Dir, self))
+        yield from (node for node in others if node.path not in by_file)
+
+    def grade(self, exercise: Exercise) -> ExerciseResult:
+        from ..engine import grade_exercise
+
+        return grade_exercise(exercise, self._submission, self._sandbox, self.seed)
+
+    @cached_property
+    def _submission(self) -> Submission:
+        from ..submission import Submission
+        from .handin import read_work
+
+        return Submission(read_work(self.path), self.course.modules)
+
+    @cached_property
+    def _sandbox(self) -> Sandbox:
+        from ..sandbox.host import Sandbox
+
+        sandbox = Sandbox([self.course.root])
+        self.config.add_cleanup(sandbox.close)
+        return sandbox
+
+
+class File(pytest.File):
+    def __init__(self, *, exercises: list[Exercise], **settings: Any) -> None:
+        super().__init__(**settings)
+        self._exercises = exercises
+
+    def collect(self) -> Iterator[Function]:
+        for exercise in self._exercises:
+            yield Function.from_parent(self, name=exercise.name, exercise=exercise)
+
+
+class Function(pytest.Collector):
+    """Graded once, when the first of its checks is run."""
+
+    def __init__(self, *, exercise: Exercise, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._exercise = exercise
+        folder = self.getparent(Folder)
+        assert folder
+        self.folder = folder
+
+    def collect(self) -> Iterator[Verdict]:
+        for check in self._exercise.checks:
+            verdict = Verdict.from_parent(self, name=check.name)
+            verdict.extra_keyword_matches.add(re.sub(r"\W+", "_", check.name))  # -k has no spaces
+            yield verdict
+
+    @cached_property
+    def result(self) -> ExerciseResult:
+        return self.folder.grade(self._exercise)
+
+
+class Verdict(pytest.Item):
+    parent: Function
+
+    def setup(self) -> None:
+        """What fails here is an error to pytest, and not a failure of the student's."""
+        try:
+            result = self.parent.result
+        except InputError as error:
+            raise pytest.fail.Exception(f"Could not be graded: {error}", pytrace=False) from None
+        if result.status == "error":
+            pytest.fail(printable(result.checks[0].message), pytrace=False)
+
+    def runtest(self) -> None:
+        result = self.parent.result
+        checks = {check.name: check for check in result.checks}
+        check = checks[self.name]
+        self.user_properties += [("score", check.score), ("max_score", check.max_score)]
+        if check.status == "passed":
+            return
+        # The first check with this cause may have been deselected, so each tells it in full.
+        cause = checks[check.same_cause_as or check.name]
+        parts = [cause.message, check.message * (check is not cause)]
+        if cause.reproduce:
+            parts.append(f"To see it yourself, paste into Python:\n{cause.reproduce}")
+        parts += [*result.notes, f"(--grade-seed {self.parent.folder.seed})"]
+        if result.output:
+            self.add_report_section("call", "stdout", printable(result.output))
+        pytest.fail(printable("\n\n".join(filter(None, parts))), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        return self.path, None, f"{self.parent.name}: {self.name}"

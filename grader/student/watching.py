@@ -1,0 +1,106 @@
+"""Notices saves, and grades again only the exercises whose code they changed."""
+
+from __future__ import annotations
+
+import marshal
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from types import CodeType
+from typing import NamedTuple
+
+from ..course import Exercise
+from ..engine import grade_submission
+from ..errors import UngradableError
+from ..results import ExerciseResult, Result
+from ..sandbox.host import Sandbox
+from ..submission import Answer, Submission
+from .handin import read_work
+
+POLL_SECONDS = 0.2
+SETTLE_SECONDS = 0.05
+
+
+def saves(folder: Path) -> Iterator[dict[str, bytes] | str]:
+    """The files now and after each save, or why they cannot be read."""
+    last = None
+    while True:
+        if (state := _look(folder)) == last:
+            time.sleep(POLL_SECONDS)
+            continue
+        time.sleep(SETTLE_SECONDS)  # an editor may empty or move a file before it writes it
+        if _look(folder) == state:
+            yield (last := state)
+
+
+def _look(folder: Path) -> dict[str, bytes] | str:
+    try:
+        return read_work(folder)
+    except (UngradableError, OSError) as error:
+        return str(error)
+
+
+class _Version(NamedTuple):
+    behaviour: object  # all that the function needs in order to run
+    text: object  # where that stands in the files
+
+
+class Rechecker:
+    def __init__(
+        self, exercises: Sequence[Exercise], sandbox: Sandbox, seed: int, jobs: int | None
+    ) -> None:
+        self._exercises, self._sandbox, self._seed, self._jobs = exercises, sandbox, seed, jobs
+        # Only results of code that ran, so that a passing syntax error makes us forget nothing.
+        self._known: dict[str, tuple[_Version, ExerciseResult]] = {}
+        self._shown: dict[str, ExerciseResult] = {}
+
+    def check(self, submission: Submission) -> tuple[Result, list[str]]:
+        """The result of all exercises, and the names of those that the last save touched."""
+        results, versions = {}, {}
+        for name in (exercise.name for exercise in self._exercises):
+            answer = submission.find(name)
+            if answer and answer.started and not answer.problem:
+                versions[name] = _version(answer)
+                if known := self._still_valid(name, versions[name]):
+                    results[name] = replace(
+                        known, file=answer.file, line=answer.line, code=answer.code
+                    )
+        stale = [exercise for exercise in self._exercises if exercise.name not in results]
+        fresh = grade_submission(stale, submission, self._sandbox, self._seed, self._jobs)
+        ran = set()
+        for result in fresh.exercises:
+            results[result.name] = result
+            if result.name in versions and result.status != "error":
+                self._known[result.name] = versions[result.name], result
+                ran.add(result.name)
+        in_order = [results[exercise.name] for exercise in self._exercises]
+        touched = [e.name for e in in_order if e.name in ran or self._is_news(e)]
+        self._shown = results
+        return replace(fresh, exercises=in_order), touched
+
+    def _still_valid(self, name: str, now: _Version) -> ExerciseResult | None:
+        if name not in self._known:
+            return None
+        then, result = self._known[name]
+        quotes_lines = any(", line " in check.message for check in result.checks) or result.notes
+        same = then == now if quotes_lines else then.behaviour == now.behaviour
+        return result if same else None
+
+    def _is_news(self, result: ExerciseResult) -> bool:
+        shown = self._shown.get(result.name)
+        return result.checks != shown.checks if shown else result.status != "not_started"
+
+
+def _version(answer: Answer) -> _Version:
+    program = answer.program
+    codes = [marshal.loads(step.code) for step in program.steps if step.code]
+    problems = [step.problem for step in program.steps]
+    behaviour = [*map(_placeless, codes), problems, program.units, program.files]
+    return _Version(behaviour, (codes, [step.description for step in program.steps]))
+
+
+def _placeless(code: CodeType) -> CodeType:
+    """Equal for code that has only moved, or gained comments."""
+    parts = tuple(_placeless(c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=parts)

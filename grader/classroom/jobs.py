@@ -36,7 +36,8 @@ def require_confinement(sandbox: Sandbox, unconfined: bool, place: str = "This m
     if sandbox.protection is None and not unconfined:
         raise InputError(
             f"{place} cannot confine student code, which could then read or change your files and "
-            "the marks. Grade on Linux, or add --unconfined if you trust every submission."
+            "the marks. docs/security.md says what that takes, on Linux. "
+            "Add --unconfined only if you trust every submission."
         )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -42,10 +42,8 @@ class Part:
 Names = dict[str, bool]  # each name at the top of a download, and whether it is a folder
 
 _CANVAS = re.compile(
-    r"(?:(?P<name>[^ ]*?)_)??(?:(?P<late>LATE|late)_)?"
-    # A short number before two more ends the name, as in lab_2_4521_998877_hw.py.
-    r"(?!\d\d?_\d{3,}_\d{4,}_)(?P<id>\d+|anon_[A-Za-z0-9]+)_"
-    r"(?:\d+_(?P<file>.+)|(?:text|link)\.html)"
+    r"(?:^|_)(?=(?P<id>\d+|anon_[A-Za-z0-9]+)_"
+    r"(?:(?P<number>\d+)_(?P<file>.+)|(?:text|link)\.html$))"
 )
 _MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>\d*))?_assignsubmission_(?P<kind>[a-z]+)(?:_(?P<file>.*))?"
@@ -60,10 +58,31 @@ _BRIGHTSPACE = re.compile(
 
 
 def _canvas(names: Names) -> Iterator[Part]:
-    for source in names:
-        if (found := _CANVAS.fullmatch(source)) and (found["name"] or "anon_" in found["id"]):
-            name, late = found["name"] or "", bool(found["late"])
-            yield Part(source, found["id"], name, found["file"], marked_late=late)
+    """A group's name and a file's may hold numbers too, as in lab_2_4521_998877_1_hw.py.
+
+    Files are numbered as they are uploaded, so the right reading has the usual length there.
+    """
+    readings = [found for source in names if (found := list(_canvas_readings(source)))]
+    # Each file has a number of its own, so a repeated one, such as a year or a date, is not it.
+    numbers = Counter(each["number"] for found in readings for each in found)
+    lengths = Counter(len(number) for number, count in numbers.items() if number and count == 1)
+
+    def likelihood(reading: re.Match[str]) -> tuple[int, int]:
+        size = len(reading["number"] or "")
+        return lengths[size], size
+
+    for found in readings:
+        best = max(found, key=likelihood)
+        name, _, last = best.string[: best.start()].rpartition("_")
+        late = last in ("LATE", "late") and bool(name or "anon_" in best["id"])
+        name = name if late else best.string[: best.start()]
+        yield Part(best.string, best["id"], name, best["file"], marked_late=late)
+
+
+def _canvas_readings(source: str) -> Iterator[re.Match[str]]:
+    for found in _CANVAS.finditer(source):
+        if " " not in source[: found.start()] and (found.start() or "anon_" in found["id"]):
+            yield found
 
 
 def _moodle(names: Names) -> Iterator[Part]:

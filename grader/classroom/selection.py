@@ -60,8 +60,11 @@ def select(book: Gradebook, assignment: str | None = None, only: Sequence[str] =
     return Selection(course, course.select(assignment, only), (assignment, only))
 
 
-def adopt(book: Gradebook, selection: Selection, seed: int | None) -> None:
-    """Makes the selection the gradebook's, unless that would mix up two sets of marks."""
+def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
+    """Makes the selection the gradebook's, unless that would mix up two sets of marks.
+
+    Returns the exercises that counted before and now do not. Their results are kept.
+    """
     _ = selection.policies  # a fault in them is better found now than at export
     exercises = {exercise.name: exercise.points for exercise in selection.exercises}
     before = book.get("exercises", exercises)
@@ -81,3 +84,4 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> None:
         secret=secret,
         finished=False,
     )
+    return [name for name in before if name not in exercises]

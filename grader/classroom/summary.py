@@ -29,11 +29,12 @@ def class_lines(
     moves: Sequence[Move],
     unmatched: Sequence[str],
     out: Path,
+    layout: str,
 ) -> Iterator[str]:
     counts = Counter(student.status for student in students).most_common()
     statuses = ", ".join(f"{count} {status}" for status, count in counts)
     yield f"{style(_count(len(students), 'student'), bold=True)}: {statuses}."
-    yield f"This run dealt with {_count(graded, 'new or changed submission')}."
+    yield f"Graded in this run: {graded:,}, from a download in the {layout} layout."
     if scores := [score for student in students if (score := student.score) is not None]:
         yield f"Median score: {points(statistics.median(scores))} / {points(students[0].max_score)}"
     yield ""

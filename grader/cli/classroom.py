@@ -75,18 +75,20 @@ def grade_class(
 
     if download.resolve() == out.resolve():
         raise InputError("--out must be another folder than the download.")
-    people = people_in(read_class_sheet(roster)) if roster else None
+    people = people_in(read_class_sheet(roster)) if roster else []
     with ExitStack() as stack:
         book = stack.enter_context(open_gradebook(out, create=not repeat))
         selection = select(book, assignment, only)
         grader = stack.enter_context(_grader(selection, [download, out], **place))
-        modules, own = selection.course.modules.values(), [out, roster or out]
+        modules = selection.course.modules.values()
+        own = [out, roster or Path(book.get("roster_file", out))]
         opened = stack.enter_context(open_download(download, layout, modules, own))
         if repeat:
             sys.exit(_repeat(Marking(book, selection, opened), grader, repeat, as_json))
-        adopt(book, selection, seed)
-        if people:
-            book.set(roster=[vars(person) for person in people])
+        if dropped := adopt(book, selection, seed):
+            click.echo(f"These no longer count towards the marks: {', '.join(dropped)}.", err=True)
+        if roster:
+            book.set(roster=[vars(person) for person in people], roster_file=str(roster.resolve()))
         sys.exit(_mark(Marking(book, selection, opened), grader, as_json))
 
 
@@ -100,10 +102,10 @@ def _grader(
 ) -> Iterator[Grader]:
     from ..classroom.jobs import require_confinement
     from ..classroom.local import grade_here
-    from .grading import open_sandbox
+    from ..sandbox.host import Sandbox
 
     if not scheduler:
-        with open_sandbox(selection.course, *private) as sandbox:
+        with Sandbox([selection.course.root, *private]) as sandbox:
             require_confinement(sandbox, unconfined)
             yield partial(grade_here, selection, sandbox, jobs)
         return
@@ -128,7 +130,7 @@ def _mark(marking: Marking, grader: Grader, as_json: bool) -> int:
     if as_json:
         click.echo(json.dumps(summary.class_json(*facts)))
     else:
-        _say(summary.class_lines(*facts, book.folder))
+        _say(summary.class_lines(*facts, book.folder, download.layout))
     book.set(announced=scores, finished=True)
     return OWN_FAULT if any(student.status == "error" for student in students) else 0
 

@@ -69,7 +69,7 @@ class Desk:
         output = self.run(
             "class", "class", "--jobs=1", "--unconfined", "--json", *options, code=code
         )
-        return output if code == 2 else json.loads(output)
+        return output if code == 2 else json.loads(output.splitlines()[-1])
 
     def start(self, *options, **settings):
         command = [*self.COMMAND, "class", "class", "--unconfined", *options]

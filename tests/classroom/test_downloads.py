@@ -62,6 +62,14 @@ def test_canvas(read):
         download.read(download.by_id["4526"])
 
 
+@pytest.mark.parametrize(
+    "pattern", ["team{}_2027_{}_{}_hw.py", "lab_{}_{}_{}_1_hw.py", "s{}_{}_{}_20270301_hw.py"]
+)
+def test_canvas_ids_among_other_numbers(read, pattern):
+    download = read({pattern.format(n, 4520 + n, 998870 + n): str(n) for n in (1, 2, 3)})
+    assert download.texts == {"4521": ["1"], "4522": ["2"], "4523": ["3"]}
+
+
 def test_each_generation_of_moodle(read):
     download = read(
         {

@@ -9,6 +9,7 @@ from random import Random
 
 from ..course import Course, Exercise
 from ..course.reference import Definition
+from ..errors import CourseError
 from .bench import Bench
 from .equivalents import FILE, Equivalent, read_equivalents, spelling
 from .mutation import Mutant, mutants_of
@@ -81,11 +82,14 @@ def _try(bench: Bench, target: Target, mutant: Mutant, equivalent: Equivalent | 
     place = f"{target.definition.module.path.name}, line {target.definition.line + mutant.line - 1}"
 
     def miss(seed: int) -> str:
-        rejected = any(
-            bench.rejects(judge, bench.course.reference.source(judge.name, edits), seed)
-            for judge in target.judges
-        )
-        return "" if rejected else "passes"
+        for judge in sorted(target.judges, key=lambda judge: judge not in bench.exercises):
+            try:
+                if bench.rejects(judge, bench.course.reference.source(judge.name, edits), seed):
+                    return ""
+            except CourseError:
+                if judge in bench.exercises:  # the others may not have their bands yet
+                    raise
+        return "passes"
 
     try:
         return _verdict(bench, subject, place, miss, equivalent)

@@ -64,8 +64,8 @@ def mutants_of(definition: str) -> list[Mutant]:
         node, statement = place.node, place.statement
         before = _head(statement)
         for replacement in _replacements(node, alike):
-            if isinstance(node, ast.stmt) and place.parent is tree:
-                continue  # without its definition, a constant is only a NameError
+            if _is_idle(place, replacement):
+                continue
             place.put(replacement)
             source = ast.unparse(ast.fix_missing_locations(tree))
             after = _head(replacement if node is statement else statement)
@@ -138,6 +138,20 @@ def _replacements(node: ast.AST, alike: dict[str, list[str]]) -> Iterator[ast.AS
             yield _changed(node, slice=ast.Tuple([other, one], ast.Load()))
         case ast.Subscript(slice=ast.Name() as index):
             yield _changed(node, slice=ast.BinOp(index, ast.Sub(), ast.Constant(1)))
+
+
+def _is_idle(place: _Place, replacement: ast.AST) -> bool:
+    """Changes that test nothing: a lost definition, the size of a like thing, or `a or a`."""
+    match place.parent, place.node, replacement:
+        case ast.Module(), _, _:
+            return True
+        case ast.Call(func=ast.Name(id="len")) | ast.Attribute(
+            attr="shape"
+        ), ast.Name(), ast.Name():
+            return True
+        case ast.BoolOp(values=values), ast.Name(), ast.Name(id=name):
+            return name in map(ast.unparse, values)
+    return False
 
 
 def _alike_names(tree: ast.AST) -> dict[str, list[str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 from collections import Counter
 from functools import partial
@@ -12,28 +13,11 @@ from ..course.loading import FALSE_FAILURE_BOUND
 from .bench import Bench, wrapped
 from .binomial import at_least
 from .report import Plan, Record
+from .tie_breaks import TIE_BREAKS, TieBreaker
 
 LOOSE_LEVEL = 0.2
 SIGNIFICANCE = 1e-5  # of each verdict that a test rejects too often
 EPSILON_FACTORS = (0.75, 1.25)
-
-# Gives the whole chance of the tied best actions to one of them: more lopsided than right code
-# can be, so a test that bears this bears any tie-break.
-_TIE_BREAKER = """
-class _TieBreaker:
-    def __init__(self, rng):
-        self.rng = rng
-
-    def __getattr__(self, name):
-        return getattr(self.rng, name)
-
-    def choice(self, n, p=None):
-        action = self.rng.choice(n, p=p)
-        if p is None or p[action] < max(p):
-            return action
-        return [a for a in range(len(p)) if p[a] == p[action]][{which}]
-"""
-TIE_BREAKS = {"first": 0, "last": -1}
 
 
 class _Loosened(Exercise):
@@ -54,14 +38,13 @@ def plan_levels(bench: Bench) -> Plan:
     total = math.fsum(levels)
     if not levels:
         return Plan([], "No check is statistical.")
-    each = " or ".join(f"{level:.2g}" for level in sorted(set(levels)))
     whole = Record("The whole course", figures={"level": total})
     if total > FALSE_FAILURE_BOUND * (1 + 1e-12):
         whole.failure = f"The levels add up to {total:.3g}."
     return Plan(
         [*records, whole],
         f"The course's {len(levels)} statistical checks each fail right code with chance at most "
-        f"{each}: {total:.2g} in all, where {FALSE_FAILURE_BOUND:g} is allowed.",
+        f"{max(levels):.2g}: {total:.2g} in all, where {FALSE_FAILURE_BOUND:g} is allowed.",
     )
 
 
@@ -100,9 +83,12 @@ def plan_power(bench: Bench) -> Plan:
 def _right_styles(exercise: Exercise, check: Check) -> dict[str, str]:
     styles = {"as written": exercise.course.reference.source(exercise.name)}
     if isinstance(check, Actions) and check.ties:
+        epsilon = "epsilon" if "epsilon" in exercise.parameters else "0"
         for name, which in TIE_BREAKS.items():
-            breaker = _TIE_BREAKER.format(which=which)
-            styles[f"ties to the {name}"] = wrapped(exercise, breaker, rng="_TieBreaker(rng)")
+            rng = f"TieBreaker(rng, {epsilon}, {which})"
+            styles[f"ties to the {name}"] = wrapped(
+                exercise, inspect.getsource(TieBreaker), rng=rng
+            )
     return styles
 
 

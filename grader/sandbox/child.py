@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from ..submission import Loaded, Program
-from . import faults, limits, standins
+from . import faults, limits, quick_choice, standins
 from .calls import Call, Outcome
 from .confinement import Cell
 from .execution import execute
@@ -154,6 +154,7 @@ def _release(error: BaseException) -> None:
 def prepare() -> None:
     """All that can be done before it is known whose code will run."""
     standins.install()
+    quick_choice.install()
     warnings.simplefilter("ignore")
     _reserve.append(bytes(4 * limits.MB))  # address space only: it is never touched
     sys.setrecursionlimit(limits.RECURSION)

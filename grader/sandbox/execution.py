@@ -13,6 +13,7 @@ from ..environments.problems import Problem
 from ..seeds import derive
 from .calls import Call, Outcome, Rng
 from .plain import to_plain
+from .quick_choice import QuickGenerator
 from .recording import RecordingEnv
 
 
@@ -40,7 +41,7 @@ def execute(function: Callable[..., Any], call: Call) -> Outcome:
 
 def _live(argument: Any, call: Call) -> Any:
     if isinstance(argument, Rng):
-        return np.random.default_rng(derive(call.seed, "rng"))
+        return QuickGenerator(np.random.PCG64(derive(call.seed, "rng")))
     if isinstance(argument, Problem):
         env = RecordingEnv(argument, call.env_seed, call.max_episodes)
         env.action_space.seed(derive(call.seed, "action_space"))

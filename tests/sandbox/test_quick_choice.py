@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.sandbox import quick_choice
+
+weights = st.lists(st.integers(0, 9), min_size=1, max_size=6).filter(any).map(np.array)
+
+
+def draws(choice, p):
+    n = len(p)
+    options = (n, np.int64(n), np.arange(n) * 1.5, list(range(n)))
+    made = [choice(a, p=p) for a in options * 5] + [choice(n), *choice(n, 2, p=p)]
+    return [(type(each), each) for each in made]
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(weights, st.integers(0, 2**32 - 1))
+def test_draws_are_numpys_own(weights, seed):
+    p = weights / weights.sum()
+    quick = quick_choice.QuickGenerator(np.random.PCG64(seed))
+    assert draws(quick.choice, p) == draws(np.random.default_rng(seed).choice, p)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(np.random, "choice", np.random.choice)
+        quick_choice.install()
+        np.random.seed(seed)
+        assert draws(np.random.choice, p) == draws(np.random.RandomState(seed).choice, p)
+
+
+@pytest.mark.parametrize("p", [[0.5, 0.6], [1.5, -0.5], [np.nan, 1.0], [1.0], [[0.5, 0.5]]])
+def test_invalid_chances_get_numpys_error(p):
+    with pytest.raises(ValueError):
+        quick_choice.QuickGenerator(np.random.PCG64(0)).choice(2, p=np.array(p))

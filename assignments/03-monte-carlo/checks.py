@@ -13,6 +13,10 @@ from grader.environments.problems import Natural
 from grader.environments.textbook import random_walk
 
 
+class Chances(Exact):
+    sign = "actions"  # the mistakes that it shows as numbers are those that the draws would show
+
+
 def distinct_values(rng, n_actions, shift=0.0):
     return np.array(rng.sample(range(-30, 30), n_actions)) / 10 + shift
 
@@ -73,8 +77,8 @@ PROBABILITY = {"tolerance": lambda case, expected: 1e-6}
 
 CHECKS = {
     "epsilon_greedy_probabilities": [
-        Exact(NUMBERS, one_best, weight=2, **PROBABILITY),
-        Exact("ties", tied_best, needs=[NUMBERS], nearest=any_split, **PROBABILITY),
+        Chances(NUMBERS, one_best, weight=2, **PROBABILITY),
+        Chances("ties", tied_best, needs=[NUMBERS], nearest=any_split, **PROBABILITY),
     ],
     "epsilon_greedy_action": [
         Frequencies(

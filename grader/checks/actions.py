@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..environments.problems import Scripted
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
-from .evidence import History, log_evidence
+from .evidence import BETS, History, log_evidence
 from .exact import malformed
 from .frequency_report import Sample, impossible, improbable
 from .replay import NUDGES, compare
@@ -79,22 +79,23 @@ class Actions(Check):
                 break
         return None
 
-    def fit(self, trial: Trial, mistake: Solution, right: Solution) -> float | None:
-        """The log likelihood of the actions, if the mistake passes a stricter form of the test."""
-        samples: list[Sample] = []
-        for batch in range(2):
-            for scenario in self._usable(trial):
-                for run in trial.runs(scenario, batch):
-                    try:
-                        sample = self._sample(trial, run, mistake)
-                    except TooManySequencesError:
-                        continue
-                    if isinstance(sample, Finding):
-                        return None
-                    samples.append(sample)
-                if log_evidence(_total(samples)) >= -math.log(FITS):
-                    return None
-        return sum(sample.log_likelihood for sample in samples)
+    def fit(
+        self, trial: Trial, mistake: Solution, right: Solution, batches: range
+    ) -> Iterator[float]:
+        """The log likelihood of the actions, while the mistake passes a stricter test."""
+        log_wealth = np.zeros(BETS)
+        for run in trial.all_runs(self._usable(trial), batches):
+            try:
+                sample = self._sample(trial, run, mistake)
+            except TooManySequencesError:
+                yield 0.0
+                continue
+            if isinstance(sample, Finding):
+                yield -math.inf
+                return
+            log_wealth += sample.log_wealth
+            fits = log_evidence(log_wealth) < -math.log(FITS)
+            yield sample.log_chance if fits else -math.inf
 
     def _usable(self, trial: Trial) -> list[Scenario]:
         return [s for s in self.scenarios if s.needs is None or s.needs in trial.passed]
@@ -213,13 +214,13 @@ def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Find
 
 def _unlikely(samples: Sequence[Sample], log_chance: float) -> list[Run]:
     """The shortest run that is less likely than that, or else a few that are so together."""
-    possible = [sample for sample in samples if sample.log_likelihood > -math.inf]
-    if alone := [sample.run for sample in possible if sample.log_likelihood < log_chance]:
+    possible = [sample for sample in samples if sample.log_seen > -math.inf]
+    if alone := [sample.run for sample in possible if sample.log_seen < log_chance]:
         return [min(alone, key=lambda run: len(_choices(run)))]
     runs = []
-    for sample in sorted(possible, key=lambda sample: sample.log_likelihood):
+    for sample in sorted(possible, key=lambda sample: sample.log_seen):
         runs.append(sample.run)
-        log_chance -= sample.log_likelihood
+        log_chance -= sample.log_seen
         if log_chance > 0:
             return runs
     return []

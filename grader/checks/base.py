@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -53,9 +54,17 @@ class Trial:
             ]
         return self._runs[scenario.name, batch]
 
-    def all_runs(self, scenarios: Sequence[Scenario]) -> Iterator[Run]:
-        for scenario in scenarios:
-            yield from self.runs(scenario)
+    def all_runs(
+        self, scenarios: Sequence[Scenario], batches: Sequence[int] = (0,)
+    ) -> Iterator[Run]:
+        for batch in batches:
+            for scenario in scenarios:
+                yield from self.runs(scenario, batch)
+
+    def batches(self, scenarios: Sequence[Scenario]) -> int:
+        """How many have been begun so far."""
+        names = {scenario.name for scenario in scenarios}
+        return 1 + max((batch for name, batch in self._runs if name in names), default=0)
 
     def again(self, run: Run) -> Run:
         """The same case in the same environment, with the student's randomness seeded anew."""
@@ -99,10 +108,12 @@ class Check(ABC):
         ask more than slow but right code can give, and so end the child."""
         return None
 
-    def fit(self, trial: Trial, mistake: Solution, right: Solution) -> float | None:
-        """How well a known mistake accounts for all that the student's code did in this check:
-        None if it does not, else the higher the better."""
-        return None if self.examine(trial, mistake) else 0.0
+    def fit(
+        self, trial: Trial, mistake: Solution, right: Solution, batches: range
+    ) -> Iterator[float]:
+        """How well a known mistake accounts for each run of this check in turn: the higher the
+        better, and minus infinity once the runs so far rule it out."""
+        yield -math.inf if self.examine(trial, mistake) else 0.0
 
 
 def validate(checks: Sequence[Any], where: str) -> None:

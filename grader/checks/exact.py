@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -29,6 +29,12 @@ def float32_error(case: Case, expected: np.ndarray) -> Any:
     steps = max((len(values) for values in inputs if values.ndim), default=1)
     largest = max((values.max(initial=0) for values in inputs), default=0)
     return rounding(steps) * (np.abs(expected) + largest)
+
+
+def _diverged(run: Run) -> bool:
+    value = run.outcome.value
+    parts = value if isinstance(value, list) else [value]
+    return not all(np.isfinite(part).all() for part in parts if isinstance(part, list | float))
 
 
 class Exact(Check):
@@ -58,6 +64,22 @@ class Exact(Check):
             if finding := misconduct(trial, run) or self._compare(trial, run, solution):
                 return finding
         return None
+
+    def fit(
+        self, trial: Trial, mistake: Solution, right: Solution, batches: range
+    ) -> Iterator[float]:
+        """A wrong loop may diverge or never end on some inputs, and those say nothing."""
+        explained = 0 not in batches  # whether it matches a run that the reference does not
+        for run in trial.all_runs(self.scenarios, batches):
+            if misconduct(trial, run) or (explained and run.outcome.value is None):
+                continue
+            if not (finding := self._compare(trial, run, mistake)):
+                yield 0.0
+                explained = explained or bool(self._compare(trial, run, right))
+            elif not (explained and _diverged(run)):
+                yield -np.inf if finding.disagreement else 0.0
+        if not explained:
+            yield -np.inf
 
     def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
         expected = solution.answer(run)

@@ -33,8 +33,21 @@ class Sample:
         histories = self.histories.values()
         self.log_wealth = np.min([h.log_wealth() for h in histories] or [np.zeros(BETS)], axis=0)
         with np.errstate(divide="ignore"):
-            logs = [float(np.log(history.likelihood).sum()) for history in histories]
-        self.log_likelihood = max(logs, default=0.0)
+            logs = [(np.log(h.likelihood), h.contexts[:, -1]) for h in histories]
+        self.log_likelihood = max((float(log.sum()) for log, _ in logs), default=0.0)
+        # Of the actions taken alone: right code may well repeat them under other hidden draws.
+        self.log_seen = max((float(log[~hidden].sum()) for log, hidden in logs), default=0.0)
+
+    @property
+    def log_chance(self) -> float:
+        """Of the draws, with ties split evenly. Unlike `log_likelihood`, it gives a solution no
+        credit for having many ties, and so can rank one solution against another."""
+        logs = [
+            sum(math.log(draw.chances[draw.choice]) for draw in history.draws)
+            for history in self.histories.values()
+            if not history.impossible
+        ]
+        return max(logs, default=0.0)
 
     @property
     def history(self) -> History:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -130,22 +130,23 @@ class Replay(Check):
         # A point needs a positive result, so runs that say nothing cannot earn one.
         return set_aside[0].finding(trial) if len(set_aside) > matched else None
 
-    def fit(self, trial: Trial, mistake: Solution, right: Solution) -> float | None:
+    def fit(
+        self, trial: Trial, mistake: Solution, right: Solution, batches: range
+    ) -> Iterator[float]:
         """The fewer hidden draws a mistake needs to match, the less of a coincidence it is."""
-        freedom, explained = 0.0, False
-        for run in trial.all_runs(self.scenarios):
+        explained = 0 not in batches  # whether it matches a run that the reference does not
+        for run in trial.all_runs(self.scenarios, batches):
             if misconduct(trial, run):
                 continue  # a second mistake, which is found once this one is mended
             try:
                 comparison = Comparison(run, mistake)
             except TooManySequencesError:
-                freedom += 10
+                yield -10.0
                 continue
-            if not comparison.matching:
-                return None
-            freedom += 10 * np.log(len(comparison.candidates))
+            yield -10 * np.log(len(comparison.candidates)) if comparison.matching else -np.inf
             explained = explained or not Comparison(run, right).matching
-        return -freedom if explained else None
+        if not explained:
+            yield -np.inf
 
 
 def _flat(parts: Sequence[np.ndarray]) -> np.ndarray:

@@ -15,6 +15,7 @@ import numpy as np
 
 from ..environments.generated import random_policy, random_table
 from ..environments.problems import Ending, Scripted
+from ..environments.table import Table
 from .cases import Case
 
 # States, actions and episode lengths, from what can be worked in the head to what needs paper.
@@ -115,6 +116,15 @@ class Worlds:
         """Many truncations with a clear greedy action, to test an action drawn but not taken."""
         for _ in range(14):
             yield self.case(rng, 1, 5, [(1, "terminated"), (1, "truncated")], mean=4, epsilon=0.75)
+        # Two states take turns and differ in their best action, so that the action just taken
+        # cannot pass for the next one.
+        best = rng.randrange(2)
+        outcomes = [
+            [[(1.0, 1 - s, -2.0 if a == s ^ best else -9.0, False)] for a in (0, 1)] for s in (0, 1)
+        ]
+        episodes = [*_ending([2, 2], "terminated"), *_ending([1], "truncated")]
+        env = Scripted(Table(outcomes, [1.0, 0.0], noise=1.0), episodes, 1)
+        yield self.by_hand(rng, 2, 2, episodes, env=env, gamma=0.2, epsilon=0.0)
 
     def by_hand(
         self,

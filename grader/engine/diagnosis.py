@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import math
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from ..checks import Check, Finding, Trial
+from ..checks.cases import Run
+from ..checks.replay import Comparison, Replay, compare
+from ..checks.solution import Solution, TooManySequencesError
 from .answer_key import AnswerKey
 
-# How much better than any other a mistake must fit the actions, in log likelihood.
-CLEAR_LEAD = 3.0
+# How much better than any other a mistake must fit, in log likelihood.
+CLEAR_LEAD = 5.0
+# The true mistake ever trails another by this much with a chance of e**-12 at most.
+HOPELESS = 12.0
+EXTRA_BATCHES = 3
 
 _FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected 4")
 _BARE_RESET = re.compile(
@@ -29,20 +38,83 @@ def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> st
             return "global-env"
     if finding.run and "env" in finding.run.case and trial.runner.global_envs:
         return "global-env"
-    return (finding.disagreement and _known_mistake(trial, check, key)) or finding.mistake
+    known = _known_mistake(trial, check, key) if finding.disagreement else None
+    return (
+        known or finding.mistake or ("keeps-state" if _keeps_state(trial, finding, key) else None)
+    )
+
+
+@dataclass(eq=False)
+class _Suspect:
+    """One form of a known mistake, held against the student's runs one at a time."""
+
+    name: str
+    solution: Solution
+    fits: Iterator[float] = iter(())
+    score: float = 0.0
+    runs: int = 0
+    finished: bool = False
+
+    def advance(self) -> None:
+        try:
+            self.score += next(self.fits)
+            self.runs += 1
+        except StopIteration:
+            self.finished = True
+        except Exception:  # mistaken code may crash on experience that it would never have had
+            self.score = -math.inf
 
 
 def _known_mistake(trial: Trial, check: Check, key: AnswerKey) -> str | None:
-    """The mistake under which the student's code would have passed this check."""
-    fits: dict[str, float] = {}
-    for name, mistake in key.mistakes(check.sign):
-        try:
-            fit = check.fit(trial, mistake, key.right)
-        except Exception:  # mistaken code may crash on experience that it would never have had
-            continue
-        if fit is not None:
-            fits[name] = max(fit, fits.get(name, fit))
-    ranked = sorted(fits, key=lambda name: -fits[name])
-    if check.statistical and ranked[1:] and fits[ranked[0]] - fits[ranked[1]] < CLEAR_LEAD:
-        return None
-    return ranked[0] if ranked else None
+    """The one mistake that accounts for all that the student's code did in this check."""
+    suspects = [_Suspect(*mistake) for mistake in key.mistakes(check.sign)]
+    made = trial.batches(check.scenarios) if check.statistical else 1
+    # Fresh cases part the mistakes that the check's own left level.
+    for batches in (range(made), *(range(k, k + 1) for k in range(made, made + EXTRA_BATCHES))):
+        for suspect in suspects:
+            suspect.fits = check.fit(trial, suspect.solution, key.right, batches)
+            suspect.runs, suspect.finished = 0, False
+        suspects = _survivors(suspects)
+        best = max((suspect.score for suspect in suspects), default=0.0)
+        names = {suspect.name for suspect in suspects if best - suspect.score < CLEAR_LEAD}
+        if len(names) < 2:
+            return names.pop() if names else None
+    return None
+
+
+def _survivors(suspects: list[_Suspect]) -> list[_Suspect]:
+    """Those that no run rules out. Any that fall far behind wait, in case the leaders fail."""
+    waiting: list[_Suspect] = []
+    while running := [suspect for suspect in suspects if not suspect.finished]:
+        fewest = min(suspect.runs for suspect in running)
+        level = [suspect for suspect in running if suspect.runs == fewest]
+        for suspect in level:
+            suspect.advance()
+        best = max(suspect.score for suspect in level)
+        behind = [suspect for suspect in level if -math.inf < suspect.score < best - HOPELESS]
+        waiting += behind
+        suspects = [each for each in suspects if each.score > -math.inf and each not in behind]
+    return suspects or (_survivors(waiting) if waiting else [])
+
+
+def _keeps_state(trial: Trial, finding: Finding, key: AnswerKey) -> bool:
+    """Whether the very first run, which was right, now ends otherwise on the same experience."""
+    check = trial.exercise.checks[0]
+    if trial.stopped or not (finding.run and isinstance(check, Replay)):
+        return False
+    first = trial.runs(check.scenarios[0])[0]
+    # With a hidden draw, a mistake on one of its sides would also be right only at times.
+    if not _is_right(trial, first, key) or len(key.right.candidates(first)) > 1:
+        return False
+    for outcome in trial.runner.run([first.call], first.scenario.seconds):
+        if outcome.log == first.outcome.log and not outcome.fault:
+            return not _is_right(trial, replace(first, outcome=outcome), key)
+    return False
+
+
+def _is_right(trial: Trial, run: Run, key: AnswerKey) -> bool:
+    try:
+        comparison = compare(trial, run, key.right)
+    except TooManySequencesError:
+        return False
+    return isinstance(comparison, Comparison) and bool(comparison.matching)

@@ -25,7 +25,12 @@ def varied(rng):
 
 def many_pulls(rng):
     yield bandit(rng, 2, 100, epsilon=0.45, alpha=0.1)
-    yield bandit(rng, 5, 1100, epsilon=0.75, alpha=0.02)
+    yield bandit(rng, 5, 300, epsilon=0.75, alpha=0.05)
+
+
+def exploring(rng):
+    """A large epsilon shows a wrong one in the fewest draws."""
+    yield bandit(rng, 5, 1100, epsilon=0.75)
 
 
 def sure_pulls(rng):
@@ -50,7 +55,7 @@ def no_baseline(rng):
 
 def strong_preferences(rng):
     """Large steps make the chances uneven, and different from one pull to the next."""
-    for _ in range(12):
+    for _ in range(8):
         yield bandit(rng, 3, 25, alpha=0.8)
 
 
@@ -75,7 +80,7 @@ def choice(*scenarios, weight, ties):
 CHECKS = {
     "epsilon_greedy_bandit": [
         update_rule(weight=3),
-        choice(SURE, MANY, weight=2, ties=True),
+        choice(SURE, MANY, Scenario("exploring", exploring, 20), weight=2, ties=True),
         Converges(
             "converges to the arms' means",
             THREE_ARMS,

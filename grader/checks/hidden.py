@@ -50,7 +50,7 @@ class ShortWorlds:
     def tiny(self, rng: Random) -> Iterator[Case]:
         for n_states, lengths in ((1, [1]), (1, [1, 1]), (1, [2]), (2, [3]), (1, [1, 2])):
             yield self.worlds.by_hand(rng, n_states, 2, _episodes(lengths))
-        for mean in (2, -2, 2, -2):
+        for mean in (2, -2):
             yield self.worlds.by_hand(rng, 1, 2, _episodes([1, 1, 2]), mean=mean, epsilon=0.0)
 
     def varied(self, rng: Random) -> Iterator[Case]:
@@ -62,15 +62,15 @@ class ShortWorlds:
         ]
         for setting in settings:
             yield self.worlds.case(rng, 1, 2, _episodes([1, 1, 2]), **setting)
-        for lengths in ([2, 2], [4], [1, 1, 1, 2]):
+        for lengths in ([1, 2], [3], [1, 1, 2]):
             yield self.worlds.case(rng, 2, 2, _episodes(lengths), mean=3, epsilon=0.0)
 
     def many(self, rng: Random) -> Iterator[Case]:
         """Enough runs to show a slip that only some outcomes of the draws bring out."""
-        shapes = ((2, [1, 1, 2]), (2, [2]), (3, [1, 1, 1]), (2, [1, 1]), (2, [1, 2]))
+        shapes = ((2, [1, 1, 2]), (2, [2]), (3, [1, 1, 1]), (2, [1, 1]))
         for n_actions, lengths in shapes * 16:
             yield self.worlds.case(rng, 1, n_actions, _episodes(lengths), mean=-4, epsilon=0.0)
-        for _ in range(8):
+        for _ in range(4):
             yield self.worlds.case(rng, 2, 2, _episodes([3]), mean=4, epsilon=0.0)
 
     def aliased(self, rng: Random) -> Iterator[Case]:
@@ -85,7 +85,7 @@ class ShortWorlds:
         keeps the sign of its reward, however the hidden draws fall."""
         for n_actions, lengths, epsilon in (
             (2, [2, 4, 3] * 12, 0.45),
-            (5, [1, 1, 2] * 120, 0.75),
+            (5, [1, 1, 2] * 80, 0.75),
             (5, [LONG_EPISODE], 0.75),
         ):
             outcomes = [

@@ -106,12 +106,15 @@ class LiveSolution:
             path[-1] += 1
 
     def _call(self, run: Run, stand_in: Any) -> Any:
-        arguments = [
-            stand_in if isinstance(argument, Problem | Rng) else copy.copy(argument)
-            for argument in run.call.arguments
-        ]
+        arguments = [_given(argument, stand_in) for argument in run.call.arguments]
         with np.errstate(all="ignore"):
             return self._function(*arguments)
+
+
+def _given(argument: Any, stand_in: Any) -> Any:
+    if type(argument) in (int, float):  # most are, and a search makes a thousand calls
+        return argument
+    return stand_in if isinstance(argument, Rng | Problem) else copy.copy(argument)
 
 
 class _DivergedError(Exception):
@@ -169,7 +172,7 @@ class _Stage:
         return *self._steps[position], {}
 
     def choice(self, n: Any, p: Any = None) -> Any:
-        if p is None and np.ndim(n):
+        if p is None and (type(n) is list or np.ndim(n)):
             return n[self._branch(len(n))]
         position = self.position
         self._drawn += 1

@@ -14,6 +14,7 @@ from .table import Outcome, Table
 __all__ = [
     "blackjack",
     "cliff_walking",
+    "dyna_maze",
     "infinite_variance",
     "jump_gridworld",
     "leaping_walk",
@@ -28,6 +29,8 @@ Cell = tuple[int, int]  # row and column
 # Up, right, down, left: the order of Gymnasium's CliffWalking.
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 CLIFF_SHAPE = (4, 12)
+MAZE_SHAPE = (6, 9)
+MAZE_WALLS = ((1, 2), (2, 2), (3, 2), (4, 5), (0, 7), (1, 7), (2, 7))
 WIND = (0, 0, 0, 1, 1, 1, 2, 2, 1, 0)
 
 
@@ -113,6 +116,16 @@ def cliff_walking() -> Table:
         return (start, -100.0) if start < _inside(aim, CLIFF_SHAPE) < goal else (aim, -1.0)
 
     return _grid(CLIFF_SHAPE, move, start=start, goals=[goal])
+
+
+def dyna_maze() -> Table:
+    """Example 8.1. 6 by 9 with walls. Reaching the goal pays 1, and every other step 0."""
+    goal = (0, 8)
+
+    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
+        return cell if aim in MAZE_WALLS else aim, float(aim == goal)
+
+    return _grid(MAZE_SHAPE, move, start=(2, 0), goals=[goal])
 
 
 def _terminal(state: int, n_actions: int) -> list[list[Outcome]]:

@@ -4,5 +4,6 @@ An assignment's experiments.py lists its own in `EXPERIMENTS`.
 """
 
 from .experiment import Experiment, Results, Run
+from .recorded import Recorded
 
-__all__ = ["Experiment", "Results", "Run"]
+__all__ = ["Experiment", "Recorded", "Results", "Run"]

@@ -1,0 +1,35 @@
+"""Lets an experiment see how a function behaved, and not only what it returned."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import gymnasium as gym
+
+from ..errors import InputError
+
+
+class Recorded(gym.Wrapper):
+    """An environment that keeps the actions of each finished episode."""
+
+    def __init__(self, env: gym.Env) -> None:
+        super().__init__(env)
+        self._finished: list[list[int]] = []
+        self._actions: list[int] = []
+
+    def reset(self, **arguments: Any) -> Any:
+        self._actions = []
+        return self.env.reset(**arguments)
+
+    def step(self, action: Any) -> Any:
+        step = self.env.step(action)
+        self._actions.append(int(action))
+        if step[2] or step[3]:
+            self._finished.append(self._actions)
+        return step
+
+    def episodes(self, name: str, count: int) -> list[list[int]]:
+        """The actions of the `count` episodes that the exercise `name` was asked to play."""
+        if len(self._finished) != count:
+            raise InputError(f"{name} finished {len(self._finished)} episodes of {count}.")
+        return self._finished

@@ -11,3 +11,10 @@ class CourseError(InputError):
 
 class UngradableError(InputError):
     """A submission cannot be read. That is not a zero: someone has to look at it."""
+
+
+def not_in_kit(command: str) -> InputError:
+    return InputError(
+        f"`{command}` needs the reference solutions, and a student's kit holds none. "
+        "`grade check` checks your own work. Instructors install the full rlgrade package."
+    )

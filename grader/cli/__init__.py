@@ -23,6 +23,7 @@ COMMANDS = {
     "submit": "grading",
     "plot": "plot",
     "reference": "grading",
+    "new": "authoring",
     "audit": "audit",
     "release": "release",
     "class": "classroom",

@@ -64,7 +64,7 @@ def check(
         def show(result: Result, submission: Submission, focus: Sequence[str] | None) -> None:
             limit = None if in_full else 1 if focus is not None else FAILURES_SHOWN
             advice = "" if as_json else next_step(result, plan, submission)
-            _print(result, exercises, as_json, limit, advice, focus or ())
+            _print(result, exercises, as_json, limit, advice, focus)
             _save_report(result, course, out)
 
         if watch:
@@ -193,7 +193,7 @@ def _print(
     as_json: bool,
     limit: int | None = None,
     advice: str = "",
-    focus: Sequence[str] = (),
+    focus: Sequence[str] | None = None,
     more: str = "`grade check NAME` explains one, and `grade check --all` explains all.",
 ) -> None:
     from ..reports.terminal import Brevity, render

@@ -1,0 +1,59 @@
+"""`grade release`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from ..errors import not_in_kit
+from . import options
+
+
+@click.command()
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where to write.",
+)
+@click.option(
+    "--assignment",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="One assignment. May be repeated.  [default: the whole course]",
+)
+@click.option(
+    "--unconfined", is_flag=True, help="Let Gradescope grade where it cannot confine student code."
+)
+@options.jobs
+def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | None) -> None:
+    """Write the student kit and the Gradescope autograder.
+
+    DIR/student holds no solutions. DIR/gradescope.zip holds them all, and is for staff only.
+    """
+    from ..course import find_course
+    from ..kit.destination import refuse_changed, write_release
+    from ..kit.gradescope import autograder_zip
+    from ..kit.student import student_kit
+    from ..reports.text import points
+
+    course = find_course()
+    if course.is_kit:
+        raise not_in_kit("grade release")
+    chosen = {exercise.assignment for name in names or [None] for exercise in course.select(name)}
+    assignments = [assignment for assignment in course.assignments if assignment in chosen]
+    exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
+    refuse_changed(out)  # better found before the work
+    with options.progress(len(exercises), "Recording answers") as advance:
+        kit = student_kit(course, assignments, jobs, advance)
+    files = {f"student/{name}": content for name, content in kit.items()}
+    write_release(out, files | {"gradescope.zip": autograder_zip(course, assignments, unconfined)})
+    total = points(sum(exercise.points for exercise in exercises))
+    click.echo(f"For students:    {click.format_filename(out / 'student')}  (no solutions)")
+    click.echo(
+        f"For Gradescope:  {click.format_filename(out / 'gradescope.zip')}  "
+        f"({total} points; holds the solutions)"
+    )

@@ -1,0 +1,1 @@
+"""`grade release`: the student kit, and the autograder for Gradescope."""

@@ -1,0 +1,85 @@
+"""Writes zips and wheels in memory. The same files always give the same bytes."""
+
+from __future__ import annotations
+
+import base64
+import csv
+import hashlib
+import importlib.metadata
+import io
+import zipfile
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import tomli
+
+from ..course.loading import PACKAGE
+
+NAME = "rlgrade"
+WHEEL = "Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+class Project(NamedTuple):
+    version: str
+    python: str
+    requirements: list[str]
+    entry_points: dict[str, dict[str, str]]  # by group
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the modes count
+            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def wheel(label: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
+    """The file name and the bytes. The version follows the content, so pip installs a new one."""
+    project = _project()
+    digest = hashlib.sha256(zipped(files)).hexdigest()[:8]
+    version = f"{project.version.partition('+')[0]}+{label}.h{digest}"
+    info = f"{NAME}-{version}.dist-info"
+    metadata = [
+        *("Metadata-Version: 2.1", f"Name: {NAME}", f"Version: {version}"),
+        f"Requires-Python: {project.python}",
+        *(f"Requires-Dist: {requirement}" for requirement in project.requirements),
+    ]
+    entry_points = [
+        line
+        for group, members in project.entry_points.items()
+        for line in (f"[{group}]", *(f"{name} = {value}" for name, value in members.items()))
+    ]
+    contents = {
+        **files,
+        f"{info}/METADATA": "\n".join([*metadata, ""]).encode(),
+        f"{info}/entry_points.txt": "\n".join([*entry_points, ""]).encode(),
+        f"{info}/WHEEL": WHEEL.encode(),
+    }
+    record = io.StringIO()
+    rows = [(name, f"sha256={_hash(data)}", len(data)) for name, data in contents.items()]
+    csv.writer(record).writerows([*rows, (f"{info}/RECORD", "", "")])
+    contents[f"{info}/RECORD"] = record.getvalue().encode()
+    return f"{NAME}-{version}-py3-none-any.whl", zipped(contents)
+
+
+def _hash(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+
+
+def _project() -> Project:
+    """From the installed wheel, or in a checkout from its pyproject.toml, which may be newer."""
+    if not (PACKAGE / "builtin").is_dir():
+        settings = tomli.loads((PACKAGE.parent / "pyproject.toml").read_text(encoding="utf-8"))
+        table = settings["project"]
+        groups = {"console_scripts": table["scripts"], **table.get("entry-points", {})}
+        return Project(table["version"], table["requires-python"], table["dependencies"], groups)
+    installed = importlib.metadata.distribution(NAME)
+    groups = {}
+    for point in installed.entry_points:
+        groups.setdefault(point.group, {})[point.name] = point.value
+    needed = [each for each in installed.requires or [] if "extra ==" not in each]
+    return Project(installed.version, installed.metadata["Requires-Python"], needed, groups)

@@ -1,0 +1,83 @@
+"""Writes a release. It replaces only what an earlier release wrote and nobody has changed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..errors import InputError
+
+FORMAT = 1
+MANIFEST = ".release.json"
+
+
+def write_release(folder: Path, files: Mapping[str, bytes]) -> None:
+    earlier = refuse_changed(folder)
+    for name, content in files.items():
+        path = folder / name
+        if name not in earlier and os.path.lexists(path) and not _holds(path, [_digest(content)]):
+            raise _occupied(path)
+    # Both versions count as ours until the end, so that an interrupted release can be repeated.
+    digests = {name: [_digest(content)] for name, content in files.items()}
+    both = {name: [*earlier.get(name, []), *digests.get(name, [])] for name in earlier | digests}
+    _save_manifest(folder, both)
+    for name, content in files.items():
+        _replace(folder / name, content)
+    for name in earlier.keys() - files.keys():
+        (folder / name).unlink(missing_ok=True)
+    _save_manifest(folder, digests)
+
+
+def refuse_changed(folder: Path) -> dict[str, list[str]]:
+    """Returns the digests of what the last release wrote there.
+
+    A changed file is not kept quietly, since whatever was typed into it would go out to students.
+    """
+    path = folder / MANIFEST
+    if not path.exists():
+        return {}
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ValueError(f"this version of grade reads format {FORMAT}")
+        earlier = {name: list(digests) for name, digests in manifest["files"].items()}
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} cannot be read ({error}). Release to a new folder.") from error
+    for name, digests in earlier.items():
+        file = folder / name
+        inside = file.resolve().is_relative_to(folder.resolve())
+        if not inside or (os.path.lexists(file) and not _holds(file, digests)):
+            raise _occupied(file)
+    return earlier
+
+
+def _occupied(path: Path) -> InputError:
+    return InputError(
+        f"{path} is not as a release left it, and may be somebody's work, so nothing was written. "
+        "Move it away, or release to a new folder."
+    )
+
+
+def _holds(path: Path, digests: list[str]) -> bool:
+    return path.is_file() and _digest(path.read_bytes()) in digests
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _save_manifest(folder: Path, digests: Mapping[str, list[str]]) -> None:
+    _replace(folder / MANIFEST, json.dumps({"format": FORMAT, "files": digests}).encode())
+
+
+def _replace(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

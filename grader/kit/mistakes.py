@@ -1,0 +1,119 @@
+"""Records the known mistakes. There are a hundred for one reference, so each gets a small share.
+
+That costs no detection, for which only the right answers matter. All mistakes get the same runs,
+so that none fits a student's code merely by having been asked less.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ..checks import Check
+from ..checks.cases import Run
+from ..checks.solution import Solution, TooManySequencesError
+from ..recorded.answers import Sheet
+from .choosing import Choice
+from .sheets import SheetWriter
+
+# In replayed steps, for each scenario and mistake.
+LEAF_ALLOWANCE = 300
+TREE_ALLOWANCE = 1000
+# A mistake that shows in this share of the first runs is told there, and needs no later ones.
+PLAIN = 0.3
+
+
+class Question(NamedTuple):
+    choice: Choice
+    runs: list[Run]
+
+
+class MistakeRecorder:
+    """For the checks of one sign. `choices` are by scenario."""
+
+    def __init__(
+        self, checks: Sequence[Check], choices: Mapping[str, Sequence[Choice]], right: Solution
+    ) -> None:
+        self._right = right
+        self._acts = any(check.statistical for check in checks)
+        names = {check.name for check in checks}
+        later: dict[str, bool] = {}
+        for check in checks:
+            for scenario in check.scenarios:
+                waits = bool(names & set(check.needs) or (self._acts and scenario.needs))
+                later[scenario.name] = waits and later.get(scenario.name, True)
+        ask = _some_trees if self._acts else _some_leaves
+        self._first, self._later = (
+            [question for name in later if later[name] == waits for question in ask(choices[name])]
+            for waits in (False, True)
+        )
+
+    def sheet(self, mistake: Solution) -> Sheet:
+        sheet = SheetWriter()
+        shown = [each for question in self._first for each in self._ask(question, mistake, sheet)]
+        if not shown or sum(shown) < PLAIN * len(shown):
+            for question in self._later:
+                self._ask(question, mistake, sheet)
+        return sheet.finish()
+
+    def _ask(self, question: Question, mistake: Solution, sheet: SheetWriter) -> list[bool]:
+        """Returns, for each run, whether the mistake shows in it."""
+        tree, runs = question.choice.tree, question.runs
+        if tree and self._acts and not tree.is_whole(runs):
+            # It may take actions that the reference never would, so it has a tree of its own.
+            try:
+                runs = tree.leaves([mistake], [0], 1.2 * question.choice.allowance)
+            except Exception:  # too large, or it crashes
+                return []
+        return [self._record(run, mistake, sheet) for run in runs]
+
+    def _record(self, run: Run, mistake: Solution, sheet: SheetWriter) -> bool:
+        try:
+            if "env" not in run.case:
+                sheet.add_answer(run, mistake)
+                return False
+            mine, right = mistake.candidates(run), self._right.candidates(run)
+            sheet.add_leaf(run, mine, with_draws=self._acts)
+            if self._acts:
+                return [c.draws for c in mine] != [c.draws for c in right]
+            # One sequence of hidden draws that gives the same result hides the mistake.
+            first = mine[0].result[0] if mine else math.nan
+            return all(np.abs(first - other.result[0]).max() > 1e-6 for other in right)
+        except TooManySequencesError:
+            return False
+        except Exception:  # mistaken code may crash, above all on experience not its own
+            sheet.add_crash(run)
+            return False
+
+
+def _some_leaves(choices: Sequence[Choice]) -> list[Question]:
+    """A leaf of each tree in turn, which favours the small trees, whose leaves are often reached.
+
+    The first is where ties go to the first action, as in most students' code.
+    """
+    waiting = [
+        [first, *Random(0).sample(others, len(others))]
+        for first, *others in (choice.leaves for choice in choices)
+    ]
+    questions = [Question(choice, []) for choice in choices]
+    spent = 0.0
+    for turn in range(max(map(len, waiting), default=0)):
+        for (choice, runs), leaves in zip(questions, waiting, strict=True):
+            if turn < len(leaves) and (spent < LEAF_ALLOWANCE or not turn):
+                runs.append(leaves[turn])
+                spent += choice.cost / len(leaves)
+    return questions
+
+
+def _some_trees(choices: Sequence[Choice]) -> list[Question]:
+    """Whole trees only: passing over some leaves would bias the test of the draws."""
+    questions, spent = [], 0
+    for choice in sorted(choices, key=lambda choice: choice.turn):
+        if spent < TREE_ALLOWANCE:
+            questions.append(Question(choice, choice.leaves))
+            spent += choice.cost
+    return questions

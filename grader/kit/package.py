@@ -1,0 +1,25 @@
+"""The grader's own files that a release ships."""
+
+from __future__ import annotations
+
+from ..course.loading import PACKAGE
+
+# Student code can read the grader's files on some machines, so neither wheel has a solver.
+SOLVERS = ("environments/solving.py", "audit")
+# The same goes for the course, and for the example that a new assignment starts from.
+ALWAYS_LEFT_OUT = (*SOLVERS, "builtin", "authoring", "classroom", "kit")
+INSTRUCTORS_COMMANDS = ("audit", "authoring", "classroom", "release")
+LEFT_OUT = (*ALWAYS_LEFT_OUT, *(f"cli/{module}.py" for module in INSTRUCTORS_COMMANDS))
+
+
+def package_files(*also: str) -> dict[str, bytes]:
+    """By their names in a wheel. `also` are files to take from what is otherwise left out."""
+    files = {}
+    for path in sorted(PACKAGE.rglob("*")):
+        relative = path.relative_to(PACKAGE)
+        left_out = any(relative.is_relative_to(part) for part in LEFT_OUT)
+        junk = any(part.startswith((".", "__pycache__")) for part in relative.parts)
+        wanted = relative.as_posix() in also or not (left_out or junk or path.suffix == ".pyc")
+        if wanted and path.is_file():
+            files[f"grader/{relative.as_posix()}"] = path.read_bytes()
+    return files

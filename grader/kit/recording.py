@@ -1,0 +1,90 @@
+"""Asks the reference, its readings and the known mistakes what a kit's checks may ask them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..checks import Check, Converges
+from ..checks.solution import Solution
+from ..course import Exercise
+from ..engine.answer_key import AnswerKey
+from ..errors import CourseError
+from ..recorded.answers import NUDGES, Sheet
+from ..recorded.record import FORMAT, INDEX, RIGHT, sheet_name
+from .archives import zipped
+from .choosing import Choice, Chooser
+from .mistakes import MistakeRecorder
+from .sheets import SheetWriter
+
+Choices = Mapping[str, Sequence[Choice]]  # by scenario
+
+
+def record(exercise: Exercise) -> bytes:
+    """The file of the exercise's answers. The same course always gives the same file."""
+    try:
+        sheets = _sheets(exercise)
+    except CourseError:
+        raise
+    except Exception as error:
+        raise CourseError(
+            f"{exercise.name}: the reference or its checks raised {error!r}. "
+            f"`grade reference --only {exercise.name}` tells more."
+        ) from error
+    compact = json.JSONEncoder(separators=(",", ":")).encode
+    return zipped({name: compact(sheet).encode() for name, sheet in sheets.items()})
+
+
+def _sheets(exercise: Exercise) -> dict[str, Any]:
+    key = AnswerKey(exercise)
+    checks = [check for check in exercise.checks if not isinstance(check, Converges)]
+    readings = {check.sign: list(key.other_readings(check.sign)) for check in checks}
+    chooser = Chooser(exercise, [key.right, *(r for each in readings.values() for r in each)])
+    drawn = {s.name for check in checks if check.statistical for s in check.scenarios}
+    scenarios = {scenario.name: scenario for check in checks for scenario in check.scenarios}
+    choices = {name: chooser.choose(each, name in drawn) for name, each in scenarios.items()}
+
+    right = {RIGHT: (key.right, checks)}
+    index: dict[str, Any] = {"format": FORMAT, "readings": {}, "mistakes": {}}
+    sheets: dict[str, Any] = {INDEX: index}
+    for sign, solutions in readings.items():
+        signed = [check for check in checks if check.sign == sign]
+        labelled = {f"{sign}-reading-{k}": (each, signed) for k, each in enumerate(solutions)}
+        right |= labelled
+        index["readings"][str(sign)], index["mistakes"][str(sign)] = list(labelled), []
+        recorder = MistakeRecorder(signed, choices, key.right)
+        for k, (name, mistake) in enumerate(key.mistakes(sign)):
+            index["mistakes"][str(sign)].append([name, label := f"{sign}-mistake-{k}"])
+            sheets[sheet_name(label, 0)] = recorder.sheet(mistake)
+    for label, (solution, served) in right.items():
+        for nudge in (0, *NUDGES):
+            sheets[sheet_name(label, nudge)] = _right_sheet(solution, served, choices, nudge)
+
+    unchecked = [c for c in checks if not any(choices[s.name] for s in c.scenarios)]
+    index["picks"] = {name: [choice.pick for choice in each] for name, each in choices.items()}
+    index["nudged"] = list(right)
+    index["unchecked"] = [check.name for check in unchecked]
+    index["shortened"] = [
+        check.name
+        for check in checks
+        if check not in unchecked and any(s.name in chooser.shortened for s in check.scenarios)
+    ]
+    return sheets
+
+
+def _right_sheet(
+    solution: Solution, checks: Sequence[Check], choices: Choices, nudge: int
+) -> Sheet:
+    sheet = SheetWriter()
+    # Those that test the draws come last, so that a scenario which both use keeps its draws.
+    ordered = sorted(checks, key=lambda check: check.statistical)
+    drawn = {s.name: check.statistical for check in ordered for s in check.scenarios}
+    for name, with_draws in drawn.items():
+        for choice in choices[name]:
+            for run in choice.leaves:
+                if choice.tree:
+                    sheet.add_leaf(run, solution.candidates(run, nudge), with_draws)
+                elif not nudge:
+                    sheet.add_answer(run, solution)
+    return sheet.finish()

@@ -1,0 +1,64 @@
+"""Writes one solution's answers in the form that grader/recorded/answers.py reads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..checks.cases import Run
+from ..checks.solution import Candidate, Solution
+from ..recorded.answers import CRASHED, Sheet, path_of
+from ..recorded.pool import key_of
+
+
+class SheetWriter:
+    """Leaves share most of their draws and many of their results, so each is stored once."""
+
+    def __init__(self) -> None:
+        self._cases: dict[str, Any] = {}
+        self._results: dict[tuple[Any, ...], int] = {}
+        self._draws: dict[tuple[Any, ...], int] = {}
+
+    def add_answer(self, run: Run, solution: Solution) -> None:
+        """For a case without an environment."""
+        self._cases[key_of(run.call)] = (
+            solution.chances(run)
+            if run.call.repeat
+            else [[part.shape, part.ravel().tolist()] for part in solution.answer(run)]
+        )
+
+    def add_leaf(self, run: Run, candidates: Sequence[Candidate], with_draws: bool) -> None:
+        results, draws = self._results, self._draws
+        leaf = []
+        for candidate in candidates:
+            result = tuple([(part.shape, part.tobytes()) for part in candidate.result])
+            leaf.append([results.setdefault(result, len(results))])
+            for draw in candidate.draws if with_draws else ():
+                hashable = (draw.position, tuple(draw.chances), *draw[2:])
+                leaf[-1].append(draws.setdefault(hashable, len(draws)))
+        self._tree(run)[path_of(run.tape.actions)] = leaf
+
+    def add_crash(self, run: Run) -> None:
+        if "env" in run.case:
+            self._tree(run)[path_of(run.tape.actions)] = CRASHED
+        else:
+            self._cases[key_of(run.call)] = CRASHED
+
+    def finish(self) -> Sheet:
+        # Nine digits err by far less than float32 does, which every tolerance allows for.
+        short = cache(lambda number: float(f"{number:.9g}"))
+        results = [
+            [[shape, list(map(short, np.frombuffer(data).tolist()))] for shape, data in result]
+            for result in self._results
+        ]
+        draws = [
+            [position, list(map(short, chances)), int(choice), *flags]
+            for position, chances, choice, *flags in self._draws
+        ]
+        return {"cases": self._cases, "results": results, "draws": draws}
+
+    def _tree(self, run: Run) -> dict[str, Any]:
+        return self._cases.setdefault(key_of(run.call), {})

@@ -1,0 +1,121 @@
+"""The student kit: a workspace, and a wheel whose course has recorded answers for a reference."""
+
+from __future__ import annotations
+
+import copy
+import json
+import tempfile
+import tokenize
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from ..course import Assignment, Course, Exercise
+from ..course.loading import RECORDED, WORKSPACE_RECORD
+from ..course.settings import FORMAT
+from ..course.stubs import stub_files
+from ..engine.pool import run_all
+from ..errors import CourseError
+from ..plots.catalog import read_experiments
+from ..student.hints import read_hints
+from ..student.workspace import workspace_files
+from .archives import wheel
+from .leaks import refuse_leaks
+from .package import package_files
+from .recording import record
+from .truths import without_truths
+
+# Nothing else in an assignment's folder is taken, since an author may keep solutions there.
+COPIED = ("assignment.toml", "bands.json", "experiments.py", "hints.toml", "lesson.md")
+INSTALLING = """\
+## Install
+
+You need Python 3.10 or later. In this folder, and best in a virtual environment:
+
+    python -m pip install -r requirements.txt
+
+When a newer kit comes, install it in the same way. Then `grade init .`, in the folder with your
+work, adds the new files and keeps yours.
+
+The checks here use recorded answers, so they are advice. Your mark comes from the same checks on
+fresh and longer cases.
+
+## Work
+
+"""
+
+
+def student_kit(
+    course: Course, assignments: Sequence[Assignment], jobs: int | None, advance: Callable[[], None]
+) -> dict[str, bytes]:
+    exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
+    package = package_files()
+    shipped = _course_files(course, exercises, b"".join(package.values()))
+    refuse_leaks(course, package | shipped)
+    workspace = _workspace(shipped)
+    for name, answers in run_all(_record, exercises, jobs):
+        shipped[f"{RECORDED}/{name}.zip"] = answers
+        advance()
+    built_in = {f"grader/builtin/{name}": shipped[name] for name in sorted(shipped)}
+    name, content = wheel("kit", package | built_in)
+    return workspace | {name: content, "requirements.txt": f"./{name}\n".encode()}
+
+
+def _record(exercise: Exercise) -> tuple[str, bytes]:
+    return exercise.name, record(exercise)
+
+
+def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) -> dict[str, bytes]:
+    # These stubs stand in for the reference, from which stubs are made again with the rules.
+    bare = copy.copy(course)
+    bare.rules, bare.exercises = "", {exercise.name: exercise for exercise in exercises}
+    texts = {f"reference/{name}": text for name, text in stub_files(bare).items()}
+    files = {"course.toml": (course.root / "course.toml").read_bytes()}
+    for assignment in dict.fromkeys(exercise.assignment for exercise in exercises):
+        folder = f"assignments/{assignment.name}"
+        for path in filter(Path.is_file, (assignment.folder / name for name in COPIED)):
+            files[f"{folder}/{path.name}"] = path.read_bytes()
+        assignment.checks  # noqa: B018 (reports a broken file by its own place)
+        with tokenize.open(assignment.folder / "checks.py") as file:
+            texts[f"{folder}/checks.py"] = checks = without_truths(file.read())
+        code += checks.encode()
+    texts["reference/mistakes/explanations.toml"] = _explanations(course, exercises, code)
+    return files | {name: text.encode() for name, text in texts.items()}
+
+
+def _explanations(course: Course, exercises: Sequence[Exercise], code: bytes) -> str:
+    """Those of the exercises' own mistakes, and of the ones that `code` recognises unaided."""
+    tables = [
+        f"[{_quoted(name)}]\nexplanation = {_quoted(mistake.explanation)}\nforms = []\n"
+        for name, mistake in course.mistakes.items()
+        if mistake.shows_in == "conduct"
+        or _quoted(name).encode() in code
+        or any(mistake.edits_for(exercise.name) for exercise in exercises)
+    ]
+    return "\n".join([f"format = {FORMAT}\n", *tables])
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _workspace(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Made from the kit's own course, so it can hold nothing else. That tries the course, too."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in course_files.items():
+            (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        try:
+            course = Course(Path(folder))
+            read_experiments(course)
+            for assignment in course.assignments:
+                _ = assignment.checks, read_hints(assignment)
+            texts = workspace_files(course, course.select())
+        except CourseError as error:
+            raise CourseError(
+                f"The kit would not work: {str(error).replace(folder, '.')}\nOf an assignment's "
+                f"folder, a kit has only checks.py, {', '.join(COPIED)}."
+            ) from error
+    title, _, rest = texts["README.md"].partition("\n\n")
+    texts["README.md"] = f"{title}\n\n{INSTALLING}{rest}"
+    texts[WORKSPACE_RECORD.as_posix()] = f"format = {FORMAT}\n"
+    return {name: text.encode() for name, text in texts.items()}

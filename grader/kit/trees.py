@@ -1,0 +1,146 @@
+"""Works out every sequence of actions that a solution could take in one small case."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..checks.cases import Case, Run, Scenario
+from ..checks.solution import Candidate, Solution, TooManySequencesError
+from ..environments.problems import Problem
+from ..sandbox.calls import RESET, Call, Outcome, Rng
+
+MAX_STEPS = 72
+CALL_COST = 3  # what starting a replay costs, in steps
+
+
+class TooLargeError(Exception):
+    """The tree would cost more than its allowance."""
+
+
+class Tree:
+    """A case's runs, one for each sequence of actions. Cost is counted in replayed steps.
+
+    Where the whole tree is too large, the actions that have no chance at all are left out. That
+    keeps long runs of greedy play, whose trees branch only at ties.
+    """
+
+    def __init__(
+        self, scenario: Scenario, case: Case, call: Call, function: Callable[..., Any]
+    ) -> None:
+        self._scenario, self._case, self._call, self._function = scenario, case, call, function
+        self._actions = set(range(case["env"].spaces()[1].n))
+        self._runs: dict[tuple[int, ...], Run] = {}
+
+    def estimate(self, solution: Solution) -> float:
+        """The cost, if every branch is like the first."""
+        try:
+            run = self._run(())
+            widths = map(len, self._possible(run, [solution], [0]))
+            return math.prod(widths) * cost_of(run, solution)
+        except (TooLargeError, TooManySequencesError):
+            return math.inf
+
+    def leaves(
+        self, solutions: Sequence[Solution], nudges: Sequence[int], allowance: float
+    ) -> list[Run]:
+        """Every run that any of the solutions could make, whichever way it rounds."""
+        leaves: list[Run] = []
+        pending: list[tuple[int, ...]] = [()]
+        try:
+            first = self._run(())
+            steps = len(first.tape.actions)
+            whole = len(self._actions) ** steps * cost_of(first, solutions[0]) <= allowance
+            cost = 0
+            while pending:
+                start = pending.pop()
+                leaves.append(run := self._run(start))
+                cost += cost_of(run, solutions[0])
+                if cost + len(pending) * CALL_COST > allowance:
+                    raise TooLargeError
+                taken = run.tape.actions
+                options = self._possible(run, [] if whole else solutions, nudges)
+                for t in range(len(start), len(taken)):
+                    pending += [(*taken[:t], other) for other in sorted(options[t] - {taken[t]})]
+        except TooManySequencesError as error:
+            raise TooLargeError from error
+        return leaves
+
+    def is_whole(self, leaves: Sequence[Run]) -> bool:
+        return len(leaves) == len(self._actions) ** len(leaves[0].tape.actions)
+
+    def _possible(
+        self, run: Run, solutions: Sequence[Solution], nudges: Sequence[int]
+    ) -> list[set[int]]:
+        """At each step, the actions with a chance. Where that is in doubt, all of them."""
+        steps = range(len(run.tape.actions))
+        possible: list[set[int]] = [set() for _ in steps]
+        for solution in solutions:
+            first, *nudged = (_support(solution.candidates(run, nudge)) for nudge in nudges)
+            for t in steps:
+                firm = t in first and all(other.get(t) == first[t] for other in nudged)
+                possible[t] |= first[t] if firm else self._actions
+        return [actions or self._actions for actions in possible]
+
+    def _run(self, start: tuple[int, ...]) -> Run:
+        """The run that begins with those actions, and goes on with the likeliest."""
+        if start not in self._runs:
+            guide = _Guide(self._case["env"], self._call.env_seed, start)
+            arguments = self._call.arguments
+            with np.errstate(all="ignore"):
+                self._function(
+                    *(guide if isinstance(a, Problem | Rng) else copy.copy(a) for a in arguments)
+                )
+            outcome = Outcome(log=guide.log)
+            self._runs[start] = Run(self._scenario, 0, 0, self._case, self._call, outcome)
+        return self._runs[start]
+
+
+def cost_of(run: Run, solution: Solution) -> int:
+    return max(len(solution.candidates(run)), 1) * (len(run.tape.steps) + CALL_COST)
+
+
+def _support(candidates: Sequence[Candidate]) -> dict[int, set[int]]:
+    support: dict[int, set[int]] = {}
+    for candidate in candidates:
+        for draw in candidate.draws:
+            if not draw.hidden:
+                possible = (action for action, chance in enumerate(draw.chances) if chance)
+                support.setdefault(draw.position, set()).update(possible)
+    return support
+
+
+class _Guide:
+    """Both the `env` and the `rng` of the reference, which it steers through the given actions."""
+
+    def __init__(self, problem: Problem, seed: int, start: Sequence[int]) -> None:
+        self.observation_space, self.action_space = problem.spaces()
+        self.log: list[int] = []
+        self._dynamics, self._start = problem.open(seed), start
+        self._steps = 0
+
+    def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
+        self.log.append(RESET)
+        return self._dynamics.reset(), {}
+
+    def step(self, action: int) -> tuple[Any, ...]:
+        if self._steps == MAX_STEPS:
+            raise TooLargeError
+        self.log.append(self._given(int(action)))
+        self._steps += 1
+        return *self._dynamics.step(self.log[-1]), {}
+
+    def choice(self, n: Any, p: Any = None) -> Any:
+        if np.ndim(n):
+            return n[0]
+        return min(self._given(0 if p is None else int(np.argmax(p))), n - 1)
+
+    def integers(self, n: int) -> int:
+        return 0
+
+    def _given(self, otherwise: int) -> int:
+        return self._start[self._steps] if self._steps < len(self._start) else otherwise

@@ -18,16 +18,17 @@ from .submission import Submission
 def load(exercise: str, path: str | None = None) -> Callable[..., Any]:
     """Your function as last saved, read as the grader reads it, but run with no sandbox.
 
-    `path` is a folder, .py, .ipynb or .zip. Without it, the workspace's exercises are meant.
+    `path` is a folder, .py, .ipynb or .zip. Without it, exercises/ is tried, and then the rest of
+    the workspace.
     """
-    root = workspace_root()
-    places = [Path(path), root / path] if path else [root / "exercises", root]
-    place = next((each for each in places if each.exists()), None)
-    if place is None:
-        raise InputError(f"There is no {path} here. Start Python where you ran `grade`.")
-    answer = Submission(read_work(place), find_course().modules).find(exercise)
-    if answer is None or answer.problem:
-        raise InputError(answer.problem if answer else f"{place} has no function {exercise}.")
+    root, answer = workspace_root(), None
+    for place in [Path(path), root / path] if path else [root / "exercises", root]:
+        if place.exists() and not (answer and answer.started):
+            answer = Submission(read_work(place), find_course().modules).find(exercise)
+    if answer is None:
+        raise InputError(f"No {exercise} was found. Start Python in the folder of your work.")
+    if answer.problem:
+        raise InputError(answer.problem)
     loaded = answer.program.load()
     if loaded.function is None:
         raise InputError("\n".join([f"{exercise} could not be loaded.", *loaded.notes]))

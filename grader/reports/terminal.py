@@ -35,7 +35,9 @@ class Brevity:
 
     failures: int  # how many exercises have theirs explained
     more: str  # how to see the others
-    focus: Sequence[str] = ()  # exercises to explain before any other
+    # While watching: the exercises that the last save touched. They come first, and the result
+    # keeps to their assignment and to the causes, so as to fit a small window.
+    focus: Sequence[str] | None = None
 
 
 def render(
@@ -45,7 +47,7 @@ def render(
     troubled = [exercise for exercise in result.exercises if _causes(exercise)]
     explained = troubled
     if brevity:
-        troubled.sort(key=lambda e: (e.name not in brevity.focus, e.status != "failed"))
+        troubled.sort(key=lambda e: (e.name not in (brevity.focus or ()), e.status != "failed"))
         explained = troubled[: brevity.failures]
     if brevity and len(result.exercises) > 1:
         lines = [*_short_table(result, headings, explained, brevity.focus)]
@@ -53,8 +55,14 @@ def render(
         lines = [*_table(result, headings)]
     told: dict[str, str] = {}
     for exercise in explained:
-        lines += _failures(exercise, told)
-    if brevity and (rest := [exercise.name for exercise in troubled[len(explained) :]]):
+        lines += _failures(exercise, told, causes_only=bool(brevity and brevity.focus is not None))
+    # A broken file stops many exercises, and is one thing to mend.
+    rest = [
+        exercise.name
+        for exercise in troubled[len(explained) :]
+        if not any(_causes(exercise)[0].message.startswith(cause) for cause in told)
+    ]
+    if brevity and rest:
         names = ", ".join(rest[:NAMES_SHOWN]) + f" and {len(rest) - NAMES_SHOWN} more" * (
             len(rest) > NAMES_SHOWN
         )
@@ -89,29 +97,30 @@ def _short_table(
     result: Result,
     headings: Mapping[str, str],
     explained: Sequence[ExerciseResult],
-    focus: Sequence[str],
+    focus: Sequence[str] | None,
 ) -> Iterator[str]:
     """A line for each assignment. Only those that are being worked on list their exercises."""
     room = _room(explained)
-    current = [
-        *explained,
-        *(e for e in result.exercises if e.name in focus and len(focus) <= NAMES_SHOWN),
-    ]
+    touched = [e for e in result.exercises if focus and e.name in focus]
+    current = [*explained, *touched] if len(touched) <= NAMES_SHOWN else explained
     current = current or [e for e in result.exercises if e.status != "passed"][:1]
     opened = {headings[exercise.name] for exercise in current}
-    groups = [
-        (key, [*group]) for key, group in groupby(result.exercises, lambda e: headings[e.name])
-    ]
+    groups = [(key, [*each]) for key, each in groupby(result.exercises, lambda e: headings[e.name])]
+    untouched = 0
     for heading, members in groups:
         title = f"{one_line(heading):{room + 4}} {_score(Result(result.seed, members))}"
         if heading in opened or len(groups) == 1:
             yield style(title, bold=True)
             for exercise in members:
-                yield from _rows(exercise, room, with_checks=exercise in explained)
+                yield from _rows(exercise, room, exercise in explained and focus is None)
+        elif focus is not None and explained:
+            continue
+        elif all(exercise.status == "not_started" for exercise in members):
+            untouched += 1
         else:
-            marks = "".join(_mark(exercise.status) for exercise in members)
-            untouched = all(exercise.status == "not_started" for exercise in members)
-            yield f"{style(title.ljust(room + 15), dim=untouched)} {marks}"
+            yield f"{title:{room + 15}} {''.join(_mark(exercise.status) for exercise in members)}"
+    if untouched:
+        yield style(f"{untouched} more assignment{'s' * (untouched > 1)}, not started", dim=True)
 
 
 def _room(exercises: Sequence[ExerciseResult]) -> int:
@@ -136,7 +145,7 @@ def _causes(exercise: ExerciseResult) -> list[CheckResult]:
     return causes
 
 
-def _failures(exercise: ExerciseResult, told: dict[str, str]) -> Iterator[str]:
+def _failures(exercise: ExerciseResult, told: dict[str, str], causes_only: bool) -> Iterator[str]:
     """`told` holds the causes shown so far, each with the exercise where it was."""
     for check in _causes(exercise):
         title = exercise.name + f": {check.name}" * (check.status == "failed")
@@ -150,11 +159,11 @@ def _failures(exercise: ExerciseResult, told: dict[str, str]) -> Iterator[str]:
             yield prose(same, "  ")
             continue
         yield prose(check.message, "  ")
-        if check.reproduce:
+        if check.reproduce and not causes_only:
             yield from ["", "  To see it yourself, paste into Python:"]
             # Not indented, since Python's prompt would refuse that.
             yield from (style(line, fg="cyan") for line in printable(check.reproduce).split("\n"))
-    for note in exercise.notes:
+    for note in () if causes_only else exercise.notes:
         yield from ["", prose(note, "  ")]
     if exercise.output.strip():
         yield from ["", "  The last that it printed:"]

@@ -17,10 +17,11 @@ def next_step(result: Result, course_plan: Sequence[Exercise], submission: Submi
     if unpassed is None:
         if result.has_error:
             return ""
-        if unwritten := next((e for e in course_plan if not _started(e, submission)), None):
+        coming = _coming_after(course.exercises[result.exercises[-1].name], course_plan)
+        if unwritten := next((e for e in coming if not _started(e, submission)), None):
             return _write(unwritten, submission)
         if len(result.exercises) < len(course_plan):
-            return "Next: `grade check` checks all your exercises together."
+            return "Next: `grade check` checks all your exercises, and says what is left."
         return "All done. `grade submit exercises` writes your report and the archive to hand in."
     if unpassed.status == "not_started":
         return _write(course.exercises[unpassed.name], submission)
@@ -30,6 +31,12 @@ def next_step(result: Result, course_plan: Sequence[Exercise], submission: Submi
         if word in course.exercises and not _started(course.exercises[word], submission):
             return _write(course.exercises[word], submission)
     return f"Next: mend the code that {unpassed.name} needs."
+
+
+def _coming_after(last: Exercise, course_plan: Sequence[Exercise]) -> Sequence[Exercise]:
+    """The rest of its assignment and one more. To look further would parse every file."""
+    later = course_plan[course_plan.index(last) + 1 :] if last in course_plan else course_plan
+    return later[: sum(exercise.assignment is last.assignment for exercise in later) + 1]
 
 
 def _started(exercise: Exercise, submission: Submission) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..course import Exercise
-from ..engine import grade_exercise, grade_function
+from ..engine import grade_function
 from ..engine.verdicts import all_checks
 from ..errors import UngradableError
 from ..results import ExerciseResult, Status
@@ -56,8 +56,10 @@ def _grade_history(
 ) -> ExerciseResult:
     """What cannot be copied is made anew from the cells that have run, as it is at marking."""
     submission = _as_notebook(exercise, history)
-    if submission and submission.find(exercise.name):
-        return grade_exercise(exercise, submission, sandbox, seed)
+    if submission and (answer := submission.find(exercise.name)):
+        program = answer.program
+        with sandbox.open(program) as runner:
+            return grade_function(exercise, runner, seed, source=program.text)
     message = f"It uses something that cannot be copied for checking: {why}"
     return _unjudged(exercise, "error", f"{message}\n\nSave your work and run `grade submit`.")
 

@@ -71,7 +71,7 @@ def _advice(result: Result, exercises: list[Exercise]) -> str:
                 "Write the function that it calls, and run that cell. If you wrote it in an "
                 f'earlier assignment, paste it over its stub under "{EARLIER_HEADING}".'
             )
-        if graded.status in ("failed", "not_started"):
+        if graded.status == "failed":
             return (
                 f"Run the cell of `{exercise.name}` after each change, and check again. "
                 f'If you are stuck: `grade.hint("{exercise.name}")`'

@@ -35,11 +35,26 @@ def usual_models(rng):
     yield model(rng, 3, 2, 1.0, 0.8, (-9, 3))
 
 
+def with_a_quick_state(rng):
+    """One state's value is settled after a sweep, long before the others'."""
+    case = model(rng, 4, 2, 0.9, 0.1, (3, 9))
+    case["P"] = case["P"] / 2 + np.eye(4)[:, None] * 0.45
+    case["P"][0] = 0
+    return case
+
+
+def slow_model(rng, values):
+    """The first state needs 1,400 sweeps, in place or not, long after the last has settled."""
+    P = np.array([[[1.0, 0.0]] * 2, [[0.0, 0.5]] * 2])
+    return model(rng, 2, 2, 0.995, 0.0, values) | {"P": P, "tol": 1e-3}
+
+
 def slow_models(rng):
-    """One whose values are tiny and whose `tol` is tinier, and one that needs 1,400 sweeps."""
+    """Tiny values and a tinier `tol`, states that settle unevenly, and 1,400 sweeps."""
     case = model(rng, 3, 2, 0.8, 0.2, (3, 9))
     yield case | {"R": case["R"] / 1000, "tol": 1e-8}
-    yield model(rng, 2, 2, 0.995, 0.0, (3, 4)) | {"tol": 1e-3}
+    yield with_a_quick_state(rng)
+    yield slow_model(rng, (3, 4))
 
 
 def with_clear_optimum(rng, case, best=None, unit=1.0):
@@ -67,12 +82,13 @@ def usual_plans(rng):
 
 def fine_plans(rng):
     case = model(rng, 3, 2, 0.8, 0.2, (3, 9))
-    yield with_clear_optimum(rng, case | {"V": case["V"] / 100, "tol": 1e-7}, unit=0.01)
+    yield with_clear_optimum(rng, case | {"V": case["V"] / 1000, "tol": 1e-8}, unit=0.001)
+    yield with_clear_optimum(rng, with_a_quick_state(rng))
 
 
 def slow_plans(rng):
     yield from fine_plans(rng)
-    yield with_clear_optimum(rng, model(rng, 2, 2, 0.995, 0.0, (200, 201)) | {"tol": 1e-3}, unit=10)
+    yield with_clear_optimum(rng, slow_model(rng, (200, 201)), unit=10)
 
 
 def stopping_error(case, expected):

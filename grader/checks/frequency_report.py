@@ -82,7 +82,7 @@ def improbable(trial: Trial, samples: Sequence[Sample], ties: bool, threshold: f
         where = f", among those {CONTEXTS[context]}" if context else ""
         evidence = log_evidence(total)
         odds = next((name for odds, name in ODDS if evidence >= math.log(odds)), None)
-        rarity = f" Right code strays this far less than once in {odds} tries." if odds else ""
+        rarity = f" The chance of right code being so far off is under one in {odds}." * bool(odds)
         return "\n\n".join(
             [
                 f"Your draws do not have the chances that the docstring gives them.{rarity}",
@@ -121,7 +121,7 @@ def impossible(trial: Trial, run: Run, draw: Draw) -> Finding:
             "Your code chose an action that has no chance at all under the docstring's rule.",
             called_with(trial, run),
         ]
-        choice = f"it chose action {draw.choice}, but the chances were {show(draw.chances)}."
+        choice = f"it chose action {draw.choice}. The rule's chances were {show(draw.chances)}."
         if "env" not in run.case:
             return "\n\n".join([*paragraphs, f"There {choice}"])
         tape = run.tape

@@ -17,6 +17,7 @@ from .values import FormError, differing, read_like, rounding
 from .wording import called_with, differences, estimates_chart, experience, headline
 
 NUDGES = (1, -1, 2, -2)
+CONVINCING = 5  # so many runs do not match a known mistake by chance
 
 
 class Comparison:
@@ -59,7 +60,7 @@ class Comparison:
         allowed = [self._tolerance(part) for part in expected]
 
         def describe() -> str:
-            first = "On the same experience, the docstring's rule gives another result than yours."
+            first = "Your result is not what the docstring's rule gives for the same steps."
             wrong = list(map(differing, self.actual, expected, allowed))
             paragraphs = [
                 headline(self.actual, first),
@@ -134,18 +135,21 @@ class Replay(Check):
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:
         """The fewer hidden draws a mistake needs to match, the less of a coincidence it is."""
-        explained = 0 not in batches  # whether it matches a run that the reference does not
-        for run in trial.all_runs(self.scenarios, batches):
-            if misconduct(trial, run):
-                continue  # a second mistake, which is found once this one is mended
-            try:
-                comparison = Comparison(run, mistake)
-            except TooManySequencesError:
-                yield -10.0
-                continue
-            yield -10 * np.log(len(comparison.candidates)) if comparison.matching else -np.inf
-            explained = explained or not Comparison(run, right).matching
-        if not explained:
+        explained = 0  # the runs that it matches, and the reference does not
+        for number, scenario in enumerate(self.scenarios):
+            if number > 1 and explained >= CONVINCING:
+                return  # the larger runs cost the most, and could only show a second mistake
+            for run in trial.all_runs([scenario], batches):
+                if misconduct(trial, run):
+                    continue  # a second mistake, which is found once this one is mended
+                try:
+                    comparison = Comparison(run, mistake)
+                except TooManySequencesError:
+                    yield -10.0
+                    continue
+                yield -10 * np.log(len(comparison.candidates)) if comparison.matching else -np.inf
+                explained += explained < CONVINCING and not Comparison(run, right).matching
+        if not explained and 0 in batches:
             yield -np.inf
 
 

@@ -56,10 +56,14 @@ class Worlds:
             lengths = [rng.randint(1, 5), rng.randint(7, 12), rng.randint(1, 8), rng.randint(2, 5)]
             episodes = _ending(lengths, "terminated")
             yield self.case(rng, rng.randint(2, 4), rng.randint(2, 4), episodes, **setting)
-        for unlikely in (0.0, 1e-5):
-            behavior = np.tile([0.8, 0.2], (3, 1))
+        # The first episode all but surely has a ratio of zero, or a tiny one, and a later one not.
+        for unlikely, taken, lengths in (
+            (0.0, 0.5, [9, 2, 2, *[1] * 8]),
+            (1e-5, 0.85, [5, 2, 1, 2]),
+        ):
+            behavior = np.tile([taken, 1 - taken], (3, 1))
             target = np.tile([unlikely, 1 - unlikely], (3, 1))
-            episodes = _ending([3, 3, 2, 2, 1, 1, 1, 1, 2], "terminated")
+            episodes = _ending(lengths, "terminated")
             yield self.case(rng, 2, 2, episodes, behavior=behavior, target=target)
 
     def greedy(self, rng: Random) -> Iterator[Case]:
@@ -116,6 +120,10 @@ class Worlds:
         """Many truncations with a clear greedy action, to test an action drawn but not taken."""
         for _ in range(14):
             yield self.case(rng, 1, 5, [(1, "terminated"), (1, "truncated")], mean=4, epsilon=0.75)
+        # Without exploration, one last action that is not greedy is proof enough.
+        episodes: list[tuple[int, Ending]] = [(9, "terminated"), (2, "truncated"), (2, "truncated")]
+        for n in (1, 1, 1, 2, 2):
+            yield self.case(rng, 3, 3, episodes, mean=-3, epsilon=0.0, alpha=0.8, gamma=0.5, n=n)
         # Two states take turns and differ in their best action, so that the action just taken
         # cannot pass for the next one.
         best = rng.randrange(2)

@@ -69,10 +69,17 @@ def _known_mistake(trial: Trial, check: Check, key: AnswerKey) -> str | None:
     """The one mistake that accounts for all that the student's code did in this check."""
     suspects = [_Suspect(*mistake) for mistake in key.mistakes(check.sign)]
     made = trial.batches(check.scenarios) if check.statistical else 1
-    # Fresh cases part the mistakes that the check's own left level.
-    for batches in (range(made), *(range(k, k + 1) for k in range(made, made + EXTRA_BATCHES))):
+    # Mistakes that are left level meet fresh cases: of this check, and of those passed before it.
+    rounds = [(check, range(made))]
+    rounds += [(check, range(k, k + 1)) for k in range(made, made + EXTRA_BATCHES)]
+    rounds += [
+        (other, range(1, 2))
+        for other in trial.exercise.checks
+        if other.name in trial.passed and other.sign == check.sign
+    ]
+    for judge, batches in rounds:
         for suspect in suspects:
-            suspect.fits = check.fit(trial, suspect.solution, key.right, batches)
+            suspect.fits = judge.fit(trial, suspect.solution, key.right, batches)
             suspect.runs, suspect.finished = 0, False
         suspects = _survivors(suspects)
         best = max((suspect.score for suspect in suspects), default=0.0)

@@ -7,6 +7,8 @@ from .cases import Case, Scenario
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
 from .hidden import hidden_draw_checks
+from .own_environment import gym_checks
+from .plain import check
 from .recipes import learning_checks
 from .replay import Replay
 from .worlds import Worlds
@@ -25,6 +27,8 @@ __all__ = [
     "Trial",
     "Worlds",
     "action_values_of",
+    "check",
+    "gym_checks",
     "hidden_draw_checks",
     "learning_checks",
     "optimal_action_values",

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from ..course.settings import suggestion
 from ..errors import CourseError
 from ..results import Chart
 from ..sandbox.calls import Call, Fault, Outcome, Runner
@@ -116,17 +117,33 @@ class Check(ABC):
         yield -math.inf if self.examine(trial, mistake) else 0.0
 
 
+def require_option(name: str, value: str, options: Sequence[str]) -> None:
+    """A misspelt option of a recipe would otherwise choose other checks, unnoticed."""
+    if value not in options:
+        raise ValueError(f"{name}: {value!r} is no option.{suggestion(str(value), options)}")
+
+
 def validate(checks: Sequence[Any], where: str) -> None:
     names: list[str] = []
     scenarios: dict[str, Scenario] = {}
     for check in checks:
         if not isinstance(check, Check):
             raise CourseError(f"{where}: expected checks, but found {check!r:.60}")
-        if check.name in names or not check.weight > 0:
+        weighty = isinstance(check.weight, int | float) and 0 < check.weight < math.inf
+        if not isinstance(check.name, str) or check.name in names or not weighty:
             raise CourseError(f"{where}: {check.name}: needs its own name and a weight above 0")
-        for needed in check.needs:
+        for field, kind in (("needs", str), ("scenarios", Scenario)):
+            given = getattr(check, field)
+            if not isinstance(given, list | tuple) or not all(isinstance(x, kind) for x in given):
+                wanted = "names" if kind is str else "Scenario(name, generate)"
+                raise CourseError(f"{where}: {check.name}: {field}: expected a list of {wanted}")
+        waits = [s.needs for s in check.scenarios if s.needs not in (None, check.name)]
+        for needed in [*check.needs, *waits]:
             if needed not in names:
-                raise CourseError(f"{where}: {check.name}: needs: no earlier check is {needed!r}")
+                raise CourseError(
+                    f"{where}: {check.name}: needs: no earlier check is {needed!r}."
+                    + (suggestion(str(needed), names) if names else "")
+                )
         for scenario in check.scenarios:
             if scenarios.setdefault(scenario.name, scenario) != scenario:
                 raise CourseError(f"{where}: two different scenarios are named {scenario.name!r}")

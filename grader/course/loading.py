@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import CourseError, InputError
+from .neighbours import importing_from
 from .reference import Reference
 from .settings import read_settings, refuse_unknown, require, suggestion
 from .variants import Variant, read_variants
@@ -157,6 +158,10 @@ class Course:
         paths = sorted(self.reference.folder.glob("mistakes/*.toml"))
         return read_variants(paths, self.reference.functions)
 
+    def is_dropped(self, name: str) -> bool:
+        """Whether a function is in no assignment. A kit knows nothing of those that it lacks."""
+        return name not in self.exercises and (self.is_kit or name in self.reference.functions)
+
     def explanation(self, mistake: str) -> str | None:
         return self.mistakes[mistake].explanation if mistake in self.mistakes else None
 
@@ -195,7 +200,8 @@ class Course:
     def fingerprint(self, exercise: Exercise) -> str:
         """Changes when anything does that could change the exercise's marks or messages."""
         folder = exercise.assignment.folder
-        own = _digest([folder / "checks.py", *folder.glob("bands.json")])
+        code = sorted(path for path in folder.glob("*.py") if path.name != "experiments.py")
+        own = _digest([*code, *folder.glob("bands.json")])
         parts = (self._shared_digest, own, self.reference.source(exercise.name), exercise.points)
         return hashlib.sha256(repr((*parts, len(self.exercises))).encode()).hexdigest()
 
@@ -209,16 +215,20 @@ class Course:
 def run_course_file(path: Path) -> dict[str, Any]:
     """The names that one of an author's Python files defines."""
     try:
-        return runpy.run_path(str(path))
-    except Exception as error:
+        with importing_from(path.parent):
+            return runpy.run_path(str(path))
+    except (Exception, SystemExit) as error:
         raise course_error(error, path) from error
 
 
-def course_error(error: Exception, path: Path) -> CourseError:
-    """The error, placed at the author's own line."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-    line = f", line {frames[-1].lineno}" if frames else ""
-    return CourseError(f"{path}{line}: {type(error).__name__}: {error}")
+def course_error(error: BaseException, path: Path) -> CourseError:
+    """The error, placed at the author's own line, in that file or in one beside it."""
+    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    cause = str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        places, cause = [*places, (error.filename, error.lineno)], error.msg
+    own = [f"{file}, line {line}" for file, line in places if Path(file).parent == path.parent]
+    return CourseError(f"{own[-1] if own else path}: {type(error).__name__}: {cause}")
 
 
 @cache

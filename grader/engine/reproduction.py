@@ -22,9 +22,12 @@ def reproduction(exercise: Exercise, run: Run, file: str) -> str:
     # A plain import would miss a renamed file, run its demos, and go stale after an edit.
     helpers = ["load"] if file else []
     lines = [f'{name} = load("{name}")'] if file else []
+    declared = {s.name for check in exercise.checks for s in (*check.scenarios, *check.probes)}
     literals = [_literal(argument) for argument in run.call.arguments]
     if None not in literals and len(text := ", ".join(map(str, literals))) <= MAX_LITERAL_LENGTH:
         imports, shown = ["import numpy as np"] * ("np." in text), f"{name}({text})"
+    elif run.scenario.name not in declared:
+        return ""  # a plain check made this call up as it went
     else:
         helpers.insert(0, "case")
         lines.append(f'arguments = case("{name}", "{run.scenario.name}", {run.seed}, {run.number})')

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -84,6 +85,34 @@ class Gym(Problem):
         return env.observation_space, env.action_space
 
 
+@dataclass(frozen=True)
+class Steady(Problem):
+    """A problem whose experience depends on the actions alone: a spare reset changes nothing."""
+
+    problem: Problem
+
+    def open(self, seed: int) -> Dynamics:
+        return _Steadied(self.problem.open(seed))
+
+    def spaces(self) -> tuple[Any, Any]:
+        return self.problem.spaces()
+
+
+class _Steadied:
+    def __init__(self, dynamics: Dynamics) -> None:
+        self._dynamics = dynamics
+        self._start: Any = None  # until a step is taken from it
+
+    def reset(self) -> Any:
+        if self._start is None:
+            self._start = self._dynamics.reset()
+        return copy(self._start)
+
+    def step(self, action: int) -> tuple[Any, float, bool, bool]:
+        self._start = None
+        return self._dynamics.step(action)
+
+
 class _Limited:
     def __init__(self, simulator: Simulator, limit: int) -> None:
         self._simulator = simulator
@@ -134,8 +163,8 @@ class _Seeded:
     def reset(self) -> Any:
         observation, _ = self._env.reset(seed=self._seed)
         self._seed = None
-        return observation
+        return copy(observation)  # an environment may go on changing the array that it returned
 
     def step(self, action: int) -> tuple[Any, float, bool, bool]:
         observation, reward, terminated, truncated, _ = self._env.step(action)
-        return observation, float(reward), bool(terminated), bool(truncated)
+        return copy(observation), float(reward), bool(terminated), bool(truncated)

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..course import Course
+from ..course import Assignment, Course
 from ..course.loading import run_course_file
 from ..course.settings import refuse_unknown, require
 from ..errors import CourseError
@@ -22,13 +22,20 @@ def read_experiments(course: Course) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for assignment in course.assignments:
         path = assignment.folder / "experiments.py"
-        if path.is_file():
-            for experiment in require(run_course_file(path), "EXPERIMENTS", list, path):
-                _validate(experiment, course, f"{path}: EXPERIMENTS")
-                if first := entries.get(experiment.name):
-                    raise CourseError(f"{path}: {experiment.name}: already in {first.source}")
-                entries[experiment.name] = Entry(experiment, path)
+        for experiment in experiments_of(assignment):
+            if first := entries.get(experiment.name):
+                raise CourseError(f"{path}: {experiment.name}: already in {first.source}")
+            entries[experiment.name] = Entry(experiment, path)
     return entries
+
+
+def experiments_of(assignment: Assignment) -> list[Experiment]:
+    """Less those that need an exercise which the course has dropped."""
+    course, path = assignment.course, assignment.folder / "experiments.py"
+    declared = require(run_course_file(path), "EXPERIMENTS", list, path) if path.is_file() else []
+    for experiment in declared:
+        _validate(experiment, course, f"{path}: EXPERIMENTS")
+    return [each for each in declared if not any(map(course.is_dropped, each.needs))]
 
 
 def _validate(experiment: object, course: Course, where: str) -> None:
@@ -40,7 +47,8 @@ def _validate(experiment: object, course: Course, where: str) -> None:
         raise CourseError(f"{where}: name: use only letters, digits, - and _")
     if isinstance(experiment.needs, str):
         raise CourseError(f"{where}: needs: expected a list of exercises")
-    refuse_unknown(experiment.needs, course.exercises, f"{where}: needs")
+    needs = [name for name in experiment.needs if not course.is_dropped(name)]
+    refuse_unknown(needs, course.exercises, f"{where}: needs")
     if type(experiment.repeats) is not int or experiment.repeats < 1:
         raise CourseError(f"{where}: repeats: expected a whole number, 1 or more")
     try:

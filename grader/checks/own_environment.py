@@ -1,0 +1,88 @@
+"""The usual checks, in an author's own Gymnasium environment."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from random import Random
+from typing import Any, Literal
+
+from ..environments.generated import random_policy
+from ..environments.problems import Gym
+from ..environments.trying import mean_episode_length
+from .actions import Actions
+from .base import Check, require_option
+from .cases import Case, Scenario
+from .convergence import Converges
+from .recipes import ACTIONS, ROOMY, UPDATE
+from .replay import Replay
+
+# Enough draws to show an epsilon that is off by a quarter, even between two actions.
+STEPS_OF_A_LONG_RUN = 900
+
+
+class _Cases:
+    def __init__(self, make: Callable[[], Any], extra: Callable[[Random, Case], Case] | None):
+        self._problem, self._extra = Gym(make), extra
+
+    def short(self, rng: Random) -> Iterator[Case]:
+        for n_episodes in (1, 1, 2, 2, 3, 4, 6):
+            yield self._case(rng, n_episodes)
+        for ends in ({"gamma": 1.0, "n": 1}, {"gamma": 0.0, "epsilon": 1.0}, {"alpha": 1.0}):
+            yield self._case(rng, 3, **ends)
+
+    def long(self, rng: Random) -> Iterator[Case]:
+        for epsilon in (0.75, 0.75, 0.5):
+            yield self._case(rng, self._many_episodes, epsilon=epsilon)
+
+    @cached_property
+    def _many_episodes(self) -> int:
+        return max(math.ceil(STEPS_OF_A_LONG_RUN / mean_episode_length(self._problem)), 2)
+
+    @cached_property
+    def _spaces(self) -> tuple[Any, Any]:
+        return self._problem.spaces()
+
+    def _case(self, rng: Random, n_episodes: int, **settings: Any) -> Case:
+        case = {
+            "env": self._problem,
+            "n_episodes": n_episodes,
+            "gamma": rng.choice((0.6, 0.7, 0.85)),
+            "alpha": rng.choice((0.2, 0.35, 0.45)),
+            "epsilon": rng.choice((0.55, 0.8)),
+            "n": rng.randint(2, 4),
+            **settings,
+        }
+        n_states, n_actions = (int(getattr(space, "n", 0)) for space in self._spaces)
+        if 0 < n_states <= 10_000 and 0 < n_actions <= 20:
+            case["policy"] = case["behavior"] = random_policy(rng, n_states, n_actions)
+            case["target"] = random_policy(rng, n_states, n_actions)
+        return case | self._extra(rng, case) if self._extra else case
+
+
+def gym_checks(
+    make: Callable[[], Any],
+    *convergence: Converges,
+    acts: Literal["by policy", "greedily", "by preference"] = "by policy",
+    extra: Callable[[Random, Case], Case] | None = None,
+) -> list[Check]:
+    """Update rule and action choice in the environment that `make()` returns, then `convergence`.
+
+    Cases offer what those of `Worlds` do, and `extra` adds or replaces arguments as it does there.
+    """
+    require_option("acts", acts, ("by policy", "greedily", "by preference"))
+    if not callable(make):
+        raise TypeError("give the environment's class, or a function that makes one")
+    cases = _Cases(make, extra)
+    short, long = Scenario("short runs", cases.short), Scenario("long runs", cases.long, ROOMY)
+    learned = acts != "by policy"
+    for check in convergence:
+        check.needs = [UPDATE, ACTIONS]
+    return [
+        Replay(UPDATE, [short, long], weight=2),
+        Actions(
+            ACTIONS, [long], needs=[UPDATE] * learned, ties=acts == "greedily", learned=learned
+        ),
+        *convergence,
+    ]

@@ -1,0 +1,261 @@
+"""An author's own check: a function that calls the student's function, and asserts.
+
+It runs in the judge. Each call goes to the confined child, and only numbers come back.
+"""
+
+from __future__ import annotations
+
+import inspect
+import traceback
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from ..course.loading import course_error
+from ..environments.problems import Gym
+from ..errors import CourseError
+from ..sandbox.calls import Call, Outcome
+from ..seeds import derive
+from .base import Check, Finding, Trial
+from .cases import Case, Run, Scenario
+from .conduct import misconduct
+from .exact import malformed
+from .solution import Solution
+from .values import FormError, parts_of, read_like
+from .wording import called_with, show
+
+MAX_CALLS = 2000  # so that no result of a student's can keep a check in a loop
+Body = Callable[..., Any]
+
+
+def check(
+    body: Body | None = None,
+    /,
+    *,
+    weight: float = 1,
+    needs: Sequence[str | Check] = (),
+    mistake: str | None = None,
+    seconds: float = 2.0,
+) -> Any:
+    """Makes a check of `body(function)` or `body(function, rng)`, named by its docstring.
+
+    `mistake` is the known mistake that its failure proves, and `seconds` the CPU time of a call.
+    """
+    make = partial(PlainCheck, weight=weight, needs=needs, mistake=mistake, seconds=seconds)
+    return make if body is None else make(body)
+
+
+class PlainCheck(Check):
+    def __init__(
+        self,
+        body: Body,
+        weight: float,
+        needs: Sequence[str | Check],
+        mistake: str | None,
+        seconds: float,
+    ) -> None:
+        if not inspect.isfunction(body) or not inspect.getdoc(body):
+            raise TypeError("@check goes above a function with a docstring, which students see")
+        if inspect.isgeneratorfunction(body) or inspect.iscoroutinefunction(body):
+            raise TypeError("a function under @check asserts: it neither yields nor is async")
+        title, _, self._more = (inspect.getdoc(body) or "").partition("\n\n")
+        if not isinstance(needs, str):
+            needs = [each.name if isinstance(each, Check) else each for each in needs]
+        super().__init__(" ".join(title.split()).rstrip("."), [], weight, needs)
+        self.mistake, self.seconds, self._body = mistake, seconds, body
+
+    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        if not __debug__:
+            raise CourseError("Python's -O turns `assert` off. Unset PYTHONOPTIMIZE.")
+        function = _Isolated(self, trial)
+        error = self._attempt(function)
+        if function.trouble:
+            raise function.trouble
+        if function.finding or function.unjudged or not error:
+            return function.finding
+        if not trial.exercise.course.is_kit:
+            self._must_pass_the_reference(trial)
+        if isinstance(error, AssertionError):
+            cause = str(error).strip() or f"This does not hold: {self.name}."
+        else:
+            cause = "Your function's result does not have the form that its docstring describes."
+        paragraphs = [f"{cause:.2000}", self._more, *function.last_call()]
+        text = "\n\n".join(filter(None, paragraphs))
+        proven = self.mistake if isinstance(error, AssertionError) else None
+        return Finding(lambda: text, function.last_run, proven)
+
+    def _attempt(self, function: _Isolated) -> BaseException | None:
+        rng = Random(derive(function.trial.seed, self.name))
+        wants_rng = len(inspect.signature(self._body).parameters) > 1
+        try:
+            with np.errstate(all="ignore"):
+                returned = self._body(function, *[rng] * wants_rng)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # pytest's failures and `sys.exit` are not Exceptions
+            return error
+        if returned is not None:
+            return TypeError("a check must `assert`, and not return its verdict")
+        return None if function.calls else TypeError("the check never calls the function")
+
+    def _must_pass_the_reference(self, trial: Trial) -> None:
+        """The same inputs tell a broken check from a result that no check could use."""
+        reference = Trial(trial.exercise, _Reference(trial), trial.seed)
+        function = _Isolated(self, reference)
+        error = self._attempt(function)
+        if function.trouble or error:
+            path = Path(self._body.__code__.co_filename)
+            cause = function.trouble or error
+            assert cause
+            said = function.finding.describe() if function.finding else ""
+            if not traceback.extract_tb(cause.__traceback__)[1:]:
+                line = self._body.__code__.co_firstlineno
+                raise CourseError(f"{path}, line {line}: {self._body.__name__}: {cause}")
+            raise CourseError(
+                f"{course_error(cause, path)}\nThe reference does not pass {self._body.__name__}. "
+                f"{said}".strip()
+            )
+
+
+class _Halt(BaseException):
+    """Ends the check's body. The reason is kept on the function, where no `except` can lose it."""
+
+
+class _Isolated:
+    """The function as a check sees it. `rng` may be left out, and is fresh for each call."""
+
+    def __init__(self, check: PlainCheck, trial: Trial) -> None:
+        self._check, self.trial = check, trial
+        kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+        self._signature = inspect.Signature(
+            [inspect.Parameter(name, kind) for name in trial.exercise.parameters]
+        )
+        self.calls = 0
+        self.last_run: Run | None = None
+        self._last_result: Any = None
+        self.finding: Finding | None = None  # the student's code went wrong in a call
+        self.trouble: Exception | None = None  # ours did
+        self.unjudged = False
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        case = self._case(self._signature.bind_partial(*arguments, **named).arguments)
+        if self.calls == MAX_CALLS:
+            raise RuntimeError(f"a check may make at most {MAX_CALLS} calls")
+        if not (self.finding or self.trouble or self.unjudged):
+            self.calls += 1
+            try:
+                self._make(case)
+            except Exception as error:
+                self.trouble = error
+        if self.finding or self.trouble or self.unjudged:
+            raise _Halt
+        return deepcopy(self._last_result)
+
+    def last_call(self) -> list[str]:
+        if not self.last_run:
+            return []
+        inputs = called_with(self.trial, self.last_run)
+        which = "In the last call, it" if self.calls > 1 else "It"
+        return [which + inputs.removeprefix("It"), f"It returned {_shown(self._last_result)}."]
+
+    def _case(self, given: Case) -> Case:
+        for name in self._signature.parameters.keys() - given.keys() - {"rng"}:
+            raise TypeError(f"{self.trial.exercise.name} needs a value for {name}")
+        case = {name: deepcopy(value) for name, value in given.items() if name != "rng"}
+        if hasattr(case.get("env"), "step"):
+            case["env"] = Gym(partial(deepcopy, case["env"]))
+        return case
+
+    def _make(self, case: Case) -> None:
+        name = f"{self._check.name}, call {self.calls}"
+        [run] = self.trial.runs(Scenario(name, lambda rng: [case], self._check.seconds))
+        self.last_run = run
+        # Only a function that is asked for episodes has to play them out.
+        bare = replace(run, case={key: value for key, value in case.items() if key != "env"})
+        self.finding = misconduct(self.trial, run if case.get("n_episodes") else bare)
+        if not self.finding:
+            try:
+                self._last_result = self._read(run)
+            except FormError as error:
+                self.finding = malformed(self.trial, run, error)
+
+    def _read(self, run: Run) -> Any:
+        """The same for every allowed form, so that what works on the reference works on all."""
+        try:
+            return _numbers(run.outcome.value)
+        except _MappingError:
+            pass
+        # A mapping may leave out its zeros, so its shape is known only from the reference.
+        if self.trial.exercise.course.is_kit:
+            self.unjudged = True
+            return None
+        reference = _Reference(self.trial)
+        try:
+            like = parts_of(reference.result(run.call))
+        except TypeError:
+            raise CourseError(
+                f"{reference.path}: {self.trial.exercise.name}: return numbers, arrays or a tuple"
+            ) from None
+        parts = [part.tolist() for part in read_like(run.outcome.value, like)]
+        return _numbers(parts if parts[1:] else parts[0])
+
+
+class _Reference:
+    """A runner for the reference, in this process."""
+
+    output = ""
+    notes: list[str] = []
+    global_envs: list[str] = []
+
+    def __init__(self, trial: Trial) -> None:
+        reference, name = trial.exercise.course.reference, trial.exercise.name
+        self._function, self.path = reference.function(name), reference.functions[name][0].path
+
+    def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        from ..sandbox.execution import execute
+
+        return [self._placed(partial(execute, self._function, call)) for call in calls]
+
+    def result(self, call: Call) -> Any:
+        from ..sandbox.execution import prepare
+
+        return self._placed(lambda: self._function(*prepare(call)))
+
+    def _placed(self, work: Callable[[], Any]) -> Any:
+        from ..sandbox.recording import Misuse
+
+        try:
+            return work()
+        except (Exception, Misuse) as error:
+            raise course_error(error, self.path) from error
+
+
+class _MappingError(Exception):
+    pass
+
+
+def _numbers(plain: Any) -> Any:
+    """A float, an array of floats, or a tuple of those where they differ in shape."""
+    if plain is None:
+        raise FormError("None (is a `return` missing?)")
+    if isinstance(plain, dict):
+        if "items" in plain:
+            raise _MappingError
+        raise FormError(f"a value of type {plain['other']:.40}, where numbers are expected")
+    if not isinstance(plain, list):
+        return float(plain)
+    items = tuple(map(_numbers, plain))
+    shapes = {None if isinstance(item, tuple) else np.shape(item) for item in items}
+    return items if len(shapes) > 1 or None in shapes else np.array(items, dtype=float)
+
+
+def _shown(result: Any) -> str:
+    if isinstance(result, tuple):
+        return f"({', '.join(map(_shown, result[:4]))}{', ...' * (len(result) > 4)})"
+    return show(result)

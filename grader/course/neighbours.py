@@ -1,0 +1,46 @@
+"""Lets an assignment's Python files import the ones beside them."""
+
+from __future__ import annotations
+
+import ast
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+_changing_imports = threading.RLock()
+
+
+@contextmanager
+def importing_from(folder: Path) -> Iterator[None]:
+    """What was imported from there is forgotten afterwards. So two assignments may use one name,
+    and its classes are pickled by value for the child, which cannot read the course."""
+    with _changing_imports:
+        before, was_quiet = set(sys.modules), sys.dont_write_bytecode
+        sys.path.append(str(folder))
+        sys.dont_write_bytecode = True
+        try:
+            yield
+        finally:
+            sys.dont_write_bytecode = was_quiet
+            sys.path.remove(str(folder))
+            sys.path_importer_cache.pop(str(folder), None)
+            for name in sys.modules.keys() - before:
+                if str(getattr(sys.modules[name], "__file__", "")).startswith(str(folder)):
+                    del sys.modules[name]
+
+
+def imported_neighbours(folder: Path, sources: Iterable[str | bytes]) -> list[Path]:
+    """The files of the folder that the sources import, directly or through each other."""
+    found: list[Path] = []
+    waiting = list(sources)
+    while waiting:
+        for node in ast.walk(ast.parse(waiting.pop())):
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+            names += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+            for path in (folder / f"{name}.py" for name in names):
+                if path.is_file() and path not in found:
+                    found.append(path)
+                    waiting.append(path.read_bytes())
+    return found

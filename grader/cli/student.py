@@ -7,13 +7,17 @@ from pathlib import Path
 
 import click
 
+from ..errors import not_in_kit
 from . import options
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @options.assignment
-def init(folder: Path, assignment: str | None) -> None:
+@click.option(
+    "--course", "editable", is_flag=True, help="For instructors: copy the course itself, to edit."
+)
+def init(folder: Path, assignment: str | None, editable: bool) -> None:
     """Write a workspace: exercises, lessons and notebooks.
 
     Files that are already there are kept as they are.
@@ -23,6 +27,12 @@ def init(folder: Path, assignment: str | None) -> None:
     from ..student.workspace import workspace_files, write_missing
 
     course = find_course()
+    if editable:
+        if course.is_kit:
+            raise not_in_kit("grade init --course")
+        from .authoring import init_course
+
+        return init_course(folder, assignment)
     exercises = course.select(assignment)
     files = workspace_files(course, exercises)
     record(folder, course, [exercises[0].assignment.name] if assignment else None)

@@ -1,0 +1,80 @@
+"""Finds the mistakes in a course's own files before a student meets them.
+
+Each raises a CourseError that names the file, and the field or the line.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+from ..course import Assignment, Course, Exercise
+from ..errors import CourseError
+from ..sandbox.host import Sandbox
+
+READ_BY_STUDENTS = ("lesson.md", "hints.toml")
+KNOWN_FILES = ("assignment.toml", "checks.py", "experiments.py", *READ_BY_STUDENTS)
+
+
+def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> None:
+    """Reads every file that bears on the exercises, and grades the reference once."""
+    from .rehearsal import rehearse
+
+    course = exercises[0].course
+    if sandbox is None:
+        with Sandbox([course.root]) as sandbox:
+            return proofread(exercises, sandbox)
+    _read_course(course)
+    for assignment in dict.fromkeys(exercise.assignment for exercise in exercises):
+        _read_assignment(assignment)
+    for exercise in exercises:
+        rehearse(exercise, sandbox)
+
+
+def missing_texts(exercises: Sequence[Exercise]) -> list[str]:
+    """A line for each lesson or file of hints that students would go without."""
+    folders = dict.fromkeys(exercise.assignment.folder for exercise in exercises)
+    paths = [folder / name for folder in folders for name in READ_BY_STUDENTS]
+    return [f"{path} is missing, so students get none." for path in paths if not path.exists()]
+
+
+def _read_course(course: Course) -> None:
+    _ = course.readings, course.mistakes
+    for path in sorted(course.root.glob("assignments/*/checks.py")):
+        _require_file(
+            path.with_name("assignment.toml"), "To drop the assignment, delete its folder."
+        )
+    for path in sorted(course.reference.folder.glob("*.toml")):
+        if path.name != "readings.toml" and not path.name.startswith("equivalent"):
+            raise CourseError(
+                f"{path}: nothing reads this file. Known mistakes go in reference/mistakes/, and "
+                "readings in reference/readings.toml."
+            )
+
+
+def _read_assignment(assignment: Assignment) -> None:
+    from ..classroom.lateness import read_policy
+    from ..plots.catalog import experiments_of
+    from ..student.hints import read_hints
+
+    folder = assignment.folder
+    present = {path.name for path in folder.iterdir()}
+    strangers = {name.lower(): name for name in present - set(KNOWN_FILES) if name[0].isalnum()}
+    for name in (name for name in KNOWN_FILES if not (folder / name).exists()):
+        for close in get_close_matches(name, strangers, n=1, cutoff=0.8):
+            if not close.startswith(f"{name}.") or close.endswith(".txt"):  # a backup is no typo
+                raise CourseError(f"{folder / strangers[close]}: nothing reads it. Name it {name}.")
+    _require_file(folder / "checks.py", "It needs CHECKS, with a list for each exercise.")
+    _ = assignment.checks, read_hints(assignment), read_policy(assignment)
+    experiments_of(assignment)
+    lesson = folder / "lesson.md"
+    try:
+        _ = lesson.exists() and lesson.read_text(encoding="utf-8-sig")
+    except UnicodeError as error:
+        raise CourseError(f"{lesson}: save it with the encoding UTF-8 ({error})") from error
+
+
+def _require_file(path: Path, advice: str) -> None:
+    if not path.is_file():
+        raise CourseError(f"{path} is missing. {advice}")

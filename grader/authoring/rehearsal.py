@@ -1,0 +1,170 @@
+"""Takes one exercise through its checks a step at a time, so that a fault has one place."""
+
+from __future__ import annotations
+
+import ast
+import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
+from ..checks.plain import PlainCheck
+from ..checks.solution import TooManySequencesError
+from ..checks.values import FormError, part_of, to_array
+from ..course import Exercise
+from ..course.settings import refuse_unknown
+from ..engine.answer_key import AnswerKey
+from ..engine.verdicts import examine
+from ..environments.problems import Gym, Problem
+from ..errors import CourseError
+from ..sandbox.host import Sandbox
+from ..submission import Submission
+from .travelling import require_portable, require_repeatable
+
+SEED = 0
+HOW_TO_DRAW = (
+    "The grader has to see a reference's draws, so use only rng.choice(n, p=chances) for an "
+    "action, rng.integers(n) for a draw that the environment never sees, and rng.choice(options) "
+    "for a free choice."
+)
+_UNSEEN_DRAW = re.compile(r"(?:(?:np|numpy)\.)?random\.(?!Generator$)\w+|.*_space\.sample")
+_STAND_IN = re.compile(r"_Stage|_SingleDraw")
+
+
+def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
+    course = exercise.course
+    _read_reference(exercise)
+    tried: set[Gym] = set()
+    for check in exercise.checks:
+        with _placing(exercise, check):
+            for scenario in check.scenarios:
+                _read_cases(exercise, check, scenario, tried)
+            if isinstance(check, PlainCheck) and check.mistake:
+                refuse_unknown([check.mistake], course.mistakes, "mistake")
+    with _placing(exercise, exercise.checks[0]):
+        key = AnswerKey(exercise)
+    answer = Submission(course.reference.files(), course.modules).find(exercise.name)
+    if answer is None or answer.problem or not answer.started:
+        cause = answer.problem if answer and answer.problem else "it has no solution yet"
+        raise CourseError(f"{_home(exercise)}: {cause}")
+    with sandbox.open(answer.program) as runner:
+        trial = Trial(exercise, runner, SEED)
+        for check in exercise.checks:
+            with _placing(exercise, check):
+                finding = _try(trial, check, key)
+            # Where the reference only disagrees with a check, the audit has more to say.
+            if finding and (finding.mistake or not finding.disagreement):
+                raise CourseError(
+                    f'{_home(exercise)}: the reference fails "{check.name}". The message to a '
+                    f"student would be:\n\n{finding.describe()}"
+                )
+            trial.passed.add(check.name)
+
+
+def _read_reference(exercise: Exercise) -> None:
+    reference = exercise.course.reference
+    node = reference.functions[exercise.name][1]
+    given = node.args
+    if given.posonlyargs or given.kwonlyargs or given.vararg or given.kwarg or node.decorator_list:
+        raise CourseError(f"{_home(exercise)}: use plain parameters, with no *, / or decorator")
+    if all(isinstance(check, PlainCheck | Converges) for check in exercise.checks):
+        return  # only these two never replay the reference
+    for definition in reference.parts(exercise.name):
+        for call in ast.walk(definition.node):
+            if isinstance(call, ast.Call) and _UNSEEN_DRAW.fullmatch(
+                name := ast.unparse(call.func)
+            ):
+                place = f"{definition.module.path}, line {call.lineno}"
+                raise CourseError(f"{place}: {name} cannot be replayed. {HOW_TO_DRAW}")
+
+
+def _read_cases(exercise: Exercise, check: Check, scenario: Scenario, tried: set[Gym]) -> None:
+    if not callable(scenario.generate):
+        raise CourseError("cases: expected a function of `rng` that yields them")
+    made = scenario.generate(Random(SEED))
+    cases = [] if isinstance(made, dict) else list(made or ())
+    if not cases:
+        raise CourseError(f"{scenario.name!r} must `yield` at least one case")
+    for case in cases:
+        if not isinstance(case, dict):
+            raise CourseError(f"a case is a dict of arguments by name, but found {case!r:.60}")
+        if missing := [name for name in exercise.parameters if name not in (*case, "rng")]:
+            raise CourseError(
+                f"the cases of {scenario.name!r} give no value for `{missing[0]}`, only for "
+                f"{', '.join(map(str, case))}. Add it to them; a recipe does that through `extra`."
+            )
+        if isinstance(check, Frequencies) and "repeat" not in case:
+            raise CourseError("each case needs `repeat`, the number of draws")
+        plays = isinstance(check, Replay | Actions) and not isinstance(check, Frequencies)
+        if plays and "env" not in exercise.parameters:
+            raise CourseError("this check needs a function with a parameter named `env`")
+        if "env" in case and not isinstance(case["env"], Problem):
+            raise CourseError("env: expected Natural(table) or Gym(make), around the environment")
+        if isinstance(env := case.get("env"), Gym) and env not in tried:
+            require_repeatable(env)
+            tried.add(env)
+    calls = [call for _, call in scenario.calls(exercise.parameters, SEED)]
+    require_portable(calls, exercise.course)
+
+
+def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
+    if not isinstance(check, Converges):
+        return examine(trial, check, key)
+    # Its band may not have been measured yet.
+    [run] = trial.runs(check.scenarios[0])
+    if fault := run.outcome.fault:
+        return Finding(lambda: fault.message)
+    if not callable(check.truth):
+        raise CourseError("truth: expected a function of the case, such as lambda case: VALUES")
+    truth = np.asarray(check.truth(check.case), dtype=float)
+    if not np.isfinite(truth).all():
+        raise CourseError("truth: it must return finite numbers")
+    shape = truth.shape or (check.case.get("n_episodes"),)
+    try:
+        check.estimate(to_array(part_of(run.outcome.value, check.part), shape), truth)
+    except FormError as error:
+        raise CourseError(
+            f"truth: it has shape {truth.shape}, and the reference returned {error}"
+        ) from None
+    return None
+
+
+def _home(exercise: Exercise) -> str:
+    module, node = exercise.course.reference.functions[exercise.name]
+    return f"{module.path}, line {node.lineno}: {exercise.name}"
+
+
+@contextmanager
+def _placing(exercise: Exercise, check: Check) -> Iterator[None]:
+    """Places an error at the innermost line of the author's, or else at the check."""
+    course = exercise.course
+    place = f"{exercise.assignment.folder / 'checks.py'}: {exercise.name}: {check.name}"
+    try:
+        yield
+    except CourseError as error:
+        if str(error).startswith(str(course.root)):
+            raise
+        raise CourseError(f"{place}: {error}") from error
+    except TooManySequencesError as error:
+        raise CourseError(
+            f"{place}: {error}. Use hidden_draw_checks, or runs with fewer such draws."
+        ) from error
+    except Exception as error:
+        folders = (course.reference.folder, exercise.assignment.folder)
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if Path(frame.filename).parent in folders]
+        place = f"{own[-1].filename}, line {own[-1].lineno}" if own else place
+        cause = f"{type(error).__name__}: {error}"
+        if own and _STAND_IN.search(cause):
+            cause = (
+                f"`{own[-1].line}` cannot be replayed. {HOW_TO_DRAW} Of `env`, use only reset, "
+                "step and the two spaces."
+            )
+        elif own and "'NoneType'" in cause and "rng" in (own[-1].line or ""):
+            cause = f'"{check.name}" is for functions that draw nothing. Use Frequencies.'
+        raise CourseError(f"{place}: {cause}") from error

@@ -1,0 +1,78 @@
+"""The files of a new assignment, filled in from the starter's."""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+import re
+import sys
+import unicodedata
+from pathlib import Path
+from string import Template
+
+from ..course import Course
+from ..errors import InputError
+
+STARTER = Path(__file__).with_name("starter")
+PLACES = {
+    "reference.py.in": "reference/$function.py",
+    "mistakes.toml.in": "reference/mistakes/$function.toml",
+    "checks.py.in": "assignments/$folder/checks.py",
+    "lesson.md.in": "assignments/$folder/lesson.md",
+    "hints.toml.in": "assignments/$folder/hints.toml",
+    # Last, so that the course loads at every moment.
+    "assignment.toml.in": "assignments/$folder/assignment.toml",
+}
+LONGEST_NAME = 50
+
+
+def starter_files(course: Course, name: str) -> tuple[str, dict[str, bytes]]:
+    """The assignment's folder name, and its files by their place in the course."""
+    number, words = _parse(name)
+    slug = "-".join(words).lower()
+    for assignment in course.assignments:
+        if slug in assignment.aliases or (number and number.lstrip("0") in assignment.aliases):
+            raise InputError(f"{assignment.folder} already has that name or number.")
+    templates = {file: (STARTER / file).read_text(encoding="utf-8") for file in PLACES}
+    title = " ".join(words)
+    fields = {
+        "folder": f"{(number or _next_number(course)).zfill(2)}-{slug}",
+        "title": title[0].upper() + title[1:],
+        "function": _free_name(course, slug.replace("-", "_"), templates["reference.py.in"]),
+        "slug": slug,
+    }
+    files = {
+        Template(place).substitute(fields): Template(templates[file]).substitute(fields).encode()
+        for file, place in PLACES.items()
+    }
+    for path in (course.root / "assignments" / fields["folder"], *(course.root / f for f in files)):
+        if path.exists():
+            raise InputError(f"{path} is already there. Choose another name.")
+    return fields["folder"], files
+
+
+def _parse(name: str) -> tuple[str, list[str]]:
+    """Any leading number, and the words."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    match = re.fullmatch(r"(?:([0-9]+)[-_ ]+)?([A-Za-z0-9][A-Za-z0-9_ -]*)", plain.strip())
+    if not match or len(plain) > LONGEST_NAME or not re.search("[A-Za-z]", match[2]):
+        raise InputError(
+            f"{name!r:.70} cannot name a folder and a function. Use up to {LONGEST_NAME} Latin "
+            "letters, digits and hyphens, as in reward-shaping."
+        )
+    return match[1] or "", re.findall("[A-Za-z0-9]+", match[2])
+
+
+def _next_number(course: Course) -> str:
+    numbers = (re.match("[0-9]*", assignment.name) for assignment in course.assignments)
+    return str(1 + max((int(number[0]) for number in numbers if number and number[0]), default=0))
+
+
+def _free_name(course: Course, wanted: str, code: str) -> str:
+    """It names a function and a student's file, so it must shadow nothing."""
+    taken = {*keyword.kwlist, *vars(builtins), *sys.stdlib_module_names, "grader", "exercises"}
+    taken |= {*re.findall(r"\w+", re.sub(r'(?s)""".*?"""|#[^\n]*', "", code)), "matplotlib"}
+    taken |= {*course.reference.modules, *course.reference.functions}
+    while wanted in taken or not wanted.isidentifier():
+        wanted = f"my_{wanted}"
+    return wanted

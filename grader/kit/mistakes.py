@@ -15,7 +15,7 @@ import numpy as np
 
 from ..checks import Check
 from ..checks.cases import Run
-from ..checks.solution import Solution, TooManySequencesError
+from ..checks.solution import Candidate, Draw, Solution, TooManySequencesError
 from ..recorded.answers import Sheet
 from .choosing import Choice
 from .sheets import SheetWriter
@@ -25,6 +25,11 @@ LEAF_ALLOWANCE = 300
 TREE_ALLOWANCE = 1000
 # A mistake that shows in this share of the first runs is told there, and needs no later ones.
 PLAIN = 0.3
+DIGITS = 7  # still well within the tolerance for float32
+
+
+# By all actions but the last: the draws of a mistake that changed nothing else there.
+Siblings = dict[tuple[int, ...], list[Draw]]
 
 
 class Question(NamedTuple):
@@ -58,7 +63,7 @@ class MistakeRecorder:
         if not shown or sum(shown) < PLAIN * len(shown):
             for question in self._later:
                 self._ask(question, mistake, sheet)
-        return sheet.finish()
+        return sheet.finish(DIGITS)
 
     def _ask(self, question: Question, mistake: Solution, sheet: SheetWriter) -> list[bool]:
         """Returns, for each run, whether the mistake shows in it."""
@@ -69,14 +74,16 @@ class MistakeRecorder:
                 runs = tree.leaves([mistake], [0], 1.2 * question.choice.allowance)
             except Exception:  # too large, or it crashes
                 return []
-        return [self._record(run, mistake, sheet) for run in runs]
+        siblings: Siblings = {}
+        return [self._record(run, mistake, sheet, siblings) for run in runs]
 
-    def _record(self, run: Run, mistake: Solution, sheet: SheetWriter) -> bool:
+    def _record(self, run: Run, mistake: Solution, sheet: SheetWriter, siblings: Siblings) -> bool:
         try:
             if "env" not in run.case:
                 sheet.add_answer(run, mistake)
                 return False
-            mine, right = mistake.candidates(run), self._right.candidates(run)
+            right = self._right.candidates(run)
+            mine = _acted(run, mistake, right, siblings) if self._acts else mistake.candidates(run)
             sheet.add_leaf(run, mine, with_draws=self._acts)
             if self._acts:
                 return [c.draws for c in mine] != [c.draws for c in right]
@@ -88,6 +95,22 @@ class MistakeRecorder:
         except Exception:  # mistaken code may crash, above all on experience not its own
             sheet.add_crash(run)
             return False
+
+
+def _acted(
+    run: Run, mistake: Solution, right: list[Candidate], siblings: Siblings
+) -> list[Candidate]:
+    """The last action changes no chance before it, so one replay serves all of its values."""
+    *before, last = run.tape.actions
+    if (draws := siblings.get(tuple(before))) and len(right) == 1:
+        return [Candidate(right[0].result, [*draws[:-1], draws[-1]._replace(choice=last)])]
+    mine = mistake.candidates(run)
+    if len(mine) == len(right) == 1 and mine[0].draws:
+        final = mine[0].draws[-1]
+        same = all(map(np.array_equal, mine[0].result, right[0].result))
+        if same and final.position == len(before) and not final.hidden:
+            siblings[tuple(before)] = mine[0].draws
+    return mine
 
 
 def _some_leaves(choices: Sequence[Choice]) -> list[Question]:

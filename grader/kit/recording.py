@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -23,6 +24,7 @@ Choices = Mapping[str, Sequence[Choice]]  # by scenario
 
 def record(exercise: Exercise) -> bytes:
     """The file of the exercise's answers. The same course always gives the same file."""
+    gc.disable()  # the replays are kept until the end, so searching them for garbage is wasted
     try:
         sheets = _sheets(exercise)
     except CourseError:
@@ -32,6 +34,8 @@ def record(exercise: Exercise) -> bytes:
             f"{exercise.name}: the reference or its checks raised {error!r}. "
             f"`grade reference --only {exercise.name}` tells more."
         ) from error
+    finally:
+        gc.enable()
     compact = json.JSONEncoder(separators=(",", ":")).encode
     return zipped({name: compact(sheet).encode() for name, sheet in sheets.items()})
 
@@ -61,7 +65,7 @@ def _sheets(exercise: Exercise) -> dict[str, Any]:
         for nudge in (0, *NUDGES):
             sheets[sheet_name(label, nudge)] = _right_sheet(solution, served, choices, nudge)
 
-    unchecked = [c for c in checks if not any(choices[s.name] for s in c.scenarios)]
+    unchecked = [c for c in checks if c.scenarios and not any(choices[s.name] for s in c.scenarios)]
     index["picks"] = {name: [choice.pick for choice in each] for name, each in choices.items()}
     index["nudged"] = list(right)
     index["unchecked"] = [check.name for check in unchecked]

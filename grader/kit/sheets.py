@@ -47,9 +47,9 @@ class SheetWriter:
         else:
             self._cases[key_of(run.call)] = CRASHED
 
-    def finish(self) -> Sheet:
-        # Nine digits err by far less than float32 does, which every tolerance allows for.
-        short = cache(lambda number: float(f"{number:.9g}"))
+    def finish(self, digits: int = 9) -> Sheet:
+        """Nine digits err by far less than float32 does, which every tolerance allows for."""
+        short = cache(lambda number: float(f"{number:.{digits}g}"))
         results = [
             [[shape, list(map(short, np.frombuffer(data).tolist()))] for shape, data in result]
             for result in self._results

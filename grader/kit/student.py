@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..course import Assignment, Course, Exercise
 from ..course.loading import RECORDED, WORKSPACE_RECORD
+from ..course.neighbours import imported_neighbours
 from ..course.settings import FORMAT
 from ..course.stubs import stub_files
 from ..engine.pool import run_all
@@ -78,6 +79,9 @@ def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) ->
         with tokenize.open(assignment.folder / "checks.py") as file:
             texts[f"{folder}/checks.py"] = checks = without_truths(file.read())
         code += checks.encode()
+        importers = [checks.encode(), files.get(f"{folder}/experiments.py", b"")]
+        for path in imported_neighbours(assignment.folder, importers):
+            files[f"{folder}/{path.name}"] = path.read_bytes()
     texts["reference/mistakes/explanations.toml"] = _explanations(course, exercises, code)
     return files | {name: text.encode() for name, text in texts.items()}
 
@@ -113,7 +117,8 @@ def _workspace(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
         except CourseError as error:
             raise CourseError(
                 f"The kit would not work: {str(error).replace(folder, '.')}\nOf an assignment's "
-                f"folder, a kit has only checks.py, {', '.join(COPIED)}."
+                f"folder, a kit has only checks.py, {', '.join(COPIED)}, and the Python files that "
+                "those import."
             ) from error
     title, _, rest = texts["README.md"].partition("\n\n")
     texts["README.md"] = f"{title}\n\n{INSTALLING}{rest}"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..checks.cases import Case, Scenario
-from ..environments.problems import Ending, Problem
+from ..environments.problems import Ending, Problem, Steady
 from ..errors import CourseError
 from ..sandbox.calls import Call
 from ..seeds import derive
@@ -35,6 +35,8 @@ class Pick(NamedTuple):
         if self.script:
             env = replace(case["env"], episodes=[tuple(episode) for episode in self.script])
             case = case | {"env": env, "n_episodes": len(self.script)}
+        if "env" in case:
+            case = case | {"env": Steady(case["env"])}  # answers are filed by the actions alone
         alone = replace(scenario, generate=lambda rng: [case])
         return alone.calls(parameters, derive(self.seed, self.number))[0]
 

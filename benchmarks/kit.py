@@ -1,0 +1,127 @@
+"""Compares a released kit's verdicts with the full grader's.
+
+    grade release --out /tmp/release
+    python benchmarks/kit.py /tmp/release [--sample N] [right] [known] [independent]
+
+`right` are the reference, its readings and tests/solutions/right. `known` are the forms in
+reference/mistakes, and `independent` the solutions in tests/solutions/wrong.
+"""
+
+import argparse
+import os
+import random
+import tempfile
+import zipfile
+from functools import partial
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+from grader.course import load_course  # noqa: E402
+from grader.engine import grade_exercise  # noqa: E402
+from grader.engine.pool import run_all  # noqa: E402
+from grader.sandbox.host import Sandbox  # noqa: E402
+from grader.seeds import derive  # noqa: E402
+from grader.submission import Submission, read_files  # noqa: E402
+
+ROOT = Path(__file__).resolve().parent.parent
+COURSE = load_course(ROOT)
+
+
+def edited(variants):
+    for variant in variants.values():
+        for name in COURSE.exercises:
+            for edits in variant.edits_for(name):
+                yield variant.name, name, {"x.py": COURSE.reference.source(name, edits).encode()}
+
+
+def written(paths):
+    for path in sorted(paths):
+        files = read_files([path])
+        submission = Submission(files, COURSE.modules)
+        for name in COURSE.exercises:
+            if (answer := submission.find(name)) and answer.started:
+                yield str(path.relative_to(ROOT / "tests/solutions")), name, files
+
+
+def right():
+    yield from (("reference", name, COURSE.reference.files()) for name in COURSE.exercises)
+    yield from edited(COURSE.readings)
+    yield from written(ROOT.glob("tests/solutions/right/*/"))
+
+
+def independent():
+    yield from written(ROOT.glob("tests/solutions/wrong/**/*.py"))
+
+
+GROUPS = {"right": right, "known": lambda: edited(COURSE.mistakes), "independent": independent}
+
+
+def verdict(course, sandbox, seed, solution):
+    label, name, files = solution
+    submission = Submission(files, course.modules)
+    result = grade_exercise(course.exercises[name], submission, sandbox, derive(seed, label))
+    return result.status, next((check.mistake for check in result.checks if check.mistake), None)
+
+
+def verdicts(courses, sandbox, seed, solution):
+    return solution[:2], *(verdict(course, sandbox, seed, solution) for course in courses)
+
+
+def report_right(rows):
+    failed = 0
+    for solution, (status, _) in rows:
+        if status != "passed":
+            failed += 1
+            print(f"  {status}:", *solution, flush=True)
+    return f"the kit did not pass {failed}"
+
+
+def report_wrong(rows):
+    caught = both = named = same = other = 0
+    for solution, (status, mistake), (kit_status, kit_mistake) in rows:
+        if status != "failed":
+            if kit_status != status:
+                print(f"  {status} in full, {kit_status} in the kit:", *solution, flush=True)
+            continue
+        caught += 1
+        if kit_status != "failed":
+            print(f"  {kit_status} in the kit:", *solution, flush=True)
+            continue
+        both += 1
+        named += bool(mistake)
+        same += bool(mistake) and kit_mistake == mistake
+        other += bool(kit_mistake) and kit_mistake != mistake
+        if kit_mistake != mistake:
+            print(f"  {mistake} in full, {kit_mistake} in the kit:", *solution, flush=True)
+    return (
+        f"the full grader fails {caught}, and the kit {both} of those ({both / max(caught, 1):.1%})."
+        f" Of these the full grader names {named}, and the kit gives {same} the same name. "
+        f"It gives {other} a name that the full grader does not"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("release", type=Path)
+    parser.add_argument("groups", nargs="*", default=list(GROUPS))
+    parser.add_argument("--sample", type=int, help="at most so many of each group, at random")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_intermixed_args()
+    [wheel] = options.release.glob("student/*.whl")
+    with tempfile.TemporaryDirectory() as folder, Sandbox() as sandbox:
+        zipfile.ZipFile(wheel).extractall(folder)
+        kit = load_course(Path(folder, "grader", "builtin"))
+        for group in options.groups:
+            solutions = [each for each in GROUPS[group]() if each[1] in kit.exercises]
+            count = min(options.sample or len(solutions), len(solutions))
+            sample = random.Random(options.seed).sample(solutions, count)
+            courses = [kit] if group == "right" else [COURSE, kit]
+            rows = run_all(partial(verdicts, courses, sandbox, options.seed), sample, options.jobs)
+            summary = (report_right if group == "right" else report_wrong)(rows)
+            print(f"{group}: {count} of {len(solutions)} solutions; {summary}.", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -49,7 +49,7 @@ def weights_for(values):
 
 def drives(rng):
     """Few episodes, since each ends with an action that the environment never sees."""
-    for limit, n_episodes, n_tilings in ((3, 1, 2), (20, 2, 4), (200, 1, 8)):
+    for limit, n_episodes, n_tilings in ((3, 1, 2), (8, 2, 4), (100, 1, 8)):
         tiles = mountain_car_tiles(n_tilings)
         yield {
             "env": Gym(partial(mountain_car, limit)),

@@ -57,13 +57,13 @@ class SoftmaxWorlds(Worlds):
     """
 
     def greedy(self, rng: Random) -> Iterator[Case]:
-        """A softmax is never sure. But a large step on a bad reward all but rules an action out,
-        so that acting on an older policy soon shows."""
-        episodes: list[tuple[int, Ending]] = [(2, "terminated")] * 2
-        for _ in range(16):
-            case = self.by_hand(rng, 1, 2, episodes, mean=-4, gamma=0.5)
-            features = np.array([[1.1, -0.4, 0.3], [0.0, 0.0, 0.0]])
-            theta = random_values(rng, 3, 2, low=-0.3, high=0.3)
+        """A softmax is never sure. But one large step on a good reward all but rules out the other
+        actions, so that acting on an older policy soon shows."""
+        episodes: list[tuple[int, Ending]] = [(2, "terminated"), (1, "terminated")]
+        features = np.array([[1.1, -0.4], [0.0, 0.0]])
+        for _ in range(24):
+            case = self.by_hand(rng, 1, 5, episodes, mean=10, scale=0.5, gamma=0.5)
+            theta = random_values(rng, 2, 5, low=-0.3, high=0.3)
             yield case | {"features": features, "initial_theta": theta} | _step_sizes(0.8, 0.1)
 
     def case(

@@ -55,7 +55,8 @@ class Comparison:
 
     def finding(self, trial: Trial) -> Finding:
         names = trial.exercise.result_names
-        distance = np.nan_to_num(np.abs(self._results - self._mine)).sum(axis=1)
+        with np.errstate(all="ignore"):  # wrong code may have diverged
+            distance = np.nan_to_num(np.abs(self._results - self._mine)).sum(axis=1)
         expected = self.candidates[int(distance.argmin())].result
         allowed = [self._tolerance(part) for part in expected]
 

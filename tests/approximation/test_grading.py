@@ -1,0 +1,56 @@
+"""Traces, linear methods and policy gradients: right styles pass, and cases can be made again."""
+
+from pathlib import Path
+
+import pytest
+
+from grader.course import find_course
+from grader.engine import grade_exercise
+from grader.sandbox.host import Sandbox
+from grader.submission import Submission
+
+COURSE = find_course()
+NAMES = [exercise.name for number in ("11", "12", "13") for exercise in COURSE.select(number)]
+STYLES = sorted((Path(__file__).parent / "styles").glob("*.py"))
+
+
+@pytest.fixture(scope="module")
+def causes():
+    """The failures of some source text, each cause once."""
+    with Sandbox() as sandbox:
+
+        def causes(name, source):
+            submission = Submission({"answer.py": source.encode()}, COURSE.modules)
+            checks = grade_exercise(COURSE.exercises[name], submission, sandbox, 0).checks
+            return [c for c in checks if c.status != "passed" and not c.same_cause_as]
+
+        yield causes
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("style", STYLES, ids=lambda path: path.stem)
+def test_right_code_in_another_style_loses_nothing(causes, style, name):
+    assert causes(name, style.read_text(encoding="utf-8")) == []
+
+
+def test_a_failure_shows_the_tiles(causes):
+    source = COURSE.reference.source("semi_gradient_sarsa", [("alpha * delta", "delta")])
+    [cause] = causes("semi_gradient_sarsa", source)
+    assert "tiles = [[0, 1], [2, 3]], by state" in cause.message
+
+
+def test_code_for_numbered_states_loses_only_mountain_car_and_the_call_can_be_pasted(causes):
+    edits = [("tiles(state)", "tiles(int(state))")]
+    source = COURSE.reference.source("semi_gradient_sarsa", edits)
+    [cause] = causes("semi_gradient_sarsa", source)
+    assert cause.name == "MountainCar"
+    with pytest.raises(TypeError):
+        exec(source + cause.reproduce, {})
+    names = {"semi_gradient_sarsa": COURSE.reference.function("semi_gradient_sarsa")}
+    exec(cause.reproduce, names)
+    assert names["arguments"][0].observation_space.shape == (2,)
+
+
+def test_swapped_results_are_a_wrong_form(causes):
+    source = COURSE.reference.source("actor_critic", [("return theta, w", "return w, theta")])
+    assert [cause.mistake for cause in causes("actor_critic", source)] == ["wrong-form"]

@@ -36,8 +36,20 @@ def grade_submission(
         results[result.name] = result
         on_result(result)
     in_order = [results[exercise.name] for exercise in exercises]
-    ran = [e for e in exercises if results[e.name].status in ("passed", "failed")]
-    return Result(seed, in_order, [*submission.notes, *marking_notes(ran)], submission.flags)
+    return gather(exercises, in_order, seed, submission)
+
+
+def gather(
+    exercises: Sequence[Exercise],
+    results: list[ExerciseResult],
+    seed: int,
+    submission: Submission | None = None,
+) -> Result:
+    """The whole result, with what there is to say about the files and about a kit's limits."""
+    pairs = zip(exercises, results, strict=True)
+    ran = [exercise for exercise, result in pairs if result.status in ("passed", "failed")]
+    notes, flags = (submission.notes, submission.flags) if submission else ([], [])
+    return Result(seed, results, [*notes, *marking_notes(ran)], flags)
 
 
 def grade_exercise(

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from ..course import Course, Exercise, find_course
+from ..engine.grading import gather
 from ..errors import InputError
 from ..reports import charts, terminal
 from ..reports.html import STATUS_WORDS, Review
@@ -38,7 +39,8 @@ def check(*names: Name, seed: int | None = None) -> None:
         defined = [name for name in course.exercises if name in namespace]
         exercises = course.select(only=course.named([*map(_text, names)]) or defined)
         seed = fresh_seed() if seed is None else seed
-        result = Result(seed, [grade_live(e, namespace, _sandbox(course), seed) for e in exercises])
+        graded = [grade_live(each, namespace, _sandbox(course), seed) for each in exercises]
+        result = gather(exercises, graded, seed)
     except InputError as error:
         return _say([str(error)])
     except BaseException:  # such as Jupyter's stop button, which may cut a message short

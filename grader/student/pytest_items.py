@@ -13,10 +13,12 @@ import pytest
 from ..course import Course, Exercise, load_course
 from ..course.loading import WORKSPACE_RECORD, find_root
 from ..errors import InputError
+from ..recorded.limits import marking_notes
 from ..reports.text import printable
 from ..results import ExerciseResult
 from ..seeds import fresh_seed
 from .location import exercises_in
+from .pytest_plugin import NOTES
 
 if TYPE_CHECKING:
     from ..sandbox.host import Sandbox
@@ -51,7 +53,9 @@ class Folder(pytest.Directory):
 
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
         by_file: dict[Path, list[Exercise]] = {}
-        for exercise in exercises_in(self.path.parent, self.course):
+        plan = exercises_in(self.path.parent, self.course)
+        self.config.stash[NOTES] = marking_notes(plan)
+        for exercise in plan:
             by_file.setdefault(self.path / f"{exercise.module}.py", []).append(exercise)
         for path, exercises in by_file.items():
             yield File.from_parent(self, path=path, exercises=exercises)

@@ -6,11 +6,17 @@ from pathlib import Path
 
 import pytest
 
+NOTES = pytest.StashKey[list[str]]()
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("grade").addoption(
         "--grade-seed", type=int, metavar="N", help="seed for the checks of exercises/"
     )
+
+
+def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
+    return config.stash.get(NOTES, [])
 
 
 @pytest.hookimpl(tryfirst=True, optionalhook=True)

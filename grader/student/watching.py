@@ -11,7 +11,7 @@ from types import CodeType
 from typing import NamedTuple
 
 from ..course import Exercise
-from ..engine import grade_submission
+from ..engine.grading import gather, grade_submission
 from ..errors import UngradableError
 from ..results import ExerciseResult, Result
 from ..sandbox.host import Sandbox
@@ -77,7 +77,7 @@ class Rechecker:
         in_order = [results[exercise.name] for exercise in self._exercises]
         touched = [e.name for e in in_order if e.name in ran or self._is_news(e)]
         self._shown = results
-        return replace(fresh, exercises=in_order), touched
+        return gather(self._exercises, in_order, self._seed, submission), touched
 
     def _still_valid(self, name: str, now: _Version) -> ExerciseResult | None:
         if name not in self._known:

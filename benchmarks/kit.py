@@ -95,7 +95,7 @@ def report_wrong(rows):
         if kit_mistake != mistake:
             print(f"  {mistake} in full, {kit_mistake} in the kit:", *solution, flush=True)
     return (
-        f"the full grader fails {caught}, and the kit {both} of those ({both / max(caught, 1):.1%})."
+        f"the full grader fails {caught}, the kit {both} of those ({both / max(caught, 1):.1%})."
         f" Of these the full grader names {named}, and the kit gives {same} the same name. "
         f"It gives {other} a name that the full grader does not"
     )

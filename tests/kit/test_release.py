@@ -1,0 +1,92 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from grader.sandbox.settings import library_path
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def as_student(released, unpacked, tmp_path):
+    """Runs `grade` from the kit's wheel. With -S no .pth file leads to this repository."""
+    workspace = shutil.copytree(released / "student", tmp_path / "work")
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(unpacked), *library_path()])}
+
+    def run(*words, module=("-m", "grader")):
+        command = [sys.executable, "-S", *module, *words]
+        return subprocess.run(
+            command, cwd=workspace, env=environment, capture_output=True, encoding="utf-8"
+        )
+
+    run.workspace = workspace
+    return run
+
+
+def test_the_kit_works_without_this_repository(as_student, course, unpacked):
+    where = as_student(module=("-c", "import grader; print(grader.__file__); import reference"))
+    assert where.stdout.startswith(str(unpacked)) and "ModuleNotFoundError" in where.stderr
+
+    def check():
+        [result] = json.loads(as_student("check", "sarsa", "--json").stdout)["exercises"]
+        return result["status"], result["checks"][0]["mistake"]
+
+    assert check() == ("not_started", None)
+    file = as_student.workspace / "exercises" / "td_control.py"
+    edits = course.mistakes["q-learning-for-sarsa"].edits_for("sarsa")[0]
+    file.write_text(course.reference.source("sarsa", edits), encoding="utf-8")
+    assert check() == ("failed", "q-learning-for-sarsa")
+    file.write_text(course.reference.source("sarsa"), encoding="utf-8")
+    assert check() == ("passed", None)
+    assert "Hint 1" in as_student("hint", "sarsa").stdout
+    assert "cliff" in as_student("plot").stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["reference", "audit", "release", "class", "plot cliff --reference", "init x --course"],
+)
+def test_a_command_that_needs_the_reference_says_why_it_is_not_there(as_student, command):
+    result = as_student(*command.split())
+    assert result.returncode == 2
+    assert "kit holds no" in result.stderr
+
+
+def test_a_release_replaces_its_own_files_and_never_work(own_course, release, tmp_path):
+    out = tmp_path / "out"
+    assert release(own_course, out, "returns").exit_code == 0
+    notes = out / "student" / "notes.txt"
+    notes.write_text("mine", encoding="utf-8")
+    (own_course / "assignments" / "01-returns").rename(own_course / "assignments" / "00-returns")
+    assert release(own_course, out, "returns").exit_code == 0
+    assert [path.name for path in out.glob("student/lessons/*")] == ["00-returns.md"]
+    assert len(list(out.glob("student/*.whl"))) == 1 and notes.exists()
+
+    (out / "student" / "exercises" / "returns.py").write_text("# work", encoding="utf-8")
+    for _ in ("with the manifest", "and without"):
+        before = contents(out)
+        result = release(own_course, out, "returns")
+        assert result.exit_code == 2 and "returns.py" in result.output
+        assert contents(out) == before
+        (out / ".release.json").unlink(missing_ok=True)
+
+
+def test_an_authors_own_files_are_taken_only_where_the_checks_import_them(
+    own_course, release, tmp_path
+):
+    folder = own_course / "assignments" / "01-returns"
+    (folder / "answers.py").write_text("SECRET = 1", encoding="utf-8")
+    (folder / "sizes.py").write_text("SIZE = 1", encoding="utf-8")
+    with (folder / "checks.py").open("a", encoding="utf-8") as file:
+        file.write("\nimport sizes\n")
+    assert release(own_course, tmp_path / "out", "returns").exit_code == 0
+    with zipfile.ZipFile(next(tmp_path.glob("out/student/*.whl"))) as wheel:
+        names = {name.rpartition("01-returns/")[2] for name in wheel.namelist()}
+    assert "sizes.py" in names and "answers.py" not in names

@@ -1,0 +1,103 @@
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from grader.course import Course
+from grader.engine import grade_exercise, grade_submission
+from grader.kit.archives import zipped
+from grader.submission import Submission, read_files
+
+RIGHT = Path(__file__).parent.parent / "solutions" / "right"
+
+
+def graded(course, name, source, sandbox):
+    submission = Submission({"work.py": source.encode()}, course.modules)
+    return grade_exercise(course.exercises[name], submission, sandbox, seed=1)
+
+
+def summary(result):
+    return [(check.name, check.status, check.mistake) for check in result.checks]
+
+
+# Between them: spare resets, float32, and other tie-breaks than the reference's.
+@pytest.mark.parametrize("style", ["functional", "vectorised32"])
+def test_right_code_gets_full_marks_and_is_told_what_the_marking_adds(kit, sandbox, style):
+    submission = Submission(read_files([RIGHT / style]), kit.modules)
+    result = grade_submission(kit.select(), submission, sandbox, seed=1)
+    assert result.passed
+    assert '"action choice"' in result.notes[-1]
+
+
+def test_a_spare_reset_and_another_reading_are_right(course, kit, sandbox):
+    [reading] = course.readings["draws-before-update"].edits_for("q_learning")
+    spare = ("state, _ = env.reset()", "env.reset(); state, _ = env.reset()")
+    source = course.reference.source("q_learning", [*reading, spare])
+    assert graded(kit, "q_learning", source, sandbox).status == "passed"
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        "q-learning-for-sarsa",
+        "explores-non-greedy-only",
+        "seed-inside-function",
+        "same-reset-seed",
+        "step-cap",
+    ],
+)
+def test_a_known_mistake_gets_the_full_graders_verdict(course, kit, sandbox, mistake):
+    source = course.reference.source("sarsa", course.mistakes[mistake].edits_for("sarsa")[0])
+    result = graded(kit, "sarsa", source, sandbox)
+    assert summary(result) == summary(graded(course, "sarsa", source, sandbox))
+    [named] = [check for check in result.checks if check.mistake]
+    assert named.message.startswith(course.explanation(mistake))
+
+
+def test_an_action_off_the_recorded_tree_fails_the_action_choice_alone(course, kit, sandbox):
+    worst = ("best = q_values == max(q_values)", "best = q_values == min(q_values)")
+    result = graded(kit, "sarsa", course.reference.source("sarsa", [worst]), sandbox)
+    checks = {check.name: check for check in result.checks}
+    assert checks["update rule"].status == "passed"
+    assert "no chance at all" in checks["action choice"].message
+
+
+@pytest.fixture
+def spoiled(kit, course, tmp_path, sandbox):
+    """Grades the reference with a copy of the kit that `spoil(root)` has changed."""
+
+    def grade(spoil):
+        spoil(root := shutil.copytree(kit.root, tmp_path / "kit"))
+        name = "discounted_returns"
+        return graded(Course(root), name, course.reference.source(name), sandbox)
+
+    return grade
+
+
+def test_cases_that_no_longer_match_are_the_graders_error(spoiled):
+    def change_cases(root):
+        path = root / "assignments" / "01-returns" / "checks.py"
+        text = path.read_text(encoding="utf-8")
+        path.write_text(text.replace("random_values(rng,", "2 * random_values(rng,"), "utf-8")
+
+    result = spoiled(change_cases)
+    assert result.status == "error"
+    assert "do not match" in result.checks[0].message
+
+
+@pytest.mark.parametrize("damage", ["newer", "cut short", "missing"])
+def test_answers_that_cannot_be_read_are_the_graders_error(spoiled, damage):
+    def spoil(root):
+        path = root / "recorded-answers" / "discounted_returns.zip"
+        with zipfile.ZipFile(path) as archive:
+            index = json.loads(archive.read("index.json")) | {"format": 2}
+        newer = zipped({"index.json": json.dumps(index).encode()})
+        path.write_bytes(newer if damage == "newer" else path.read_bytes()[:100])
+        if damage == "missing":
+            path.unlink()
+
+    result = spoiled(spoil)
+    assert result.status == "error"
+    assert "Install the kit again" in result.checks[0].message

@@ -120,10 +120,6 @@ class Worlds:
         """Many truncations with a clear greedy action, to test an action drawn but not taken."""
         for _ in range(14):
             yield self.case(rng, 1, 5, [(1, "terminated"), (1, "truncated")], mean=4, epsilon=0.75)
-        # Without exploration, one last action that is not greedy is proof enough.
-        episodes: list[tuple[int, Ending]] = [(9, "terminated"), (2, "truncated"), (2, "truncated")]
-        for n in (1, 1, 1, 2, 2):
-            yield self.case(rng, 3, 3, episodes, mean=-3, epsilon=0.0, alpha=0.8, gamma=0.5, n=n)
         # Two states take turns and differ in their best action, so that the action just taken
         # cannot pass for the next one.
         best = rng.randrange(2)

@@ -95,7 +95,17 @@ class Actions(Check):
                 return
             log_wealth += sample.log_wealth
             fits = log_evidence(log_wealth) < -math.log(FITS)
+            if fits and sample.log_likelihood < 2 * math.log(FITS):
+                fits = not _reseeded(trial, run)  # a mistake that draws would not repeat itself
             yield sample.log_chance if fits else -math.inf
+
+    def reseeds(self, trial: Trial) -> bool:
+        """Whether the code fixes a seed, and makes the same draws twice in its longest run."""
+        if not _FIXED_SEED.search(trial.source):
+            return False
+        runs = [run for run in trial.all_runs(self._usable(trial)) if not run.outcome.fault]
+        longest = max(runs, key=lambda run: run.call.repeat or len(run.outcome.log), default=None)
+        return longest is not None and _reseeded(trial, longest)
 
     def _usable(self, trial: Trial) -> list[Scenario]:
         return [s for s in self.scenarios if s.needs is None or s.needs in trial.passed]
@@ -210,6 +220,13 @@ def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Find
     # Code that never draws repeats itself too, so a seed is blamed only where one is in sight.
     mistake = "seed-inside-function" if _FIXED_SEED.search(trial.source) else None
     return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, mistake, disagreement=True)
+
+
+def _reseeded(trial: Trial, run: Run) -> bool:
+    if not _FIXED_SEED.search(trial.source):
+        return False
+    second = trial.again(run)
+    return not second.outcome.fault and _choices(second) == _choices(run)
 
 
 def _unlikely(samples: Sequence[Sample], log_chance: float) -> list[Run]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..checks import Check, Finding, Trial
+from ..checks.actions import Actions
 from ..checks.cases import Run
 from ..checks.replay import Comparison, Replay, compare
 from ..checks.solution import Solution, TooManySequencesError
@@ -39,9 +40,11 @@ def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> st
     if finding.run and "env" in finding.run.case and trial.runner.global_envs:
         return "global-env"
     known = _known_mistake(trial, check, key) if finding.disagreement else None
-    return (
-        known or finding.mistake or ("keeps-state" if _keeps_state(trial, finding, key) else None)
-    )
+    if known or finding.mistake:
+        return known or finding.mistake
+    if finding.disagreement and isinstance(check, Actions) and check.reseeds(trial):
+        return "seed-inside-function"
+    return "keeps-state" if _keeps_state(trial, finding, key) else None
 
 
 @dataclass(eq=False)

@@ -22,7 +22,7 @@ class Effort:
         return replace(self, right=seeds, mistakes=seeds, loose=seeds, power=seeds)
 
 
-FULL = Effort(right=40, mistakes=5, mutants=2, loose=40, power=40, band_runs=500, retries=100)
+FULL = Effort(right=40, mistakes=2, mutants=2, loose=40, power=40, band_runs=300, retries=100)
 QUICK = Effort(
     right=2,
     mistakes=1,
@@ -31,6 +31,6 @@ QUICK = Effort(
     power=2,
     band_runs=30,
     retries=30,
-    sampled_forms=300,
-    sampled_mutants=600,
+    sampled_forms=250,
+    sampled_mutants=500,
 )

@@ -36,6 +36,8 @@ def require(table: Mapping[str, Any], key: str, kind: type, where: object) -> An
 
 def refuse_unknown(names: Collection[str], known: Collection[str], where: object) -> None:
     for name in names:
+        if not isinstance(name, str):
+            raise CourseError(f"{where}: expected a name in quotes, but found {name!r:.60}")
         if name not in known:
             raise CourseError(f"{where}: {name}: unknown name.{suggestion(name, known)}")
 

@@ -34,7 +34,8 @@ def exploring(rng):
 
 
 def sure_pulls(rng):
-    """Negative rewards keep the greedy arm changing."""
+    """Positive rewards keep the first arm greedy, and negative ones keep it changing."""
+    yield bandit(rng, 3, 4, decimals=1, epsilon=0.0, mean=4)
     for n_arms, pulls in ((2, 4), (2, 8), (3, 12), (5, 30), (4, 60)):
         yield bandit(rng, n_arms, pulls, epsilon=0.0, mean=-2)
 

@@ -39,7 +39,7 @@ EXPERIMENTS = [
         description="Q-learning falls for lucky gambles, and Double Q-learning does not",
         needs=list(TITLES),
         settings=list(TITLES),
-        repeats=400,
+        repeats=300,
         run=went_left,
         draw=draw_shares,
     )

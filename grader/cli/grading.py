@@ -15,12 +15,14 @@ from . import OWN_FAULT, options
 
 if TYPE_CHECKING:
     from ..course import Course, Exercise
+    from ..reports.terminal import Brevity
     from ..results import Result
     from ..sandbox.host import Sandbox
     from ..submission import Submission
 
 NOT_PASSED = 1
 FAILURES_SHOWN = 3
+SEE_MORE = "`grade check NAME` explains one, and `grade check --all` explains all."
 HAND_IN = "hand-in"
 
 
@@ -57,14 +59,15 @@ def check(
     if assignment or only or names:
         exercises = course.select(assignment, [*only, *course.named(names)])
     with open_sandbox(course) as sandbox:
+        from ..reports.terminal import Brevity
         from ..student.guidance import next_step
         from ..student.handin import read_work
         from ..submission import Submission
 
         def show(result: Result, submission: Submission, focus: Sequence[str] | None) -> None:
-            limit = None if in_full else 1 if focus is not None else FAILURES_SHOWN
+            brevity = Brevity(FAILURES_SHOWN if focus is None else 1, SEE_MORE, focus)
             advice = "" if as_json else next_step(result, plan, submission)
-            _print(result, exercises, as_json, limit, advice, focus)
+            _print(result, exercises, as_json, None if in_full else brevity, advice)
             _save_report(result, course, out)
 
         if watch:
@@ -109,6 +112,7 @@ def submit(
     exercises = course.select(assignment, only)
     with open_sandbox(course, path) as sandbox:
         from ..engine.reproduction import point_at
+        from ..reports.terminal import Brevity
         from ..student.handin import read_work, write_archive, write_report
         from ..submission import Submission
 
@@ -118,7 +122,8 @@ def submit(
         except UngradableError as error:
             _refuse(error, exercises, seed, as_json)
     point_at(result, path)
-    _print(result, exercises, as_json, FAILURES_SHOWN, more="The report explains them all.")
+    brevity = Brevity(FAILURES_SHOWN, "The report explains them all.", whole_table=True)
+    _print(result, exercises, as_json, brevity)
     if out or not as_json:
         from ..reports.html import render_report
 
@@ -191,18 +196,16 @@ def _print(
     result: Result,
     exercises: Sequence[Exercise],
     as_json: bool,
-    limit: int | None = None,
+    brevity: Brevity | None = None,
     advice: str = "",
-    focus: Sequence[str] | None = None,
-    more: str = "`grade check NAME` explains one, and `grade check --all` explains all.",
 ) -> None:
-    from ..reports.terminal import Brevity, render
+    from ..reports.terminal import render
 
     if as_json:
         click.echo(json.dumps(result.to_json(), allow_nan=False))
         return
     headings = {exercise.name: exercise.assignment.title for exercise in exercises}
-    click.echo(render(result, headings, Brevity(limit, more, focus) if limit else None, advice))
+    click.echo(render(result, headings, brevity, advice))
 
 
 def _save_report(result: Result, course: Course, out: Path | None) -> None:

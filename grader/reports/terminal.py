@@ -38,6 +38,7 @@ class Brevity:
     # While watching: the exercises that the last save touched. They come first, and the result
     # keeps to their assignment and to the causes, so as to fit a small window.
     focus: Sequence[str] | None = None
+    whole_table: bool = False  # every exercise and check is listed all the same
 
 
 def render(
@@ -49,7 +50,7 @@ def render(
     if brevity:
         troubled.sort(key=lambda e: (e.name not in (brevity.focus or ()), e.status != "failed"))
         explained = troubled[: brevity.failures]
-    if brevity and len(result.exercises) > 1:
+    if brevity and not brevity.whole_table and len(result.exercises) > 1:
         lines = [*_short_table(result, headings, explained, brevity.focus)]
     else:
         lines = [*_table(result, headings)]

@@ -1,5 +1,6 @@
 """Traces, linear methods and policy gradients: right styles pass, and cases can be made again."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -44,10 +45,11 @@ def test_code_for_numbered_states_loses_only_mountain_car_and_the_call_can_be_pa
     source = COURSE.reference.source("semi_gradient_sarsa", edits)
     [cause] = causes("semi_gradient_sarsa", source)
     assert cause.name == "MountainCar"
+    pasted = re.sub("from exercises.*", "", cause.reproduce)
     with pytest.raises(TypeError):
-        exec(source + cause.reproduce, {})
+        exec(source + pasted, {})
     names = {"semi_gradient_sarsa": COURSE.reference.function("semi_gradient_sarsa")}
-    exec(cause.reproduce, names)
+    exec(pasted, names)
     assert names["arguments"][0].observation_space.shape == (2,)
 
 

@@ -93,6 +93,10 @@ class Actions(Check):
             if isinstance(sample, Finding):
                 yield -math.inf
                 return
+            if not sample.histories and "env" in run.case:
+                # To say nothing of a run must not count as having foreseen it.
+                yield -len(run.tape.actions) * math.log(run.tape.spaces[1].n)
+                continue
             log_wealth += sample.log_wealth
             fits = log_evidence(log_wealth) < -math.log(FITS)
             if fits and sample.log_likelihood < 2 * math.log(FITS):

@@ -24,6 +24,8 @@ LENGTHS = (1, 2, 3, 4, 5, 6, 7, 9, 12, 16, 24, 40, MAX_STEPS)
 SEEDS_TO_CHOOSE_FROM = 6
 MAX_ROUNDS = 3
 WALKS = 4  # of each tree, to reach several of its leaves
+MAX_PARTIAL_TREES = 10
+PARTIAL_WALKS = 12  # of a tree that has only its shortest runs, which most walks miss
 MAX_DRAWS = 900  # in one batch of a scenario that tests the actions
 
 
@@ -51,12 +53,16 @@ class Chooser:
         cases = dict(enumerate(cases_of(scenario, seed)))
         played = [number for number, case in cases.items() if "env" in case]
         choices = self._trees(scenario, played) if played else []
+        if not tests_draws:
+            missing = sorted(set(played) - {choice.pick.number for choice in choices})
+            natural = [n for n in missing if not isinstance(cases[n]["env"], Scripted)]
+            partial = (self._shortest(scenario, Pick(seed, n)) for n in natural[:MAX_PARTIAL_TREES])
+            choices += [choice for choice in partial if choice.leaves]
         if choices:
             steps = sum(len(choice.leaves[0].tape.steps) for choice in choices)
             draws = min(sum(_length(cases[number]) for number in played), MAX_DRAWS)
             for choice in choices:
-                walks = min(len(choice.leaves), WALKS)
-                walks = max(walks, math.ceil(draws / steps) * tests_draws)
+                walks = max(choice.pick.walks, math.ceil(draws / steps) * tests_draws)
                 choice.pick = choice.pick._replace(walks=walks)
         choices += [self._as_it_is(scenario, Pick(seed, n)) for n in cases if n not in played]
         return sorted(choices, key=lambda choice: choice.pick.number)
@@ -113,8 +119,16 @@ class Chooser:
             tape = leaves[0].tape
             if not tape.abandoned and (not cut.script or len(tape.episodes) == len(cut.script)):
                 cost = sum(cost_of(run, self._right[0]) for run in leaves)
+                cut = cut._replace(walks=min(len(leaves), WALKS))
                 return Choice(cut, leaves, tree, cost, allowance, turn)
         return None
+
+    def _shortest(self, scenario: Scenario, pick: Pick) -> Choice:
+        case, call = pick.build(scenario, self._exercise.parameters)
+        tree = Tree(scenario, case, call, self._function)
+        leaves = tree.shortest(self._scout, CASE_ALLOWANCES[0])
+        pick = pick._replace(walks=PARTIAL_WALKS, fingerprint=fingerprint(call))
+        return Choice(pick, leaves, tree, sum(cost_of(run, self._scout) for run in leaves))
 
     def _as_it_is(self, scenario: Scenario, pick: Pick) -> Choice:
         case, call = pick.build(scenario, self._exercise.parameters)

@@ -1,7 +1,7 @@
 """Records the known mistakes. There are a hundred for one reference, so each gets a small share.
 
-That costs no detection, for which only the right answers matter. All mistakes get the same runs,
-so that none fits a student's code merely by having been asked less.
+That costs no detection, for which only the right answers matter. All mistakes start with the same
+runs, so that any two are compared on some.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from .choosing import Choice
 from .sheets import SheetWriter
 
 # In replayed steps, for each scenario and mistake.
-LEAF_ALLOWANCE = 300
+LEAF_ALLOWANCE, RARE_LEAF_ALLOWANCE = 220, 700
 TREE_ALLOWANCE = 1000
 # A mistake that shows in this share of the first runs is told there, and needs no later ones.
 PLAIN = 0.3
@@ -51,19 +51,39 @@ class MistakeRecorder:
             for scenario in check.scenarios:
                 waits = bool(names & set(check.needs) or (self._acts and scenario.needs))
                 later[scenario.name] = waits and later.get(scenario.name, True)
-        ask = _some_trees if self._acts else _some_leaves
         self._first, self._later = (
-            [question for name in later if later[name] == waits for question in ask(choices[name])]
-            for waits in (False, True)
+            [choices[name] for name in later if later[name] == waits] for waits in (False, True)
         )
+        self._questions: dict[tuple[int, int], list[Question]] = {}
 
     def sheet(self, mistake: Solution) -> Sheet:
         sheet = SheetWriter()
-        shown = [each for question in self._first for each in self._ask(question, mistake, sheet)]
-        if not shown or sum(shown) < PLAIN * len(shown):
-            for question in self._later:
-                self._ask(question, mistake, sheet)
+        share = self._share(self._first, LEAF_ALLOWANCE, mistake, sheet)
+        if share < PLAIN:
+            later = self._share(self._later, LEAF_ALLOWANCE, mistake, sheet)
+            # One that shows seldom needs more runs to be met, and to be told from its like.
+            for scenarios, shown in ((self._first, share), (self._later, later)):
+                if shown and not self._acts:
+                    self._share(scenarios, RARE_LEAF_ALLOWANCE, mistake, sheet)
         return sheet.finish(DIGITS)
+
+    def _share(
+        self,
+        scenarios: Sequence[Sequence[Choice]],
+        allowance: int,
+        mistake: Solution,
+        sheet: SheetWriter,
+    ) -> float:
+        """Records the mistake, and returns the share of the runs in which it shows."""
+        shown = []
+        for choices in scenarios:
+            key = id(choices), allowance
+            if key not in self._questions:
+                asked = _some_trees(choices) if self._acts else _some_leaves(choices, allowance)
+                self._questions[key] = asked
+            for question in self._questions[key]:
+                shown += self._ask(question, mistake, sheet)
+        return sum(shown) / max(len(shown), 1)
 
     def _ask(self, question: Question, mistake: Solution, sheet: SheetWriter) -> list[bool]:
         """Returns, for each run, whether the mistake shows in it."""
@@ -113,7 +133,7 @@ def _acted(
     return mine
 
 
-def _some_leaves(choices: Sequence[Choice]) -> list[Question]:
+def _some_leaves(choices: Sequence[Choice], allowance: int) -> list[Question]:
     """A leaf of each tree in turn, which favours the small trees, whose leaves are often reached.
 
     The first is where ties go to the first action, as in most students' code.
@@ -126,7 +146,7 @@ def _some_leaves(choices: Sequence[Choice]) -> list[Question]:
     spent = 0.0
     for turn in range(max(map(len, waiting), default=0)):
         for (choice, runs), leaves in zip(questions, waiting, strict=True):
-            if turn < len(leaves) and (spent < LEAF_ALLOWANCE or not turn):
+            if turn < len(leaves) and (spent < allowance or not turn):
                 runs.append(leaves[turn])
                 spent += choice.cost / len(leaves)
     return questions

@@ -105,6 +105,7 @@ def _quoted(text: str) -> str:
 def _workspace(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Made from the kit's own course, so it can hold nothing else. That tries the course, too."""
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, RECORDED).mkdir()
         for name, content in course_files.items():
             (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import copy
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from ..environments.problems import Problem
 from ..sandbox.calls import RESET, Call, Outcome, Rng
 
 MAX_STEPS = 72
+MAX_NODES = 300  # that are visited in search of the shortest runs
 CALL_COST = 3  # what starting a replay costs, in steps
 
 
@@ -70,6 +73,27 @@ class Tree:
             raise TooLargeError from error
         return leaves
 
+    def shortest(self, solution: Solution, allowance: float) -> list[Run]:
+        """The runs that end soonest, where episodes can neither be cut nor be followed to the end.
+
+        They serve to compare results, but are no fair sample for a test of the draws.
+        """
+        leaves: list[Run] = []
+        pending: deque[tuple[int, ...]] = deque([()])
+        for _ in range(MAX_NODES):
+            if not pending or allowance <= 0:
+                break
+            start = pending.popleft()
+            guide = _Guide(self._case["env"], self._call.env_seed, start[:MAX_STEPS])
+            if guide.play() < self._case.get("n_episodes", math.inf):
+                pending += [(*start, action) for action in sorted(self._actions)]
+                continue
+            run = Run(self._scenario, 0, 0, self._case, self._call, Outcome(log=guide.log))
+            with suppress(TooManySequencesError):
+                allowance -= cost_of(run, solution)
+                leaves.append(run)
+        return leaves
+
     def is_whole(self, leaves: Sequence[Run]) -> bool:
         return len(leaves) == len(self._actions) ** len(leaves[0].tape.actions)
 
@@ -122,6 +146,16 @@ class _Guide:
         self.log: list[int] = []
         self._dynamics, self._start = problem.open(seed), start
         self._steps = 0
+
+    def play(self) -> int:
+        """Takes the given actions with no reference, and returns how many episodes they end."""
+        ended, playing = 0, False
+        for action in self._start:
+            if not playing:
+                self.reset()
+            playing = not any(self.step(action)[2:4])
+            ended += not playing
+        return ended
 
     def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
         self.log.append(RESET)

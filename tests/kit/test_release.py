@@ -7,7 +7,10 @@ import zipfile
 
 import pytest
 
+from grader.course import load_course
+from grader.engine import grade_submission
 from grader.sandbox.settings import library_path
+from grader.submission import Submission
 
 
 def contents(folder):
@@ -90,3 +93,37 @@ def test_an_authors_own_files_are_taken_only_where_the_checks_import_them(
     with zipfile.ZipFile(next(tmp_path.glob("out/student/*.whl"))) as wheel:
         names = {name.rpartition("01-returns/")[2] for name in wheel.namelist()}
     assert "sizes.py" in names and "answers.py" not in names
+
+
+OWN_ENVIRONMENT = """
+from functools import partial
+
+from grader.checks import gym_checks
+from grader.environments.env import TableEnv
+from grader.environments.table import Table
+
+# Action 0 stays, so an episode can be of any length.
+DOOR = Table([[[(1.0, 0, -1.0, False)], [(1.0, 0, 2.0, True)]]], [1.0], noise=1)
+CHECKS["td0"] = gym_checks(partial(TableEnv, DOOR))
+"""
+
+
+def test_in_an_authors_own_environment_the_kit_compares_what_it_can_and_names_the_rest(
+    own_course, release, tmp_path, sandbox
+):
+    path = own_course / "assignments" / "05-td-prediction" / "checks.py"
+    path.write_text(path.read_text(encoding="utf-8") + OWN_ENVIRONMENT, encoding="utf-8")
+    assert release(own_course, tmp_path / "out", "td-prediction").exit_code == 0
+    with zipfile.ZipFile(next(tmp_path.glob("out/student/*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    kit = load_course(tmp_path / "site" / "grader" / "builtin")
+
+    def grade(*edits):
+        source = load_course(own_course).reference.source("td0", edits)
+        submission = Submission({"work.py": source.encode()}, kit.modules)
+        return grade_submission([kit.exercises["td0"]], submission, sandbox, seed=1)
+
+    right = grade()
+    assert right.passed
+    assert 'td0: only the marking can judge "action choice"' in right.notes[-1]
+    assert grade(("gamma * ", "")).exercises[0].checks[0].status == "failed"

@@ -11,7 +11,7 @@ EPISODES = 200  # on the mountain; the walk gets ten times as many
 STATES, REACH, GROUPS = 1000, 100, 10
 METHODS = {
     "gradient_mc": ("Gradient Monte Carlo", 0.0012),
-    "semi_gradient_td0": ("Semi-gradient TD(0)", 0.01),
+    "semi_gradient_td0": ("Semi-gradient TD(0)", 0.005),
 }
 TILES = mountain_car_tiles()
 STEP_SIZES = [0.1, 0.5]  # before they are divided by the number of tilings

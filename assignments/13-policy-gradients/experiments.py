@@ -34,7 +34,9 @@ def draw_rewards_and_policies(figure, results):
     middles = np.arange(1, EPISODES + 1).reshape(-1, SMOOTHING).mean(axis=1)
     chances = np.linspace(0.03, 0.97, 200)
     hill.plot(chances, start_value(chances), color="0.6", linewidth=1.2)
-    hill.plot(FIRST_CHANCES[1], start_value(FIRST_CHANCES[1]), "s", color="0.3", label="At first")
+    first = FIRST_CHANCES[1], start_value(FIRST_CHANCES[1])
+    hill.plot(*first, "s", color="0.3")
+    hill.annotate("Where all begin", first, (8, 0), textcoords="offset points", va="center")
     for place, (name, runs) in enumerate(results.items()):
         rewards, rights = map(np.array, zip(*runs, strict=True))
         smooth = rewards.mean(axis=0).reshape(-1, SMOOTHING).mean(axis=1)
@@ -46,7 +48,6 @@ def draw_rewards_and_policies(figure, results):
     curves.set(xlim=(0, EPISODES), ylim=(-90, -5))
     curves.legend(loc="lower right")
     hill.set(title="Where each run ends", xlabel="Chance of going right", xlim=(0, 1))
-    hill.legend(loc="lower center")
 
 
 EXPERIMENTS = [

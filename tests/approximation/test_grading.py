@@ -1,6 +1,5 @@
 """Traces, linear methods and policy gradients: right styles pass, and cases can be made again."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -40,16 +39,21 @@ def test_a_failure_shows_the_tiles(causes):
     assert "tiles = [[0, 1], [2, 3]], by state" in cause.message
 
 
-def test_code_for_numbered_states_loses_only_mountain_car_and_the_call_can_be_pasted(causes):
+def test_code_for_numbered_states_loses_only_mountain_car_in_a_call_that_can_be_pasted(
+    causes, tmp_path, monkeypatch
+):
     edits = [("tiles(state)", "tiles(int(state))")]
     source = COURSE.reference.source("semi_gradient_sarsa", edits)
     [cause] = causes("semi_gradient_sarsa", source)
     assert cause.name == "MountainCar"
-    pasted = re.sub("from exercises.*", "", cause.reproduce)
-    with pytest.raises(TypeError):
-        exec(source + pasted, {})
-    names = {"semi_gradient_sarsa": COURSE.reference.function("semi_gradient_sarsa")}
-    exec(pasted, names)
+    monkeypatch.chdir(tmp_path)
+    answer = tmp_path / "exercises" / "answer.py"
+    answer.parent.mkdir()
+    answer.write_text(source, encoding="utf-8")
+    with pytest.raises(TypeError, match="scalar"):
+        exec(cause.reproduce, {})
+    answer.write_text(COURSE.reference.source("semi_gradient_sarsa"), encoding="utf-8")
+    exec(cause.reproduce, names := {})
     assert names["arguments"][0].observation_space.shape == (2,)
 
 

@@ -8,6 +8,7 @@ import textwrap
 import click
 
 from ..checks.wording import plural
+from ..reports.terminal import mark
 from ..reports.text import printable
 from .report import Part, Record, Report
 
@@ -21,10 +22,10 @@ def render(report: Report) -> str:
     for part in report.parts:
         lines += _details(part, width)
     for part in report.parts:
-        mark = click.style("✗", fg="red") if part.failures else click.style("✓", fg="green")
+        sign = mark("failed" if part.failures else "passed")
         summary = part.summary if part.records else "Nothing to try."
         text = _fill(summary, NAME_WIDTH, width)[NAME_WIDTH:]
-        lines.append(f"{mark} {part.name:{NAME_WIDTH - 2}}{text}")
+        lines.append(f"{sign} {part.name:{NAME_WIDTH - 2}}{text}")
     failures = sum(len(part.failures) for part in report.parts)
     verdict = f"The audit failed in {plural(failures, 'place')}" if failures else "The audit passed"
     scope = f"{plural(len(report.exercises), 'exercise')}, seed {report.seed}"
@@ -46,8 +47,8 @@ def _details(part: Part, width: int) -> list[str]:
 
 def _record(record: Record, width: int) -> list[str]:
     """The subject is never wrapped, so that it can be copied."""
-    mark = click.style("✗", fg="red") if record.failure else click.style("·", fg="yellow")
-    return [f"  {mark} {printable(record.subject)}", _fill(record.failure or record.note, 6, width)]
+    sign = mark("failed" if record.failure else "blocked")
+    return [f"  {sign} {printable(record.subject)}", _fill(record.failure or record.note, 6, width)]
 
 
 def _fill(text: str, indent: int, width: int) -> str:

@@ -119,7 +119,7 @@ def _short_table(
         elif all(exercise.status == "not_started" for exercise in members):
             untouched += 1
         else:
-            yield f"{title:{room + 15}} {''.join(_mark(exercise.status) for exercise in members)}"
+            yield f"{title:{room + 15}} {''.join(mark(exercise.status) for exercise in members)}"
     if untouched:
         yield style(f"{untouched} more assignment{'s' * (untouched > 1)}, not started", dim=True)
 
@@ -132,11 +132,11 @@ def _room(exercises: Sequence[ExerciseResult]) -> int:
 def _rows(exercise: ExerciseResult, room: int, with_checks: bool) -> Iterator[str]:
     word = WORDS.get(exercise.status, "")
     name = f"{exercise.name:{max(room - len(word), 0)}}{style(word, dim=True) if word else ''}"
-    yield f"  {_mark(exercise.status)} {name} {_score(exercise)}"
+    yield f"  {mark(exercise.status)} {name} {_score(exercise)}"
     # An exercise that never ran has nothing to say check by check.
     for check in exercise.checks if with_checks and not word else ():
         row = f"{one_line(check.name):{max(room - 4, 0)}} {_score(check)}"
-        yield f"      {_mark(check.status)} {style(row, dim=check.status == 'passed')}"
+        yield f"      {mark(check.status)} {style(row, dim=check.status == 'passed')}"
 
 
 def _causes(exercise: ExerciseResult) -> list[CheckResult]:
@@ -152,7 +152,7 @@ def _failures(exercise: ExerciseResult, told: dict[str, str], causes_only: bool)
         title = exercise.name + f": {check.name}" * (check.status == "failed")
         place = f"  ({one_line(exercise.file)}, line {exercise.line})" if exercise.file else ""
         yield ""
-        yield f"{_mark(check.status)} {style(title, bold=True)}{style(place, dim=True)}"
+        yield f"{mark(check.status)} {style(title, bold=True)}{style(place, dim=True)}"
         first = told.setdefault(check.mistake or check.message, exercise.name)
         if first != exercise.name:
             kind = "mistake" if check.mistake else "cause"
@@ -190,9 +190,9 @@ def _score(scored: Result | ExerciseResult | CheckResult) -> str:
     return f"{points(scored.score):>4} / {points(scored.max_score)}"
 
 
-def _mark(status: Status) -> str:
-    mark, plain, colour = MARKS[status]
-    return style(mark if _unicode() else plain, fg=colour)
+def mark(status: Status) -> str:
+    symbol, plain, colour = MARKS[status]
+    return style(symbol if _unicode() else plain, fg=colour)
 
 
 def _unicode() -> bool:

@@ -10,6 +10,10 @@ def bandit(rng, n_arms, pulls, **settings):
     return WORLDS.case(rng, 1, n_arms, [(1, "aliased")] * pulls, **settings)
 
 
+def arms(means, noise=0.0):
+    return Table([[[(1.0, 0, mean, True)] for mean in means]], [1.0], noise)
+
+
 def tiny(rng):
     for n_arms, pulls in ((2, 1), (2, 2), (2, 3), (3, 2), (2, 5), (3, 6), (3, 9)):
         yield bandit(rng, n_arms, pulls, decimals=1, alpha=0.4, epsilon=0.6)
@@ -47,6 +51,8 @@ def close_bounds(rng):
     for mean in (3, -3):
         yield bandit(rng, 4, 8, c=0.0, mean=mean)
         yield bandit(rng, 3, 6, c=1e4, mean=mean, scale=1e4)
+    for means in ([0.0, 1.3, 0.0], [-0.7, 0.0, 0.0, 0.0]) * 2:  # a mean of 0 is no sign of untried
+        yield bandit(rng, len(means), 12, env=Natural(arms(means)))
 
 
 def no_baseline(rng):
@@ -63,7 +69,7 @@ def strong_preferences(rng):
 TINY, VARIED = Scenario("tiny runs", tiny), Scenario("varied runs", varied)
 MANY, SURE = Scenario("many pulls", many_pulls, seconds=20), Scenario("sure pulls", sure_pulls)
 THREE_ARMS = {
-    "env": Natural(Table([[[(1.0, 0, mean, True)] for mean in (1.0, -0.5, 2.0)]], [1.0], noise=1)),
+    "env": Natural(arms([1.0, -0.5, 2.0], noise=1)),
     "n_episodes": 200,
     "epsilon": 1.0,  # so that no tie-break matters
 }

@@ -2,7 +2,8 @@ import numpy as np
 
 from grader.checks import Converges, Worlds, action_values_of, learning_checks, state_values_of
 from grader.environments.fork import fork
-from grader.environments.problems import Natural
+from grader.environments.problems import Natural, Scripted
+from grader.environments.table import Table
 
 # Episodes of at most two steps bound the ratios.
 AT_THE_FORK = {
@@ -27,13 +28,31 @@ def mild_ratios(rng, case):
     return {"behavior": (case["behavior"] + case["target"]) / 2} if long else {}
 
 
+class OffPolicyWorlds(Worlds):
+    def varied(self, rng):
+        """Also pairs whose only visits have weight 0."""
+        yield from super().varied(rng)
+        for _ in range(3):
+            target = np.tile([0.0, 0.0, 0.0, 1.0], (6, 1))
+            yield self.case(rng, 5, 4, [(6, "terminated")], target=target)
+
+    def last_draws(self, rng):
+        """Truncation comes in a state whose likely action is not that of the state before."""
+        onward = Table([[[(1.0, 1, 4.0, False)]] * 2] * 2, [1.0, 0.0], noise=1)
+        episodes = [(2, "terminated"), (1, "truncated")]
+        behavior = np.array([[0.95, 0.05], [0.05, 0.95], [0.5, 0.5]])
+        policies = {"behavior": behavior, "target": 0.95 - 0.9 * behavior}
+        for _ in range(24):
+            yield self.case(rng, 2, 2, episodes, env=Scripted(onward, episodes), **policies)
+
+
 CHECKS = {
-    "off_policy_mc_prediction": learning_checks(converges()),
+    "off_policy_mc_prediction": learning_checks(converges(), worlds=OffPolicyWorlds()),
     "per_decision_importance_sampling": learning_checks(
         converges(state_values_of("target", at_start=True)), worlds=Worlds(one_start=True)
     ),
     "off_policy_n_step_sarsa": learning_checks(
-        converges(), truncation="draws", worlds=Worlds(extra=mild_ratios)
+        converges(), truncation="draws", worlds=OffPolicyWorlds(extra=mild_ratios)
     ),
     "n_step_tree_backup": learning_checks(converges(), truncation="bootstraps"),
 }

@@ -16,11 +16,14 @@ WORLDS = Worlds(extra=planning_steps)
 
 
 def lopsided(rng):
-    """One pair is met once and another again and again, yet both must be replayed as often."""
-    for _ in range(24):
-        episodes = [(5, "terminated")]
-        env = Scripted(Table([[[(1.0, 1, 3.0, False)]] * 2] * 2, [1.0, 0.0], noise=2), episodes)
-        yield WORLDS.case(rng, 2, 2, episodes, env=env, epsilon=0.0)
+    """One pair is met ten times before the other is, yet both must be replayed as often.
+
+    With a single action there is nothing to search until the last step.
+    """
+    episodes = [(1, "terminated")] * 9 + [(2, "terminated")]
+    env = Scripted(Table([[[(1.0, 1, 3.0, False)]]] * 2, [1.0, 0.0], noise=2), episodes)
+    for _ in range(16):
+        yield WORLDS.case(rng, 2, 1, episodes, env=env, n_planning=3, alpha=0.2)
 
 
 def none_or_much(rng):
@@ -45,6 +48,9 @@ CHECKS = {
         "choice of what to replay",
         Converges("converges to the optimal values", WALK, optimal_action_values),
         worlds=WORLDS,
-        more=[Scenario("lopsided visits", lopsided), Scenario("no planning or much", none_or_much)],
+        more=[
+            Scenario("no planning or much", none_or_much),
+            Scenario("lopsided visits", lopsided, needs="action choice"),
+        ],
     )
 }

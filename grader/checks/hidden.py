@@ -29,7 +29,8 @@ class HiddenDraws(Actions):
 
     @staticmethod
     def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
-        return [draw for draw in draws if draw.hidden]
+        # A solution that draws nothing is sure of its result, and is not merely silent about it.
+        return [draw for draw in draws if draw.hidden] or [Draw(0, [1.0], 0, True, True)]
 
 
 class SeenActions(Actions):
@@ -120,10 +121,11 @@ def hidden_draw_checks(
     truncation, and one more, named `draws`, of how its hidden draws fall.
 
     `more` are further short runs, in which the result, the actions and the draws are all tested.
+    One that `needs` another check serves the test of the draws alone.
     """
     short = ShortWorlds(worlds or Worlds())
     tiny, varied = Scenario("tiny runs", short.tiny), Scenario("varied runs", short.varied)
-    many = [Scenario("many short runs", short.many), *more]
+    many = [Scenario("many short runs", short.many), *(s for s in more if not s.needs)]
     long = Scenario("clear-cut actions", short.clear_cut, ROOMY, searched=False)
     aliased = Scenario("aliased endings", short.aliased)
     for check in convergence:
@@ -133,7 +135,7 @@ def hidden_draw_checks(
         Endings(ENDING, [aliased], short.worlds.long_episode, needs=[UPDATE]),
         Replay(TRUNCATION, [Scenario("truncated", short.truncated)], needs=[UPDATE]),
         SeenActions(ACTIONS, [*many, long], needs=[UPDATE], ties=True, learned=True),
-        HiddenDraws(draws, many, needs=[UPDATE], learned=True),
+        HiddenDraws(draws, [many[0], *more], needs=[UPDATE], learned=True),
         *convergence,
     ]
 

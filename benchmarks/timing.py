@@ -1,5 +1,6 @@
 """Times whole commands. CPU time includes every process that the command waited for."""
 
+import compileall
 import os
 import resource
 import subprocess
@@ -12,6 +13,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 GRADE = [str(Path(sys.executable).with_name("grade"))]
 ONE_BLAS_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+
+# An installed package has its bytecode, and a checkout may not have been allowed to write it.
+compileall.compile_dir(ROOT / "grader", quiet=1)
 
 
 @dataclass

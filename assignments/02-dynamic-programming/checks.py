@@ -43,6 +43,15 @@ def with_a_quick_state(rng):
     return case
 
 
+def with_one_slow_state(rng):
+    """Only the largest change, and no mean of them, shows that one state is still moving."""
+    case = model(rng, 9, 2, 0.8, 0.0, (3, 9))
+    slow = rng.randrange(1, 8)
+    case["P"][:] = 0
+    case["P"][slow, :, slow] = 1
+    return case | {"tol": 1e-3}
+
+
 def slow_model(rng, values):
     """The first state needs 1,400 sweeps, in place or not, long after the last has settled."""
     P = np.array([[[1.0, 0.0]] * 2, [[0.0, 0.5]] * 2])
@@ -54,6 +63,7 @@ def slow_models(rng):
     case = model(rng, 3, 2, 0.8, 0.2, (3, 9))
     yield case | {"R": case["R"] / 1000, "tol": 1e-8}
     yield with_a_quick_state(rng)
+    yield with_one_slow_state(rng)
     yield slow_model(rng, (3, 4))
 
 
@@ -84,6 +94,7 @@ def fine_plans(rng):
     case = model(rng, 3, 2, 0.8, 0.2, (3, 9))
     yield with_clear_optimum(rng, case | {"V": case["V"] / 1000, "tol": 1e-8}, unit=0.001)
     yield with_clear_optimum(rng, with_a_quick_state(rng))
+    yield with_clear_optimum(rng, with_one_slow_state(rng))
 
 
 def slow_plans(rng):

@@ -28,7 +28,7 @@ SUSPICIOUS = 5.0
 MAX_BATCHES = 8
 # A known mistake is named only if the draws fit it at this level.
 FITS = 1e-3
-_FIXED_SEED = re.compile(r"^[ \t]+[^#\n]*\b(seed|default_rng|RandomState|Random)\([^)]", re.M)
+_FIXED_SEED = re.compile(r"^[ \t][^#\n]*\b(seed|default_rng|RandomState|Random)\([^)]", re.M)
 
 
 class Actions(Check):
@@ -84,6 +84,7 @@ class Actions(Check):
     ) -> Iterator[float]:
         """The log likelihood of the actions, while the mistake passes a stricter test."""
         log_wealth = np.zeros(BETS)
+        judged: list[Sample] = []
         for run in trial.all_runs(self._usable(trial), batches):
             try:
                 sample = self._sample(trial, run, mistake)
@@ -97,11 +98,25 @@ class Actions(Check):
                 # To say nothing of a run must not count as having foreseen it.
                 yield -len(run.tape.actions) * math.log(run.tape.spaces[1].n)
                 continue
+            judged.append(sample)
             log_wealth += sample.log_wealth
             fits = log_evidence(log_wealth) < -math.log(FITS)
             if fits and sample.log_likelihood < 2 * math.log(FITS):
                 fits = not _reseeded(trial, run)  # a mistake that draws would not repeat itself
             yield sample.log_chance if fits else -math.inf
+        # A kit may have no record of the mistake just where the code went wrong.
+        if trial.exercise.record and 0 in batches and not self._beats(trial, judged, right):
+            yield -math.inf
+
+    def _beats(self, trial: Trial, samples: Sequence[Sample], right: Solution) -> bool:
+        """Whether a mistake's samples are likelier than the reference's of the same runs."""
+        lead = 0.0
+        for sample in samples:
+            other = self._sample(trial, sample.run, right)
+            if isinstance(other, Finding):
+                return True
+            lead += sample.log_chance - other.log_chance if other.histories else 0.0
+        return lead > 0
 
     def reseeds(self, trial: Trial) -> bool:
         """Whether the code fixes a seed, and makes the same draws twice in its longest run."""

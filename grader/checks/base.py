@@ -109,6 +109,10 @@ class Check(ABC):
         ask more than slow but right code can give, and so end the child."""
         return None
 
+    def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
+        """Whether the run that failed is enough to clear a known mistake, as it mostly is."""
+        return False
+
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:

@@ -58,14 +58,14 @@ class History:
         width, rows = int(widths.max()), np.arange(len(draws))
         if widths.min() < width:
             lists = tuple(chances + [0.0] * (width - len(chances)) for chances in lists)
-        self.chances = chances = np.array(lists)
+        self.chances = chances = np.array(lists, order="F")  # quicker to reduce along rows
         choice, hidden = np.array(choices), np.array(hidden_flags)
         self.likeliest = top = chances == chances.max(axis=1, keepdims=True)
         tied = (top.sum(axis=1) > 1) & ~np.array(uniform) & ties
         settled = ~(top & tied[:, None])  # options whose own chance no tie-break can change
 
         before, in_state = _earlier_rows(draws, states)
-        option = np.empty((len(draws), 3 + min(width, MAX_OPTIONS)), dtype=int)
+        option = np.empty((len(draws), 3 + min(width, MAX_OPTIONS)), dtype=int, order="F")
         option[:, 0], option[:, 1], option[:, 2] = choice[before], choice[in_state], widths - 1
         option[:, 3:] = np.arange(option.shape[1] - 3)
         kept = settled[rows[:, None], option]
@@ -98,8 +98,10 @@ class History:
         if self.impossible:
             return np.full(BETS, np.inf)
         contexts = self.contexts.T.astype(float)
-        stakes = np.log1p(self.expected[:, :, None] * np.expm1(LOG_FACTORS))
-        paid = (contexts @ stakes.reshape(len(stakes), -1)).reshape(BETS[0], -1, BETS[2])
+        # Chances take few distinct values, and a logarithm for each draw would be the dearest step.
+        distinct, which = np.unique(self.expected, return_inverse=True)
+        stakes = np.log1p(distinct[:, None] * np.expm1(LOG_FACTORS)).take(which.ravel(), axis=0)
+        paid = (contexts @ stakes.reshape(len(self.draws), -1)).reshape(BETS[0], -1, BETS[2])
         wealth = np.zeros(BETS)
         wealth[:, : paid.shape[1]] = (contexts @ self.happened)[:, :, None] * LOG_FACTORS - paid
         return wealth

@@ -65,6 +65,10 @@ class Exact(Check):
                 return finding
         return None
 
+    def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
+        finding = self._compare(trial, run, mistake)
+        return bool(finding and finding.disagreement)
+
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:

@@ -132,6 +132,12 @@ class Replay(Check):
         # A point needs a positive result, so runs that say nothing cannot earn one.
         return set_aside[0].finding(trial) if len(set_aside) > matched else None
 
+    def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
+        try:
+            return not Comparison(run, mistake).matching
+        except TooManySequencesError:
+            return False
+
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:

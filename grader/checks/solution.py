@@ -26,6 +26,7 @@ from .tape import Tape
 from .values import parts_of
 
 MAX_SEQUENCES = 5000
+_new = tuple.__new__  # makes a named tuple in half the time, which counts at every step
 
 
 class Draw(NamedTuple):
@@ -183,7 +184,8 @@ class _Stage:
             raise _OverdrawnError((position, self._pending))
         else:
             choice, self._pending = self._actions[position], self._drawn
-        self.draws.append(Draw(position, _as_list(n, p), choice, hidden, p is None))
+        chances = p.tolist() if type(p) is np.ndarray else _as_list(n, p)
+        self.draws.append(_new(Draw, (position, chances, choice, hidden, p is None)))
         return choice
 
     def integers(self, n: int) -> int:

@@ -50,7 +50,7 @@ class Tape:
 
     @cached_property
     def largest_reward(self) -> float:
-        return max((abs(step[1]) for step in self.steps), default=0.0)
+        return max([abs(step[1]) for step in self.steps], default=0.0)
 
     def nudged(self, nudge: int) -> list[tuple[Any, float, bool, bool]]:
         """The steps with their rewards moved slightly. `k` and `-k` move them opposite ways."""

@@ -81,6 +81,9 @@ class Worlds:
             episodes = _ending(lengths, "terminated")
             settings = {"epsilon": 0.0, "alpha": 0.8, "gamma": 0.5, "mean": -1, "policy": policy}
             yield self.by_hand(rng, n_states, n_actions, episodes, **settings)
+        # Values that are small and close are not tied.
+        episodes = _ending([3] * 6, "terminated")
+        yield self.case(rng, 1, 3, episodes, epsilon=0.0, mean=-1, scale=1e-3)
 
     def many_episodes(self, rng: Random) -> Iterator[Case]:
         """Shows what drifts over time. A large epsilon shows a wrong one in the fewest draws."""

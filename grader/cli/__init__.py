@@ -3,6 +3,7 @@ the engine only when it runs, so that `--help` loads no numerical library."""
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import os
@@ -75,6 +76,8 @@ def main() -> None:
     # The arrays are tiny, so BLAS threads would only cost start-up time and make forking unsafe.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
+    # Imports make most of the objects that a short command ever has, and none of them is garbage.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

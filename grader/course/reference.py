@@ -66,6 +66,7 @@ class Module:
 class Reference:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._compiled: dict[tuple[object, ...], list[CodeType]] = {}
         self.modules = {path.stem: Module(path) for path in sorted(folder.glob("*.py"))}
         self.functions = {
             name: (module, definition.node)
@@ -80,9 +81,13 @@ class Reference:
 
     def function(self, name: str, edits: Edits = ()) -> Callable[..., Any]:
         """Only what the function uses is run, so an import that serves annotations is free."""
+        key = (name, *edits)
+        if key not in self._compiled:
+            parts = self.parts(name, edits).items()
+            self._compiled[key] = [_compile(text, d.module.path, d.line) for d, text in parts]
         namespace: dict[str, Any] = {"__name__": __name__}
-        for definition, text in self.parts(name, edits).items():
-            exec(_compile(text, definition.module.path, definition.line), namespace)
+        for code in self._compiled[key]:
+            exec(code, namespace)
         return namespace[name]
 
     def source(self, name: str, edits: Edits = ()) -> str:

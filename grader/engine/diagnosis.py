@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..checks import Check, Finding, Trial
@@ -22,7 +23,7 @@ EXTRA_BATCHES = 3
 
 _FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected 4")
 _BARE_RESET = re.compile(
-    r"^\s*\w+\s*=\s*(?:int\()?[\w.]*env\w*\.reset\([^()]*\)\)?\s*(#.*)?$", re.M
+    r"^[ \t]*\w+ *= *(?:int\()?[\w.]{0,40}env\w{0,40}\.reset\([^()\n]{0,99}\)\)? {0,40}(#|$)", re.M
 )
 _PAIR_AS_STATE = re.compile(r"only integers, slices|unhashable type: 'dict'|not '?tuple")
 _NO_GLOBAL_ENV = re.compile(r"name '(env\w*)' is not defined")
@@ -39,7 +40,7 @@ def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> st
             return "global-env"
     if finding.run and "env" in finding.run.case and trial.runner.global_envs:
         return "global-env"
-    known = _known_mistake(trial, check, key) if finding.disagreement else None
+    known = _known_mistake(trial, check, finding, key) if finding.disagreement else None
     if known or finding.mistake:
         return known or finding.mistake
     if finding.disagreement and isinstance(check, Actions) and check.reseeds(trial):
@@ -68,10 +69,17 @@ class _Suspect:
             self.score = -math.inf
 
 
-def _known_mistake(trial: Trial, check: Check, key: AnswerKey) -> str | None:
+def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:
     """The one mistake that accounts for all that the student's code did in this check."""
-    suspects = [_Suspect(*mistake) for mistake in key.mistakes(check.sign)]
-    made = trial.batches(check.scenarios) if check.statistical else 1
+    suspects = []
+    for name, solution in key.mistakes(check.sign):
+        with suppress(Exception):  # as in `advance`, a crash clears the mistake
+            if not (finding.run and check.rules_out(trial, solution, finding.run)):
+                suspects.append(_Suspect(name, solution))
+    # Draws fit a near miss more easily than results do, so a name must hold on a fresh batch too.
+    made = max(trial.batches(check.scenarios), 2) if check.statistical else 1
+    if trial.exercise.record and not check.statistical:
+        made += EXTRA_BATCHES  # a kit knows the mistakes on few runs, so it takes more to meet them
     # Mistakes that are left level meet fresh cases: of this check, and of those passed before it.
     rounds = [(check, range(made))]
     rounds += [(check, range(k, k + 1)) for k in range(made, made + EXTRA_BATCHES)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -10,14 +11,12 @@ from .table import Table
 
 
 def random_chances(rng: Random, n: int, *, zeros: bool = False) -> list[float]:
-    """Uneven probabilities in twentieths, each above 0 unless `zeros`."""
-    if zeros:
-        cuts = [rng.randrange(21) if rng.random() < 0.6 else 20 for _ in range(n - 1)]
-    else:
-        cuts = rng.sample(range(1, 20), n - 1)
-    edges = [0, *sorted(cuts), 20]
-    chances = [(high - low) / 20 for low, high in zip(edges, edges[1:], strict=False)]
-    turn = rng.randrange(n)
+    """Uneven probabilities in twentieths, each above 0 unless `zeros` (so n is at most 20)."""
+    draw, least = rng.random, int(not zeros)
+    spare = 20 - least * n
+    cuts = [spare if zeros and draw() > 0.6 else int(draw() * (spare + 1)) for _ in range(n - 1)]
+    chances = [(high - low + least) / 20 for low, high in pairwise([0, *sorted(cuts), spare])]
+    turn = int(draw() * n)
     return chances[turn:] + chances[:turn]
 
 

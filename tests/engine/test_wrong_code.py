@@ -97,7 +97,7 @@ def test_one_slip_costs_one_check(grade, edited, name, old, new, lost):
 def test_an_epsilon_off_by_a_quarter_is_caught(grade, edited, name, factor):
     wrong = GREEDY.replace("epsilon)", f"min(1, epsilon * {factor}))")
     [cause] = causes(grade(name, edited(name, GREEDY, wrong)))
-    assert "less than once in" in cause.message
+    assert "under one in" in cause.message
     assert cause.chart.kind == "frequencies"
 
 

@@ -151,6 +151,9 @@ class Replay(Check):
                     continue  # a second mistake, which is found once this one is mended
                 try:
                     comparison = Comparison(run, mistake)
+                except UnrecordedError:
+                    yield _neutral(run, right)
+                    continue
                 except TooManySequencesError:
                     yield -10.0
                     continue
@@ -158,6 +161,14 @@ class Replay(Check):
                 explained += explained < CONVINCING and not Comparison(run, right).matching
         if not explained and 0 in batches:
             yield -np.inf
+
+
+def _neutral(run: Run, right: Solution) -> float:
+    """A run on which a kit does not know a mistake counts as it would for the reference."""
+    try:
+        return -10 * np.log(len(right.candidates(run)) or 1)
+    except UnrecordedError:
+        return 0.0
 
 
 def _flat(parts: Sequence[np.ndarray]) -> np.ndarray:

@@ -1,6 +1,13 @@
 from dataclasses import replace
 
-from grader.checks import Converges, Scenario, Worlds, hidden_draw_checks, optimal_action_values
+from grader.checks import (
+    Converges,
+    HiddenDraws,
+    Scenario,
+    Worlds,
+    hidden_draw_checks,
+    optimal_action_values,
+)
 from grader.environments.problems import Natural, Scripted
 from grader.environments.table import Table
 from grader.environments.textbook import random_walk
@@ -22,8 +29,8 @@ def lopsided(rng):
     """
     episodes = [(1, "terminated")] * 9 + [(2, "terminated")]
     env = Scripted(Table([[[(1.0, 1, 3.0, False)]]] * 2, [1.0, 0.0], noise=2), episodes)
-    for _ in range(16):
-        yield WORLDS.case(rng, 2, 1, episodes, env=env, n_planning=3, alpha=0.2)
+    for _ in range(24):
+        yield WORLDS.case(rng, 2, 1, episodes, env=env, n_planning=2, alpha=0.2)
 
 
 def none_or_much(rng):
@@ -44,13 +51,18 @@ WALK = {
 }
 
 CHECKS = {
-    "dyna_q": hidden_draw_checks(
-        "choice of what to replay",
-        Converges("converges to the optimal values", WALK, optimal_action_values),
-        worlds=WORLDS,
-        more=[
-            Scenario("no planning or much", none_or_much),
-            Scenario("lopsided visits", lopsided, needs="action choice"),
-        ],
-    )
+    "dyna_q": [
+        *hidden_draw_checks(
+            "choice of what to replay",
+            Converges("converges to the optimal values", WALK, optimal_action_values),
+            worlds=WORLDS,
+            more=[Scenario("no planning or much", none_or_much)],
+        ),
+        HiddenDraws(
+            "rare and common pairs replayed alike",
+            [Scenario("lopsided visits", lopsided)],
+            weight=0.5,
+            needs=["action choice", "choice of what to replay"],
+        ),
+    ]
 }

@@ -6,7 +6,7 @@ from .base import Check, Finding, Trial
 from .cases import Case, Scenario
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
-from .hidden import hidden_draw_checks
+from .hidden import HiddenDraws, hidden_draw_checks
 from .own_environment import gym_checks
 from .plain import check
 from .recipes import learning_checks
@@ -21,6 +21,7 @@ __all__ = [
     "Exact",
     "Finding",
     "Frequencies",
+    "HiddenDraws",
     "Replay",
     "Scenario",
     "SoftmaxWorlds",

@@ -25,7 +25,15 @@ from .worlds import LONG_EPISODE, Worlds
 
 
 class HiddenDraws(Actions):
-    """Tests only the draws that the environment never sees, as the results reveal them."""
+    """Tests only the draws that the environment never sees, as the results reveal them.
+
+    Its runs are pooled, so a bias that only special runs bring out needs a check of its own.
+    """
+
+    def __init__(
+        self, name: str, scenarios: Sequence[Scenario], *, weight: float = 1, needs: Sequence[str]
+    ) -> None:
+        super().__init__(name, scenarios, weight=weight, needs=needs, learned=True)
 
     @staticmethod
     def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
@@ -121,11 +129,10 @@ def hidden_draw_checks(
     truncation, and one more, named `draws`, of how its hidden draws fall.
 
     `more` are further short runs, in which the result, the actions and the draws are all tested.
-    One that `needs` another check serves the test of the draws alone.
     """
     short = ShortWorlds(worlds or Worlds())
     tiny, varied = Scenario("tiny runs", short.tiny), Scenario("varied runs", short.varied)
-    many = [Scenario("many short runs", short.many), *(s for s in more if not s.needs)]
+    many = [Scenario("many short runs", short.many), *more]
     long = Scenario("clear-cut actions", short.clear_cut, ROOMY, searched=False)
     aliased = Scenario("aliased endings", short.aliased)
     for check in convergence:
@@ -135,7 +142,7 @@ def hidden_draw_checks(
         Endings(ENDING, [aliased], short.worlds.long_episode, needs=[UPDATE]),
         Replay(TRUNCATION, [Scenario("truncated", short.truncated)], needs=[UPDATE]),
         SeenActions(ACTIONS, [*many, long], needs=[UPDATE], ties=True, learned=True),
-        HiddenDraws(draws, [many[0], *more], needs=[UPDATE], learned=True),
+        HiddenDraws(draws, many, needs=[UPDATE]),
         *convergence,
     ]
 

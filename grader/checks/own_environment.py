@@ -82,7 +82,11 @@ def gym_checks(
     return [
         Replay(UPDATE, [short, long], weight=2),
         Actions(
-            ACTIONS, [long], needs=[UPDATE] * learned, ties=acts == "greedily", learned=learned
+            ACTIONS,
+            [short, long],
+            needs=[UPDATE] * learned,
+            ties=acts == "greedily",
+            learned=learned,
         ),
         *convergence,
     ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from .actions import Actions
-from .base import Check
+from .base import Check, require_option
 from .cases import Scenario
 from .convergence import Converges
 from .endings import Endings
@@ -28,6 +28,8 @@ def learning_checks(
     have no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
     an action is then drawn that is never taken.
     """
+    require_option("acts", acts, ("by policy", "greedily", "by preference"))
+    require_option("truncation", truncation, ("never", "bootstraps", "draws"))
     worlds = worlds or Worlds()
     greedy = Scenario("sure actions", worlds.greedy)
     many = Scenario("many episodes", worlds.many_episodes, ROOMY)

@@ -167,6 +167,11 @@ def reference(
 
         submission = Submission(course.reference.files(), course.modules)
         result = _grade(exercises, submission, sandbox, options.seed_or_fresh(seed), jobs)
+        if not result.passed:
+            from ..authoring.proofreading import proofread
+
+            failed = [each.name for each in result.exercises if each.status != "passed"]
+            proofread(course.select(only=failed), sandbox)
     _print(result, exercises, as_json)
     _save_report(result, course, out)
     _exit(result)

@@ -17,6 +17,7 @@ MEMORY = WORKSPACE_RECORD.with_name("hints.json")
 def read_hints(assignment: Assignment) -> dict[str, list[str]]:
     path = assignment.folder / "hints.toml"
     hints = read_settings(path) if path.exists() else {}
+    hints = {name: each for name, each in hints.items() if not assignment.course.is_dropped(name)}
     refuse_unknown(hints, [exercise.name for exercise in assignment.exercises], path)
     for name in hints:
         for number, hint in enumerate(require(hints, name, list, path), 1):

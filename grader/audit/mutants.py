@@ -32,6 +32,7 @@ class Target:
     name: str
     definition: Definition
     judges: list[Exercise]
+    shared: bool = False  # whether it also serves a function that is in no assignment
 
 
 def targets(course: Course) -> dict[str, Target]:
@@ -42,6 +43,10 @@ def targets(course: Course) -> dict[str, Target]:
             if name == exercise.name or name not in course.exercises:
                 target = found.setdefault(name, Target(name, definition, []))
                 target.judges.append(exercise)
+    dropped = course.reference.functions.keys() - found.keys()
+    serving = {definition for name in dropped for definition in course.reference.parts(name)}
+    for name, target in found.items():
+        target.shared = name not in course.exercises and target.definition in serving
     return found
 
 
@@ -51,6 +56,8 @@ def plan_mutants(bench: Bench) -> Plan:
     recorded = {(each.name, spelling(each.change)): each for each in equivalents}
     chosen = {n: t for n, t in everything.items() if any(e in bench.exercises for e in t.judges)}
     mutants = [(t, m) for t in chosen.values() for m in mutants_of(t.definition.text)]
+    # What only dropped exercises use is still defined, and its record may stay.
+    defined = {name for m in bench.course.reference.modules.values() for name in m.definitions}
     made = {(target.name, spelling(mutant.change)) for target, mutant in mutants}
     tasks: list[Callable[[], Record] | Record] = [
         Record(
@@ -58,7 +65,7 @@ def plan_mutants(bench: Bench) -> Plan:
             failure=f"{each.path.name} lists this mutant, but the code has it no more. Remove it.",
         )
         for key, each in recorded.items()
-        if key not in made and (each.name in chosen or each.name not in everything)
+        if key not in made and (each.name in chosen or each.name not in defined)
     ]
     size = min(bench.effort.sampled_mutants or len(mutants), len(mutants))
     for index in sorted(Random(bench.seed).sample(range(len(mutants)), size)):
@@ -92,9 +99,13 @@ def _try(bench: Bench, target: Target, mutant: Mutant, equivalent: Equivalent | 
         return "passes"
 
     try:
-        return _verdict(bench, subject, place, miss, equivalent)
+        record = _verdict(bench, subject, place, miss, equivalent)
     except Exception as error:  # as in a grading, whatever goes wrong on our side gives no mark
         return Record(subject, failure=f"{place}: it could not be judged: {error}")
+    if target.shared and "survived" in record.counts:
+        note = f"{record.failure} That code may serve only a dropped exercise."
+        return Record(subject, record.counts, note=note)
+    return record
 
 
 def _verdict(

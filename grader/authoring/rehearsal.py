@@ -15,7 +15,7 @@ import numpy as np
 from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
 from ..checks.plain import PlainCheck
 from ..checks.solution import TooManySequencesError
-from ..checks.values import FormError, part_of, to_array
+from ..checks.values import FormError, part_of, parts_of, to_array
 from ..course import Exercise
 from ..course.settings import refuse_unknown
 from ..engine.answer_key import AnswerKey
@@ -166,5 +166,7 @@ def _placing(exercise: Exercise, check: Check) -> Iterator[None]:
                 "step and the two spaces."
             )
         elif own and "'NoneType'" in cause and "rng" in (own[-1].line or ""):
-            cause = f'"{check.name}" is for functions that draw nothing. Use Frequencies.'
+            cause = f'"{check.name}" is for functions that draw nothing. Try Frequencies or @check.'
+        elif any(frame.name == parts_of.__name__ for frame in frames):
+            place, cause = _home(exercise), "return a number, an array, or a tuple of those"
         raise CourseError(f"{place}: {cause}") from error

@@ -63,7 +63,11 @@ def audit(
         from ..audit.effort import FULL, QUICK
         from ..audit.running import run_audit
         from ..audit.terminal import render
+        from ..authoring.proofreading import missing_texts, proofread
 
+        proofread(exercises, sandbox)
+        for line in missing_texts(exercises):
+            click.echo(line, err=True)
         for line in stubs.write_stubs(course, exercises) if write_stubs else ():
             click.echo(line, err=True)
         effort = QUICK if quick else FULL

@@ -68,6 +68,34 @@ def test_unusable_names_are_refused(copy, name):
     assert sorted(copy.root.rglob("*")) == before
 
 
+def test_code_that_served_a_dropped_exercise_does_not_fail_the_audit(desk):
+    desk.write("course.toml", 'format = 1\ntitle = "Mine"\n')
+    desk.write(
+        "reference/sums.py",
+        '''
+        def both(x):
+            return x + x, x * x
+
+        def twice(x):
+            """Return it doubled."""
+            return both(x)[0]
+
+        def square(x):
+            """Return it squared."""
+            return both(x)[1]
+        ''',
+    )
+    desk.write("assignments/a/assignment.toml", 'format=1\ntitle="A"\nexercises.twice=1')
+    desk.write(
+        "assignments/a/checks.py",
+        'from grader.checks import Exact\nCHECKS = {"twice": [Exact("a", lambda _: [{"x": 3.0}])]}',
+    )
+    audit = ("audit", "--quick", "--part=mutants", "--jobs=1")
+    assert "dropped" in desk.run(*audit)
+    desk.edit("reference/sums.py", "both(x)[1]", "x * x")
+    desk.run(*audit, status=1)
+
+
 def test_dropping_leaves_a_course_that_works(copy):
     for folder in (copy.root / "assignments").iterdir():
         if folder.name != "05-td-prediction":

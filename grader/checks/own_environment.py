@@ -83,7 +83,9 @@ def gym_checks(
         Replay(UPDATE, [short, long], weight=2),
         Actions(
             ACTIONS,
-            [short, long],
+            # A kit records runs that test draws only if it can hold all their outcomes. With
+            # runs of its own, this check does not impose that on the update rule's.
+            [Scenario("first actions", cases.short), long],
             needs=[UPDATE] * learned,
             ties=acts == "greedily",
             learned=learned,

@@ -73,7 +73,7 @@ def gradient_bandit(
         arm = rng.choice(n_arms, p=pi)
         _, reward, _, _, _ = env.step(arm)
         if t == 1:
-            mean_reward = reward
+            mean_reward = float(reward)
         baseline = mean_reward if use_baseline else 0.0
         pulled = np.arange(n_arms) == arm
         H += alpha * (reward - baseline) * (pulled - pi)

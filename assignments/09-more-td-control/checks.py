@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from grader.checks import (
@@ -20,6 +22,13 @@ AT_THE_FORK = {
     "gamma": 0.9,
 }
 
+
+def crossed(table):
+    """The fork with another best action in each state, so that mixing the two states up shows."""
+    start, choice, end = table.outcomes
+    return replace(table, outcomes=[start, choice[::-1], end])
+
+
 CHECKS = {
     "expected_sarsa": learning_checks(
         Converges("converges to its policy's values", AT_THE_FORK, action_values_of("policy")),
@@ -30,7 +39,7 @@ CHECKS = {
         "fair coin",
         Converges(
             "both tables converge to the optimal values",
-            AT_THE_FORK | {"n_episodes": 500, "alpha": 0.1},
+            AT_THE_FORK | {"env": Natural(crossed(fork())), "n_episodes": 400, "alpha": 0.1},
             lambda case: np.array([optimal_action_values(case)] * 2),
         ),
     ),

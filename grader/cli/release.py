@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ..errors import not_in_kit
+from ..errors import CourseError, not_in_kit
 from . import options
 
 
@@ -34,6 +34,7 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
 
     DIR/student holds no solutions. DIR/gradescope.zip holds them all, and is for staff only.
     """
+    from ..authoring.proofreading import missing_texts, proofread
     from ..course import find_course
     from ..kit.destination import refuse_changed, write_release
     from ..kit.gradescope import autograder_zip
@@ -47,6 +48,9 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     assignments = [assignment for assignment in course.assignments if assignment in chosen]
     exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
     refuse_changed(out)  # better found before the work
+    proofread(exercises)
+    if missing := missing_texts(exercises):
+        raise CourseError("\n".join(missing))
     with options.progress(len(exercises), "Recording answers") as advance:
         kit = student_kit(course, assignments, jobs, advance)
     files = {f"student/{name}": content for name, content in kit.items()}

@@ -13,7 +13,8 @@ Rules for every exercise
 - Any source of randomness is right (`rng`, `np.random`, `random`, `env.action_space.sample()`),
   in any order and amount, and so is a seed at the top of the file. Fixing a seed inside a
   function, or giving every `reset` the same seed, is not.
-- Ties between equally good actions may be broken in any way.
+- Ties between equally good actions may be broken in any way. Values that differ only by
+  rounding may count as tied.
 - You may print, add helpers, and import your other files. Speed is not graded.
 
 Section numbers are those of Sutton and Barto, Reinforcement Learning: An Introduction, 2nd ed.

@@ -1,5 +1,9 @@
 """Errors that end a command with a message in place of a traceback."""
 
+import traceback
+from collections.abc import Collection
+from pathlib import Path
+
 
 class InputError(Exception):
     """Something the user gave us cannot be used. The message says what, and how to mend it."""
@@ -18,3 +22,20 @@ def not_in_kit(command: str) -> InputError:
         f"`{command}` needs the reference solutions, and a student's kit holds none. "
         "`grade check` checks your own work. Instructors install the full rlgrade package."
     )
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else f" Choose from: {', '.join(known)}."
+
+
+def course_error(error: BaseException, path: Path) -> CourseError:
+    """The error, placed at the author's own line, in that file or in one beside it."""
+    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+    cause = str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        places, cause = [*places, (error.filename, error.lineno)], error.msg
+    own = [f"{file}, line {line}" for file, line in places if Path(file).parent == path.parent]
+    return CourseError(f"{own[-1] if own else path}: {type(error).__name__}: {cause}")

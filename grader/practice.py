@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .course import find_course
-from .course.settings import suggestion
-from .errors import InputError
+from .errors import InputError, suggestion
 from .sandbox.execution import prepare
 from .student.handin import read_work
 from .student.location import workspace_root

@@ -27,7 +27,7 @@ def one_best(rng):
         yield {"q_values": q_values, "epsilon": rng.choice((0.2, 0.3, 0.4, 0.7))}
     for epsilon in (0.0, 1.0, rng.uniform(0.001, 0.009)):
         yield {"q_values": distinct_values(rng, 3), "epsilon": epsilon}
-    for q_values in ([0.3, 0.2, 0.1], [0.1, 0.2, 0.3], [1.0, 1.002, 0.999], [-1.0, 0.0, -2.0]):
+    for q_values in ([0.3, 0.2, 0.1], [0.1, 0.2, 0.3], [1e-5, 3e-5, 0.0], [-1.0, 0.0, -2.0]):
         yield {"q_values": np.array(q_values), "epsilon": rng.random()}
 
 
@@ -51,7 +51,7 @@ def draws(rng):
     for shift in (4, -4, -4):
         yield {"q_values": distinct_values(rng, 4, shift), "epsilon": 0.0, "repeat": 20}
     yield {"q_values": np.array([-1.0, 2.0, 0.0, 2.0]), "epsilon": 0.0, "repeat": 20}
-    yield {"q_values": np.array([1.0, 1.002, 0.999]), "epsilon": 0.0, "repeat": 20}
+    yield {"q_values": np.array([1e-5, 3e-5, 0.0]), "epsilon": 0.0, "repeat": 20}
     yield {"q_values": np.array([-1.0, 2.0, 0.0, 2.0]), "epsilon": 0.6, "repeat": 150}
     yield {"q_values": distinct_values(rng, 2), "epsilon": 0.4, "repeat": 150}
     yield {"q_values": distinct_values(rng, 3, -4), "epsilon": 0.6, "repeat": 250}

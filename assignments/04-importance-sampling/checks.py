@@ -3,6 +3,7 @@ import numpy as np
 from grader.checks import (
     Converges,
     Exact,
+    Scenario,
     Worlds,
     learning_checks,
     optimal_action_values,
@@ -51,6 +52,19 @@ def relative_error(case, expected):
     return rounding(len(case["states"]) + 70) * np.abs(expected)
 
 
+ONE_START = Worlds(one_start=True)
+
+
+def rare_actions(rng):
+    """A ratio of 1,200 can come only once in 1,200 episodes."""
+    behavior, target = np.array([[0.0008, 0.9992]] * 2), np.array([[0.96, 0.04]] * 2)
+    for _ in range(7):
+        yield ONE_START.case(
+            rng, 1, 2, [(1, "terminated")] * 1000, behavior=behavior, target=target
+        )
+
+
+HUGE = Scenario("huge ratios", rare_actions, 20, only_for=r"min(imum)?\(|clip|> ?=? ?(1e\d|\d\d)")
 INFINITE_VARIANCE = {
     "env": Natural(infinite_variance()),
     "target": np.array([[1.0, 0.0]]),
@@ -80,7 +94,8 @@ CHECKS = {
     ],
     "ordinary_importance_sampling": learning_checks(
         Converges("converges where ratios are bounded", AT_THE_FORK, START_VALUE),
-        worlds=Worlds(one_start=True),
+        worlds=ONE_START,
+        more=[HUGE],
     ),
     "weighted_importance_sampling": learning_checks(
         Converges(
@@ -88,7 +103,8 @@ CHECKS = {
             INFINITE_VARIANCE,
             START_VALUE,
         ),
-        worlds=Worlds(one_start=True),
+        worlds=ONE_START,
+        more=[HUGE],
     ),
     "off_policy_mc_control": learning_checks(
         Converges("converges to the optimal values", AT_THE_FORK, optimal_action_values)

@@ -15,9 +15,10 @@ from ..checks import Actions, Converges
 from ..checks.bands import Band, read_bands, write_bands
 from ..checks.values import part_of, rounding
 from ..course import Assignment, Course, Exercise
-from ..course.loading import PACKAGE, course_error
+from ..course.loading import PACKAGE
 from ..course.reference import EditError
 from ..engine.pool import run_all
+from ..errors import course_error
 from ..sandbox.execution import prepare
 from ..seeds import derive
 from .bench import Bench

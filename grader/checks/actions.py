@@ -100,7 +100,9 @@ class Actions(Check):
                 continue
             judged.append(sample)
             log_wealth += sample.log_wealth
-            fits = log_evidence(log_wealth) < -math.log(FITS)
+            # A misfit in one run could hide among the others, so each is also tested alone.
+            alone = log_evidence(sample.log_wealth) < -math.log(FITS / 10)
+            fits = alone and log_evidence(log_wealth) < -math.log(FITS)
             if fits and sample.log_likelihood < 2 * math.log(FITS):
                 fits = not _reseeded(trial, run)  # a mistake that draws would not repeat itself
             yield sample.log_chance if fits else -math.inf

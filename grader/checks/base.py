@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ..course.settings import suggestion
-from ..errors import CourseError
+from ..errors import CourseError, suggestion
 from ..results import Chart
 from ..sandbox.calls import Call, Fault, Outcome, Runner
 from ..seeds import derive
@@ -47,7 +46,8 @@ class Trial:
         """Each batch has fresh cases. The list ends early at a fault."""
         if (scenario.name, batch) not in self._runs:
             seed = derive(self.seed, scenario.name, batch)
-            cases = scenario.calls(self.exercise.parameters, seed)
+            suits = scenario.suits(self.source)
+            cases = scenario.calls(self.exercise.parameters, seed) if suits else []
             outcomes = self._make([call for _, call in cases], scenario.seconds)
             self._runs[scenario.name, batch] = [
                 Run(scenario, seed, number, *cases[number], outcome)
@@ -76,6 +76,8 @@ class Trial:
         return self._repeats[run]
 
     def _make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        if not calls:
+            return []
         if self.stopped:
             return [Outcome(fault=self.stopped)]
         outcomes = self.runner.run(calls, seconds)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,12 @@ class Scenario:
     # False where draws that the environment never sees are too many to search. The runs then
     # serve only to test the actions, whose chances must not depend on those draws.
     searched: bool = True
+    # For cases too dear to give everyone: a regular expression for code that might fail them.
+    # Right code passes them as it does any other, so a match never costs it a point.
+    only_for: str | None = None
+
+    def suits(self, source: str) -> bool:
+        return self.only_for is None or bool(re.search(self.only_for, source))
 
     def calls(self, parameters: Sequence[str], seed: int) -> list[tuple[Case, Call]]:
         cases = enumerate(self.generate(Random(seed)))

@@ -17,9 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from ..course.loading import course_error
 from ..environments.problems import Gym
-from ..errors import CourseError
+from ..errors import CourseError, course_error
 from ..sandbox.calls import Call, Outcome
 from ..seeds import derive
 from .base import Check, Finding, Trial

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 from .actions import Actions
@@ -13,6 +14,7 @@ from .replay import Replay
 from .worlds import Worlds
 
 UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
+DECAYS = r"\.99|(?i:decay|anneal)|eps\w* *[-*/]=|exp\( *-"
 ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the slowest style's need
 
 
@@ -21,23 +23,25 @@ def learning_checks(
     acts: Literal["by policy", "greedily", "by preference"] = "by policy",
     truncation: Literal["never", "bootstraps", "draws"] = "never",
     worlds: Worlds | None = None,
+    more: Sequence[Scenario] = (),
 ) -> list[Check]:
     """Update rule, end of episode, truncation and action choice, then the `convergence` checks.
 
     `acts`: by a given policy, (epsilon-)greedily on the estimates, or by learned chances that
     have no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
-    an action is then drawn that is never taken.
+    an action is then drawn that is never taken. `more` are further scenarios of the update rule.
     """
     require_option("acts", acts, ("by policy", "greedily", "by preference"))
     require_option("truncation", truncation, ("never", "bootstraps", "draws"))
     worlds = worlds or Worlds()
+    tiny = Scenario("tiny runs", worlds.tiny)
     greedy = Scenario("sure actions", worlds.greedy)
     many = Scenario("many episodes", worlds.many_episodes, ROOMY)
     long = Scenario("a long episode", worlds.long_episode, ROOMY, needs=ENDING)
     varied = Scenario("varied runs", worlds.varied, ROOMY)
     aliased = Scenario("aliased endings", worlds.aliased)
     checks: list[Check] = [
-        Replay(UPDATE, [Scenario("tiny runs", worlds.tiny), varied, greedy, many], weight=2),
+        Replay(UPDATE, [tiny, varied, greedy, many, *more], weight=2),
         Endings(ENDING, [aliased, long], worlds.long_episode, needs=[UPDATE]),
     ]
     drawn = [greedy, many, long]
@@ -45,6 +49,8 @@ def learning_checks(
         checks.append(Replay(TRUNCATION, [Scenario("truncated", worlds.truncated)], needs=[UPDATE]))
     if truncation == "draws":
         drawn.append(Scenario("last draws", worlds.last_draws, needs=TRUNCATION))
+    if acts == "greedily":
+        drawn.append(Scenario("slow decay", worlds.thousands_of_episodes, ROOMY, only_for=DECAYS))
     learned = acts != "by policy"
     checks.append(
         Actions(ACTIONS, drawn, needs=[UPDATE] * learned, ties=acts == "greedily", learned=learned)

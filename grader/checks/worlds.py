@@ -84,11 +84,16 @@ class Worlds:
         # Values that are small and close are not tied.
         episodes = _ending([3] * 6, "terminated")
         yield self.case(rng, 1, 3, episodes, epsilon=0.0, mean=-1, scale=1e-3)
+        # With positive rewards, the first action taken stays the only greedy one.
+        yield self.case(rng, 1, 5, _ending([4] * 10, "terminated"), epsilon=0.0, mean=4)
 
     def many_episodes(self, rng: Random) -> Iterator[Case]:
         """Shows what drifts over time. A large epsilon shows a wrong one in the fewest draws."""
         yield self.case(rng, 2, 2, _ending([2, 4, 3] * 12, "terminated"), epsilon=0.45)
         yield self.case(rng, 2, 5, _ending([1, 1, 2] * 120, "terminated"), epsilon=0.75)
+
+    def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
+        yield self.case(rng, 2, 5, _ending([1] * 3500, "terminated"), epsilon=0.75)
 
     def aliased(self, rng: Random) -> Iterator[Case]:
         """The last observation is a live state's number, and some steps raise both flags."""

@@ -5,8 +5,7 @@ from __future__ import annotations
 import getpass
 from datetime import datetime
 
-from ..course.settings import suggestion
-from ..errors import InputError
+from ..errors import InputError, suggestion
 from ..reports.text import points, printable
 from .dates import parse_time
 from .gradebook import Change

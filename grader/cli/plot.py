@@ -37,7 +37,7 @@ def plot(
     goes to ./plots, or to --out.
     """
     from ..course import find_course
-    from ..course.settings import suggestion
+    from ..errors import suggestion
     from ..plots.catalog import read_experiments
     from ..plots.functions import reference_functions, student_functions
     from ..plots.running import run_experiment

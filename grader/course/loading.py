@@ -7,17 +7,16 @@ import hashlib
 import math
 import re
 import runpy
-import traceback
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import CourseError, InputError
+from ..errors import CourseError, InputError, course_error, suggestion
 from .neighbours import importing_from
 from .reference import Reference
-from .settings import read_settings, refuse_unknown, require, suggestion
+from .settings import read_settings, refuse_unknown, require
 from .variants import Variant, read_variants
 
 if TYPE_CHECKING:
@@ -219,16 +218,6 @@ def run_course_file(path: Path) -> dict[str, Any]:
             return runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
         raise course_error(error, path) from error
-
-
-def course_error(error: BaseException, path: Path) -> CourseError:
-    """The error, placed at the author's own line, in that file or in one beside it."""
-    places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
-    cause = str(error)
-    if isinstance(error, SyntaxError) and error.filename:
-        places, cause = [*places, (error.filename, error.lineno)], error.msg
-    own = [f"{file}, line {line}" for file, line in places if Path(file).parent == path.parent]
-    return CourseError(f"{own[-1] if own else path}: {type(error).__name__}: {cause}")
 
 
 @cache

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import tomli
 
-from ..errors import CourseError
+from ..errors import CourseError, suggestion
 
 FORMAT = 1
 KINDS = {str: "text", dict: "a table", list: "a list", bool: "true or false", float: "a number"}
@@ -40,8 +39,3 @@ def refuse_unknown(names: Collection[str], known: Collection[str], where: object
             raise CourseError(f"{where}: expected a name in quotes, but found {name!r:.60}")
         if name not in known:
             raise CourseError(f"{where}: {name}: unknown name.{suggestion(name, known)}")
-
-
-def suggestion(name: str, known: Collection[str]) -> str:
-    close = get_close_matches(name, list(known), n=1)
-    return f" Did you mean {close[0]}?" if close else f" Choose from: {', '.join(known)}."

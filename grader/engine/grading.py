@@ -9,13 +9,13 @@ from functools import partial
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
-from ..recorded.limits import marking_notes
 from ..results import CheckResult, ExerciseResult, Result, Status
 from ..sandbox.calls import Runner
 from ..sandbox.host import Sandbox
 from ..seeds import derive
 from ..submission import Answer, Submission
 from .answer_key import AnswerKey
+from .kit_notes import marking_notes
 from .pool import run_all
 from .verdicts import all_checks, run_checks
 

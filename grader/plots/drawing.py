@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from ..course.loading import course_error
+from ..errors import course_error
 from .experiment import Experiment, Results
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.

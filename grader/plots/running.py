@@ -20,8 +20,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..course import Course
-from ..course.loading import course_error
-from ..errors import InputError
+from ..errors import InputError, course_error
 from ..system import usable_cores
 from .catalog import Entry, read_experiments
 from .experiment import Experiment, Results, Run

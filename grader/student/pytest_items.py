@@ -12,8 +12,8 @@ import pytest
 
 from ..course import Course, Exercise, load_course
 from ..course.loading import WORKSPACE_RECORD, find_root
+from ..engine.kit_notes import marking_notes
 from ..errors import InputError
-from ..recorded.limits import marking_notes
 from ..reports.text import printable
 from ..results import ExerciseResult
 from ..seeds import fresh_seed

@@ -1,0 +1,38 @@
+"""common: The update adds alpha times the return without subtracting the old value."""
+import random
+import numpy as np
+
+
+def sample(probs, rng):
+    return random.choices(range(len(probs)), weights=list(probs))[0]
+
+
+def play(env, policy, rng):
+    episode = []
+    s, _ = env.reset()
+    done = False
+    while not done:
+        a = sample(policy[s], rng)
+        s2, r, terminated, truncated, _ = env.step(a)
+        episode.append((s, a, r))
+        done = terminated or truncated
+        s = s2
+    return episode
+
+
+def returns_of(episode, gamma):
+    out, g = [], 0.0
+    for _, _, r in reversed(episode):
+        g = r + gamma * g
+        out.append(g)
+    return out[::-1]
+
+
+def constant_alpha_mc(env, policy, n_episodes, alpha, gamma, rng):
+    V = np.zeros(env.observation_space.n)
+    for _ in range(n_episodes):
+        episode = play(env, policy, rng)
+        visits = zip([step[0] for step in episode], returns_of(episode, gamma))
+        for s, G in visits:
+            V[s] += alpha * G
+    return V

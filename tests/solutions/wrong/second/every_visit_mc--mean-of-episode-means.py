@@ -1,0 +1,43 @@
+"""subtle: Returns are averaged within each episode first, so episodes weigh equally."""
+from collections import defaultdict
+import numpy as np
+
+
+def sample(probs, rng):
+    return int(rng.choice(len(probs), p=probs))
+
+
+def play(env, policy, rng):
+    episode = []
+    s, _ = env.reset()
+    done = False
+    while not done:
+        a = sample(policy[s], rng)
+        s2, r, terminated, truncated, _ = env.step(a)
+        episode.append((s, a, r))
+        done = terminated or truncated
+        s = s2
+    return episode
+
+
+def returns_of(episode, gamma):
+    out, g = [], 0.0
+    for _, _, r in reversed(episode):
+        g = r + gamma * g
+        out.append(g)
+    return out[::-1]
+
+
+def every_visit_mc(env, policy, n_episodes, gamma, rng):
+    V = defaultdict(float)
+    seen = defaultdict(list)
+    for _ in range(n_episodes):
+        episode = play(env, policy, rng)
+        here = defaultdict(list)
+        for (s, a, r), G in zip(episode, returns_of(episode, gamma)):
+            here[s].append(G)
+        for s in here:
+            seen[s].append(np.mean(here[s]))
+    for s, values in seen.items():
+        V[s] = sum(values) / len(values)
+    return V

@@ -1,0 +1,45 @@
+"""subtle: The exploring start is left in: the first action is always uniform."""
+import random
+from collections import defaultdict
+import numpy as np
+
+
+def greedy(row, rng):
+    return max(range(len(row)), key=lambda a: (row[a], a))
+
+
+def pick(row, eps, rng):
+    if random.random() < eps:
+        return random.randrange(len(row))
+    return greedy(row, rng)
+
+
+def returns_of(episode, gamma):
+    out, g = [], 0.0
+    for _, _, r in reversed(episode):
+        g = r + gamma * g
+        out.append(g)
+    return out[::-1]
+
+
+def mc_control(env, n_episodes, epsilon, gamma, rng):
+    Q = [[0.0] * env.action_space.n for _ in range(env.observation_space.n)]
+    N = defaultdict(int)
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        episode = []
+        a = env.action_space.sample()
+        while True:
+            s2, r, terminated, truncated, _ = env.step(a)
+            episode.append((s, a, r))
+            if terminated or truncated:
+                break
+            s = s2
+            a = pick(Q[s], epsilon, rng)
+        seen = set()
+        for (s, a, r), G in zip(episode, returns_of(episode, gamma)):
+            if (s, a) not in seen:
+                seen.add((s, a))
+                N[s, a] += 1
+                Q[s][a] += (G - Q[s][a]) / N[s, a]
+    return Q

@@ -1,0 +1,40 @@
+"""common: First visits are judged by state rather than by pair."""
+import random
+from collections import defaultdict
+import numpy as np
+
+
+def greedy(row, rng):
+    top = max(row)
+    return random.choice([a for a, q in enumerate(row) if q == top])
+
+
+def returns_of(episode, gamma):
+    out, g = [], 0.0
+    for _, _, r in reversed(episode):
+        g = r + gamma * g
+        out.append(g)
+    return out[::-1]
+
+
+def mc_exploring_starts(env, n_episodes, gamma, rng):
+    Q = defaultdict(lambda: np.zeros(env.action_space.n))
+    N = defaultdict(int)
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        episode = []
+        a = int(rng.integers(env.action_space.n))
+        while True:
+            s2, r, terminated, truncated, _ = env.step(a)
+            episode.append((s, a, r))
+            if terminated or truncated:
+                break
+            s = s2
+            a = greedy(Q[s], rng)
+        seen = set()
+        for (s, a, r), G in zip(episode, returns_of(episode, gamma)):
+            if s not in seen:
+                seen.add(s)
+                N[s, a] += 1
+                Q[s][a] += (G - Q[s][a]) / N[s, a]
+    return Q

@@ -1,0 +1,37 @@
+"""subtle: The stored policy only switches to the action just updated, so it keeps an action whose value has fallen."""
+from collections import defaultdict
+import numpy as np
+
+
+def returns_of(episode, gamma):
+    out, g = [], 0.0
+    for _, _, r in reversed(episode):
+        g = r + gamma * g
+        out.append(g)
+    return out[::-1]
+
+
+def mc_exploring_starts(env, n_episodes, gamma, rng):
+    Q = np.zeros((env.observation_space.n, env.action_space.n))
+    policy = defaultdict(int)
+    N = defaultdict(int)
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        episode = []
+        a = int(rng.integers(env.action_space.n))
+        while True:
+            s2, r, terminated, truncated, _ = env.step(a)
+            episode.append((s, a, r))
+            if terminated or truncated:
+                break
+            s = s2
+            a = policy[s]
+        seen = set()
+        for (s, a, r), G in zip(episode, returns_of(episode, gamma)):
+            if (s, a) not in seen:
+                seen.add((s, a))
+                N[s, a] += 1
+                Q[s][a] += (G - Q[s][a]) / N[s, a]
+                if Q[s][a] > Q[s][policy[s]]:
+                    policy[s] = a
+    return Q

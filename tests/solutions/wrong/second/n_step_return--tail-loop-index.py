@@ -1,0 +1,9 @@
+"""common: The tail is discounted by gamma**(n-1)."""
+import numpy as np
+
+
+def n_step_return(rewards, tail_value, gamma):
+    total = 0.0
+    for k, r in enumerate(rewards):
+        total += gamma**k * r
+    return total + gamma**k * tail_value

@@ -1,0 +1,26 @@
+"""common: Returns have n + 1 rewards."""
+import numpy as np
+
+
+def sample(probs, rng):
+    return int(rng.choice(len(probs), p=probs))
+
+
+def n_step_td(env, policy, n, n_episodes, alpha, gamma, rng):
+    V = [0.0] * env.observation_space.n
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        window = []
+        done = False
+        while not done:
+            s2, r, terminated, truncated, _ = env.step(sample(policy[s], rng))
+            done = terminated or truncated
+            window.append((s, r))
+            while len(window) == n + 1 or (done and window):
+                G = sum(gamma**k * x for k, (_, x) in enumerate(window))
+                if not terminated:
+                    G += gamma**len(window) * V[s2]
+                old, _ = window.pop(0)
+                V[old] += alpha * (G - V[old])
+            s = s2
+    return V

@@ -1,0 +1,15 @@
+"""subtle: It gives up after 1000 sweeps."""
+import numpy as np
+
+
+def policy_evaluation(P, R, policy, gamma, tol):
+    V = [0.0] * len(P)
+    for _ in range(1000):
+        delta = 0.0
+        for s in range(len(P)):
+            v = float(policy[s] @ (R[s] + gamma * P[s] @ V))
+            delta = max(delta, abs(v - V[s]))
+            V[s] = v
+        if delta <= tol:
+            break
+    return V

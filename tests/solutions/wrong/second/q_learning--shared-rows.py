@@ -1,0 +1,27 @@
+"""common: All rows of the table are the same list."""
+import numpy as np
+
+
+def greedy(row, rng):
+    return max(range(len(row)), key=lambda a: (row[a], a))
+
+
+def pick(row, eps, rng):
+    if rng.random() < eps:
+        return int(rng.integers(len(row)))
+    return greedy(row, rng)
+
+
+def q_learning(env, n_episodes, alpha, epsilon, gamma, rng):
+    Q = [[0.0] * env.action_space.n] * env.observation_space.n
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        while True:
+            a = pick(Q[s], epsilon, rng)
+            s2, r, terminated, truncated, _ = env.step(a)
+            best = 0.0 if terminated else max(Q[s2])
+            Q[s][a] += alpha * (r + gamma * best - Q[s][a])
+            if terminated or truncated:
+                break
+            s = s2
+    return Q

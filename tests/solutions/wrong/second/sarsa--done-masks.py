@@ -1,0 +1,29 @@
+"""common: Truncation is treated as termination."""
+import random
+import numpy as np
+
+
+def greedy(row, rng):
+    return max(range(len(row)), key=lambda a: (row[a], a))
+
+
+def pick(row, eps, rng):
+    if random.random() < eps:
+        return random.randrange(len(row))
+    return greedy(row, rng)
+
+
+def sarsa(env, n_episodes, alpha, epsilon, gamma, rng):
+    Q = [[0.0] * env.action_space.n for _ in range(env.observation_space.n)]
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        a = pick(Q[s], epsilon, rng)
+        done = False
+        while not done:
+            s2, r, terminated, truncated, _ = env.step(a)
+            done = terminated or truncated
+            a2 = pick(Q[s2], epsilon, rng)
+            target = r if done else r + gamma * Q[s2][a2]
+            Q[s][a] += alpha * (target - Q[s][a])
+            s, a = s2, a2
+    return Q

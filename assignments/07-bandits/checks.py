@@ -55,9 +55,18 @@ def close_bounds(rng):
         yield bandit(rng, len(means), 12, env=Natural(arms(means)))
 
 
+def whole_rewards(rng):
+    """Rewards, means and totals of exactly zero, at the start and later on."""
+    for paid in ((0.0, 0.0, 1.0), (1.0, -1.0), (1.0, -1.0), (0.0, 2.0, -2.0)):
+        outcomes = [(1 / len(paid), 0, reward, True) for reward in paid]
+        yield bandit(rng, 3, 16, env=Natural(Table([[outcomes] * 3], [1.0])), alpha=0.3)
+
+
 def no_baseline(rng):
     for n_arms, pulls in ((2, 1), (2, 3), (3, 8)):
         yield bandit(rng, n_arms, pulls, decimals=1, alpha=0.2, mean=1, use_baseline=False)
+    for case in whole_rewards(rng):
+        yield case | {"use_baseline": False}
 
 
 def strong_preferences(rng):
@@ -68,6 +77,7 @@ def strong_preferences(rng):
 
 TINY, VARIED = Scenario("tiny runs", tiny), Scenario("varied runs", varied)
 MANY, SURE = Scenario("many pulls", many_pulls, seconds=20), Scenario("sure pulls", sure_pulls)
+WHOLE = Scenario("whole rewards", whole_rewards)
 THREE_ARMS = {
     "env": Natural(arms([1.0, -0.5, 2.0], noise=1)),
     "n_episodes": 200,
@@ -77,7 +87,7 @@ UPDATE, CHOICE = "update rule", "action choice"
 
 
 def update_rule(weight):
-    return Replay(UPDATE, [TINY, VARIED, SURE, MANY], weight=weight)
+    return Replay(UPDATE, [TINY, VARIED, WHOLE, SURE, MANY], weight=weight)
 
 
 def choice(*scenarios, weight, ties):
@@ -101,7 +111,7 @@ CHECKS = {
     ],
     "gradient_bandit": [
         Replay(UPDATE, [Scenario("no baseline", no_baseline)], weight=2),
-        Replay("baseline", [TINY, VARIED, MANY], weight=2, needs=[UPDATE]),
+        Replay("baseline", [TINY, VARIED, WHOLE, MANY], weight=2, needs=[UPDATE]),
         Actions(
             CHOICE,
             [Scenario("strong preferences", strong_preferences), MANY],

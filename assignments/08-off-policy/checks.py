@@ -1,6 +1,12 @@
 import numpy as np
 
-from grader.checks import Converges, Worlds, action_values_of, learning_checks, state_values_of
+from grader.checks import (
+    Converges,
+    SparseWorlds,
+    action_values_of,
+    learning_checks,
+    state_values_of,
+)
 from grader.environments.fork import fork
 from grader.environments.problems import Natural, Scripted
 from grader.environments.table import Table
@@ -28,7 +34,7 @@ def mild_ratios(rng, case):
     return {"behavior": (case["behavior"] + case["target"]) / 2} if long else {}
 
 
-class OffPolicyWorlds(Worlds):
+class OffPolicyWorlds(SparseWorlds):
     def varied(self, rng):
         """Also pairs whose only visits have weight 0."""
         yield from super().varied(rng)
@@ -49,10 +55,12 @@ class OffPolicyWorlds(Worlds):
 CHECKS = {
     "off_policy_mc_prediction": learning_checks(converges(), worlds=OffPolicyWorlds()),
     "per_decision_importance_sampling": learning_checks(
-        converges(state_values_of("target", at_start=True)), worlds=Worlds(one_start=True)
+        converges(state_values_of("target", at_start=True)), worlds=SparseWorlds(one_start=True)
     ),
     "off_policy_n_step_sarsa": learning_checks(
         converges(), truncation="draws", worlds=OffPolicyWorlds(extra=mild_ratios)
     ),
-    "n_step_tree_backup": learning_checks(converges(), truncation="bootstraps"),
+    "n_step_tree_backup": learning_checks(
+        converges(), truncation="bootstraps", worlds=SparseWorlds()
+    ),
 }

@@ -1,10 +1,15 @@
 from dataclasses import replace
 
+import numpy as np
+
 from grader.checks import (
+    COUNTING,
     Converges,
     HiddenDraws,
     Scenario,
-    Worlds,
+    SparseWorlds,
+    Tallies,
+    Tally,
     hidden_draw_checks,
     optimal_action_values,
 )
@@ -19,7 +24,7 @@ def planning_steps(rng, case):
     return {"n_planning": case.get("n_planning", {1: 2, 2: rng.choice((2, 3))}.get(steps, 1))}
 
 
-WORLDS = Worlds(extra=planning_steps)
+WORLDS = SparseWorlds(extra=planning_steps)
 
 
 def lopsided(rng):
@@ -34,10 +39,35 @@ def lopsided(rng):
 
 
 def none_or_much(rng):
-    """Without planning, or with one pair to replay, there is nothing to search."""
+    """Without planning, or with few pairs to replay, there is little to search."""
     for episodes in ([(3, "terminated")] * 2, [(5, "terminated")] * 14):
         yield WORLDS.case(rng, 2, 3, episodes, n_planning=0, mean=-1, epsilon=0.0)
+    # A reward of zero is an outcome to store and replay like any other.
+    for rewards in ([[0.0], [2.0]], [[2.0], [0.0]]):
+        yield WORLDS.along(rng, rewards, [2, 2], n_planning=1)
     yield WORLDS.case(rng, 1, 2, [(1, "terminated")], n_planning=60, mean=4, alpha=0.02)
+
+
+def counted(rng):
+    """With a single action, both ways of drawing a pair are the same."""
+    shapes = [([2], 2)] * 14 + [([1] * 20 + [2] + [1] * 40, 3), ([40], 12), ([160], 3)]
+    for lengths, n_planning in shapes:
+        rewards = [[1.0]] * max(lengths)
+        yield WORLDS.along(rng, rewards, lengths, n_planning=n_planning, **COUNTING)
+
+
+def replays(run, counts):
+    states, n_planning = run.tape.states, run.case["n_planning"]
+    replayed = counts[0, :-1, 0] - np.bincount(states)
+    if len(states) == 2:
+        event = "two draws in a row from a model of two pairs gave the same pair"
+        yield Tally(event, [0.5], int(replayed[1] != 1))
+        return
+    size = len(replayed)
+    known = np.repeat(np.maximum.accumulate(states) + 1, n_planning)  # the pairs at each draw
+    for oldest in sorted({1, *(size * eighths // 8 for eighths in (1, 2, 4, 6))} - {0}):
+        event = f"planning drew from the oldest {oldest} of a model that grew to {size} pairs"
+        yield Tally(event, np.minimum(oldest / known, 1), int(replayed[:oldest].sum()))
 
 
 # With epsilon 1 every pair is soon in the model, and then both ways of drawing one are the same.
@@ -63,6 +93,14 @@ CHECKS = {
             [Scenario("lopsided visits", lopsided)],
             weight=0.5,
             needs=["action choice", "choice of what to replay"],
+        ),
+        Tallies(
+            "planning in long runs",
+            [Scenario("counted replays", counted, seconds=20, searched=False)],
+            lambda run: len(run.tape.steps) * (1 + run.case["n_planning"]),
+            replays,
+            weight=0.5,
+            needs=["rare and common pairs replayed alike"],
         ),
     ]
 }

@@ -3,7 +3,7 @@ import numpy as np
 from grader.checks import (
     Converges,
     Exact,
-    Worlds,
+    SparseWorlds,
     action_values_of,
     learning_checks,
     state_values_of,
@@ -14,7 +14,7 @@ from grader.environments.generated import random_values
 from grader.environments.problems import Natural
 from grader.environments.textbook import random_walk
 
-TRACES = Worlds(extra=with_trace_decay)
+TRACES = SparseWorlds(extra=with_trace_decay)
 WALK = {
     "env": Natural(random_walk()),
     "policy": np.full((7, 2), 0.5),

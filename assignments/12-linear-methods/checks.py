@@ -6,7 +6,7 @@ from grader.checks import (
     Converges,
     Replay,
     Scenario,
-    Worlds,
+    SparseWorlds,
     action_values_of,
     learning_checks,
     state_values_of,
@@ -64,7 +64,7 @@ def drives(rng):
 
 def prediction(case, truncation):
     line = Converges("fits the random walk", case, weights_for(state_values_of("policy")))
-    return learning_checks(line, truncation=truncation, worlds=Worlds(extra=with_features))
+    return learning_checks(line, truncation=truncation, worlds=SparseWorlds(extra=with_features))
 
 
 CHECKS = {
@@ -75,7 +75,7 @@ CHECKS = {
             Converges("fits its policy's values", FORK, weights_for(action_values_of("policy"))),
             acts="greedily",
             truncation="draws",
-            worlds=Worlds(extra=with_tiles),
+            worlds=SparseWorlds(extra=with_tiles),
         ),
         # Every step pays -1, so estimates often tie. Replay takes the actions as they come.
         Replay("MountainCar", [Scenario("MountainCar", drives, seconds=20)], needs=["truncation"]),

@@ -11,9 +11,16 @@ from .own_environment import gym_checks
 from .plain import check
 from .recipes import learning_checks
 from .replay import Replay
+from .sparse import SparseWorlds, corridor
+from .tallies import COUNTING, Tallies, Tally
 from .worlds import Worlds
 
 __all__ = [
+    "COUNTING",
+    "SparseWorlds",
+    "Tallies",
+    "Tally",
+    "corridor",
     "Actions",
     "Case",
     "Check",

@@ -15,7 +15,7 @@ from ..environments.features import random_features, random_tiles
 from ..environments.generated import random_values
 from ..environments.problems import Ending, Scripted
 from .cases import Case
-from .worlds import Worlds
+from .sparse import SparseWorlds
 
 # The most that a run's updates of a policy may add up to, were every reward the largest. With
 # features of squared length up to 2, that keeps preferences below the 88 at which float32's `exp`
@@ -50,7 +50,7 @@ def with_tiles(rng: Random, case: Case) -> Case:
     return {"tiles": tiles, "n_tiles": tiles.n_tiles, "alpha": case["alpha"] / n_tilings}
 
 
-class SoftmaxWorlds(Worlds):
+class SoftmaxWorlds(SparseWorlds):
     """Also offers `features`, `initial_theta`, `alpha_theta` (which `alpha` equals) and `alpha_w`.
 
     The policy's step size is cut to suit the run, so that no right softmax overflows.

@@ -1,0 +1,51 @@
+"""Problems like the textbook's, whose rewards are whole and mostly zero.
+
+Noisy rewards among a few states hide code that treats a zero as special, or that loses a small
+share of a distant reward.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from ..environments.problems import Ending, Scripted
+from ..environments.table import Table
+from .cases import Case
+from .worlds import Worlds
+
+
+def corridor(rewards: Sequence[Sequence[float]], lengths: Sequence[int]) -> Scripted:
+    """Episodes start in state 0, and each step goes one state on and pays rewards[s][a]."""
+    n_states = len(rewards)
+    outcomes = [
+        [[(1.0, (state + 1) % n_states, reward, False)] for reward in row]
+        for state, row in enumerate(rewards)
+    ]
+    episodes: list[tuple[int, Ending]] = [(length, "terminated") for length in lengths]
+    return Scripted(Table(outcomes, [1.0] + [0.0] * (n_states - 1)), episodes)
+
+
+class SparseWorlds(Worlds):
+    def varied(self, rng: Random) -> Iterator[Case]:
+        yield from super().varied(rng)
+        # Zeros come before and after other rewards, and with gamma 1 some returns cancel to zero.
+        rewards = [[0.0, 0.0], [1.0, 1.0], [-1.0, -1.0], [0.0, 2.0]]
+        for gamma in (1.0, 0.8):
+            yield self.along(rng, rewards, [2, 1, 3, 5, 4, 3], gamma=gamma)
+        # Only the last step pays, so each state's estimate is its share of that one reward.
+        for length, gamma, lam in ((14, 0.6, 0.7), (36, 0.95, 0.9)):
+            rewards = [[0.0, 0.0]] * (length - 1) + [[1.0, 1.0]]
+            yield self.along(rng, rewards, [length], gamma=gamma, alpha=0.9) | {"lam": lam}
+
+    def along(
+        self,
+        rng: Random,
+        rewards: Sequence[Sequence[float]],
+        lengths: Sequence[int],
+        **settings: float,
+    ) -> Case:
+        """A case in a corridor."""
+        env = corridor(rewards, lengths)
+        given: Case = {"env": env, **settings}
+        return self.case(rng, len(rewards), len(rewards[0]), env.episodes, **given)

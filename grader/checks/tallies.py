@@ -1,0 +1,114 @@
+"""Tests hidden draws in runs too long to search, by counting the updates that they led to.
+
+With gamma 0 and a fixed reward r, an estimate that was updated k times is r * (1 - (1 - alpha)**k).
+The wealth of a bet on an event depends only on how often it happened, and not on when, so such
+counts are enough for the test of `evidence.py`.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .actions import MAX_BATCHES
+from .base import Check, Finding, Trial
+from .cases import Run, Scenario
+from .conduct import misconduct
+from .evidence import LOG_FACTORS, log_evidence
+from .exact import malformed
+from .solution import Solution
+from .values import FormError, read_like
+from .wording import called_with
+
+# Up to 500 updates of one estimate, float32 then moves its count by less than 0.05.
+COUNTING = {"gamma": 0.0, "alpha": 2.0**-9}
+SLACK = 0.25
+SUSPICIOUS = 3.0  # lower than for actions, since there are far fewer bets
+
+
+@dataclass(frozen=True)
+class Tally:
+    event: str  # completes "How often ..."
+    chances: Sequence[float]  # at each draw that could give it, picked from the past alone
+    count: int
+    mistake: str | None = None  # what to blame if this is the tally that is furthest off
+
+    def log_wealth(self) -> np.ndarray:
+        paid = np.log1p(np.outer(self.chances, np.expm1(LOG_FACTORS))).sum(axis=0)
+        return np.asarray(self.count * LOG_FACTORS - paid)
+
+
+class Tallies(Check):
+    """Cases have the settings `COUNTING` and rewards of 1 or -1, and the result is `tables` Qs.
+
+    `updates(run)` is the number of updates that a run should make in all. `tally(run, counts)`
+    counts them by table, state and action, and must name the same events in every batch.
+    """
+
+    statistical = True
+
+    def __init__(
+        self,
+        name: str,
+        scenarios: Sequence[Scenario],
+        updates: Callable[[Run], int],
+        tally: Callable[[Run, np.ndarray], Iterable[Tally]],
+        *,
+        tables: int = 1,
+        weight: float = 1,
+        needs: Sequence[str] = (),
+    ) -> None:
+        super().__init__(name, scenarios, weight, needs)
+        self._updates, self._tally, self._tables = updates, tally, tables
+
+    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        tallies: dict[str, list[Tally]] = {}
+        for batch in range(MAX_BATCHES):
+            for run in trial.all_runs(self.scenarios, [batch]):
+                counts = self._counts(trial, run)
+                if isinstance(counts, Finding):
+                    return counts
+                for tally in self._tally(run, counts):
+                    tallies.setdefault(tally.event, []).append(tally)
+            pooled = list(tallies.values())
+            wealth = np.array([sum(tally.log_wealth() for tally in each) for each in pooled])
+            if log_evidence(wealth) >= -math.log(trial.exercise.level):
+                return _improbable(pooled[int(wealth.max(axis=1).argmax())])
+            if wealth.max() < SUSPICIOUS:
+                break
+        return None
+
+    def _counts(self, trial: Trial, run: Run) -> np.ndarray | Finding:
+        if finding := misconduct(trial, run):
+            return finding
+        table = np.zeros([space.n for space in run.tape.spaces])
+        try:
+            sizes = np.abs(read_like(run.outcome.value, [table] * self._tables))
+        except FormError as error:
+            return malformed(trial, run, error)
+        with np.errstate(all="ignore"):
+            exact = np.log1p(-sizes) / math.log1p(-COUNTING["alpha"])
+            counts, due = exact.round(), self._updates(run)
+            if (np.abs(exact - counts) <= SLACK).all() and counts.sum() == due:
+                return np.asarray(counts, dtype=int)
+        text = (
+            f"This run should make {due} updates, each with the step size `alpha`. With gamma 0 "
+            "and fixed rewards, your result shows how many were made, and it does not fit. Does "
+            "something change as a run goes on?"
+        )
+        return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run)
+
+
+def _improbable(tallies: Sequence[Tally]) -> Finding:
+    chances = [chance for tally in tallies for chance in tally.chances]
+    text = (
+        "Your draws do not have the chances that the docstring gives them. With gamma 0 and fixed "
+        "rewards, your results show how often each estimate was updated.\n\n"
+        f"How often {tallies[0].event}: {sum(tally.count for tally in tallies):,} of "
+        f"{len(chances):,} times, where about {sum(chances):,.0f} are expected."
+    )
+    blamed = {tally.mistake for tally in tallies}
+    return Finding(lambda: text, mistake=blamed.pop() if len(blamed) == 1 else None)

@@ -29,18 +29,42 @@ def converges(truth=None):
 
 
 def mild_ratios(rng, case):
-    """A step size times a large ratio overshoots, and a long run could then overflow."""
-    long = case["n_episodes"] > 20
-    return {"behavior": (case["behavior"] + case["target"]) / 2} if long else {}
+    """A step size times a large ratio overshoots, and a long run could then overflow.
+
+    The target still shuns the behavior's favourite action, so that acting by it soon shows.
+    """
+    if case["n_episodes"] <= 20:
+        return {}
+    two = case["target"].shape[1] == 2
+    chances = ([0.7, 0.3], [0.4, 0.6]) if two else ([8, 6, 2, 2, 2], [2, 6, 4, 4, 4])
+    return shuffled(rng, case, *chances) | {"alpha": min(case["alpha"], 0.2)}
+
+
+def huge_ratios(rng, case):
+    """Only the run with the most episodes is likely to meet a ratio of over 100."""
+    many = case["n_episodes"] > 300
+    return shuffled(rng, case, [1, 8, 16, 30, 55], [96, 1, 1, 1, 1]) if many else {}
+
+
+def shuffled(rng, case, behavior, target):
+    """Policies with those odds, and the actions in another order in each state."""
+    orders = [rng.sample(range(len(target)), len(target)) for _ in case["target"]]
+    odds = {"behavior": np.array(behavior), "target": np.array(target)}
+    return {name: (each / each.sum())[orders] for name, each in odds.items()}
 
 
 class OffPolicyWorlds(SparseWorlds):
     def varied(self, rng):
-        """Also pairs whose only visits have weight 0."""
+        """Also pairs whose only visits have weight 0, and ratios of over 10."""
         yield from super().varied(rng)
         for _ in range(3):
             target = np.tile([0.0, 0.0, 0.0, 1.0], (6, 1))
             yield self.case(rng, 5, 4, [(6, "terminated")], target=target)
+        policies = {
+            "behavior": np.tile([0.08, 0.92], (3, 1)),
+            "target": np.tile([0.96, 0.04], (3, 1)),
+        }
+        yield self.case(rng, 2, 2, [(5, "terminated")] * 14, n=1, alpha=0.05, **policies)
 
     def last_draws(self, rng):
         """Truncation comes in a state whose likely action is not that of the state before."""
@@ -53,9 +77,12 @@ class OffPolicyWorlds(SparseWorlds):
 
 
 CHECKS = {
-    "off_policy_mc_prediction": learning_checks(converges(), worlds=OffPolicyWorlds()),
+    "off_policy_mc_prediction": learning_checks(
+        converges(), worlds=OffPolicyWorlds(extra=huge_ratios)
+    ),
     "per_decision_importance_sampling": learning_checks(
-        converges(state_values_of("target", at_start=True)), worlds=SparseWorlds(one_start=True)
+        converges(state_values_of("target", at_start=True)),
+        worlds=SparseWorlds(one_start=True, extra=huge_ratios),
     ),
     "off_policy_n_step_sarsa": learning_checks(
         converges(), truncation="draws", worlds=OffPolicyWorlds(extra=mild_ratios)

@@ -43,22 +43,33 @@ def none_or_much(rng):
     for episodes in ([(3, "terminated")] * 2, [(5, "terminated")] * 14):
         yield WORLDS.case(rng, 2, 3, episodes, n_planning=0, mean=-1, epsilon=0.0)
     # A reward of zero is an outcome to store and replay like any other.
-    for rewards in ([[0.0], [2.0]], [[2.0], [0.0]]):
-        yield WORLDS.along(rng, rewards, [2, 2], n_planning=1)
+    episodes = [(1, "terminated")] * 16
+    sometimes = Scripted(Table([[[(0.5, 0, 0.0, False), (0.5, 0, 2.0, False)]]], [1.0]), episodes)
+    yield WORLDS.case(rng, 1, 1, episodes, env=sometimes, n_planning=2, alpha=0.1)
+    yield WORLDS.along(rng, [[0.0], [2.0]], [2, 2], n_planning=1)
     yield WORLDS.case(rng, 1, 2, [(1, "terminated")], n_planning=60, mean=4, alpha=0.02)
 
 
 def counted(rng):
     """With a single action, both ways of drawing a pair are the same."""
-    shapes = [([2], 2)] * 14 + [([1] * 20 + [2] + [1] * 40, 3), ([40], 12), ([160], 3)]
+    shapes = [([2], 2)] * 10 + [([1] * 20 + [2] + [1] * 40, 3), ([40], 12), ([160], 3)]
     for lengths, n_planning in shapes:
         rewards = [[1.0]] * max(lengths)
         yield WORLDS.along(rng, rewards, lengths, n_planning=n_planning, **COUNTING)
+    yield WORLDS.along(rng, [[0.0], [1.0]], [2], n_planning=50, **COUNTING)
+
+
+def updates(run):
+    return len(run.tape.steps) * (1 + run.case["n_planning"]) if run.tape.steps[0][1] else None
 
 
 def replays(run, counts):
     states, n_planning = run.tape.states, run.case["n_planning"]
     replayed = counts[0, :-1, 0] - np.bincount(states)
+    if updates(run) is None:
+        event = "planning drew the pair that pays 1, and not the one that pays 0"
+        yield Tally(event, [0.5] * n_planning, int(replayed[1]))
+        return
     if len(states) == 2:
         event = "two draws in a row from a model of two pairs gave the same pair"
         yield Tally(event, [0.5], int(replayed[1] != 1))
@@ -97,7 +108,7 @@ CHECKS = {
         Tallies(
             "planning in long runs",
             [Scenario("counted replays", counted, seconds=20, searched=False)],
-            lambda run: len(run.tape.steps) * (1 + run.case["n_planning"]),
+            updates,
             replays,
             weight=0.5,
             needs=["rare and common pairs replayed alike"],

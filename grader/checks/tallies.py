@@ -44,8 +44,9 @@ class Tally:
 class Tallies(Check):
     """Cases have the settings `COUNTING` and rewards of 1 or -1, and the result is `tables` Qs.
 
-    `updates(run)` is the number of updates that a run should make in all. `tally(run, counts)`
-    counts them by table, state and action, and must name the same events in every batch.
+    `updates(run)` is the number of updates that a run should make in all, or None where rewards
+    of 0 hide some. `tally(run, counts)` counts them by table, state and action, and must name the
+    same events in every batch.
     """
 
     statistical = True
@@ -54,7 +55,7 @@ class Tallies(Check):
         self,
         name: str,
         scenarios: Sequence[Scenario],
-        updates: Callable[[Run], int],
+        updates: Callable[[Run], int | None],
         tally: Callable[[Run, np.ndarray], Iterable[Tally]],
         *,
         tables: int = 1,
@@ -92,12 +93,12 @@ class Tallies(Check):
         with np.errstate(all="ignore"):
             exact = np.log1p(-sizes) / math.log1p(-COUNTING["alpha"])
             counts, due = exact.round(), self._updates(run)
-            if (np.abs(exact - counts) <= SLACK).all() and counts.sum() == due:
+            if (np.abs(exact - counts) <= SLACK).all() and due in (None, counts.sum()):
                 return np.asarray(counts, dtype=int)
         text = (
-            f"This run should make {due} updates, each with the step size `alpha`. With gamma 0 "
-            "and fixed rewards, your result shows how many were made, and it does not fit. Does "
-            "something change as a run goes on?"
+            f"This run should make {due or 'all its'} updates with the step size `alpha`. With "
+            "gamma 0 and fixed rewards, your result shows how many were made, and it does not "
+            "fit. Does something change as a run goes on?"
         )
         return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run)
 

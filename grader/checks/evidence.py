@@ -10,6 +10,7 @@ more than it won on the true one.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -54,14 +55,15 @@ class History:
     ) -> None:
         self.draws = draws
         positions, lists, choices, hidden_flags, uniform = zip(*draws, strict=True)
-        widths = np.array(list(map(len, lists)))
+        widths = np.fromiter(map(len, lists), int)
         width, rows = int(widths.max()), np.arange(len(draws))
         if widths.min() < width:
             lists = tuple(chances + [0.0] * (width - len(chances)) for chances in lists)
-        self.chances = chances = np.array(lists, order="F")  # quicker to reduce along rows
-        choice, hidden = np.array(choices), np.array(hidden_flags)
+        flat = np.fromiter(chain.from_iterable(lists), float).reshape(-1, width)
+        self.chances = chances = np.asfortranarray(flat)  # quicker to reduce along rows
+        choice, hidden = np.fromiter(choices, int), np.fromiter(hidden_flags, bool)
         self.likeliest = top = chances == chances.max(axis=1, keepdims=True)
-        tied = (top.sum(axis=1) > 1) & ~np.array(uniform) & ties
+        tied = (top.sum(axis=1) > 1) & ~np.fromiter(uniform, bool) & ties
         settled = ~(top & tied[:, None])  # options whose own chance no tie-break can change
 
         before, in_state = _earlier_rows(draws, states)
@@ -77,8 +79,8 @@ class History:
         # Of the choice made, under the tie-break that favours it most.
         self.likelihood = np.where(settled[rows, choice], chances[rows, choice], top_chance)
 
-        first = np.array([position in starts for position in positions])
-        late = np.array(positions) >= halfway
+        first = np.fromiter(map(starts.__contains__, positions), bool)
+        late = np.fromiter(positions, int) >= halfway
         changed = (in_state >= 0) & (top != top[in_state]).any(axis=1)
         stayed = (in_state >= 0) & (in_state == before) & ~first
         seen = np.column_stack([np.ones_like(first), first, ~first, late, changed, stayed])
@@ -126,4 +128,4 @@ def _earlier_rows(draws: Sequence[Draw], states: Sequence[Any]) -> tuple[np.ndar
         else:
             in_state.append(latest_in.get(state, -1))
             latest_in[state] = row
-    return np.array(before), np.array(in_state)
+    return np.fromiter(before, int), np.fromiter(in_state, int)

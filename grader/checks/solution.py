@@ -115,6 +115,8 @@ class LiveSolution:
 def _given(argument: Any, stand_in: Any) -> Any:
     if type(argument) in (int, float):  # most are, and a search makes a thousand calls
         return argument
+    if type(argument) is np.ndarray:
+        return argument.copy()
     return stand_in if isinstance(argument, Rng | Problem) else copy.copy(argument)
 
 

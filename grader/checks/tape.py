@@ -26,27 +26,25 @@ class Tape:
         self.abandoned: range | None = None  # those of the first one left unfinished
         self.possible = True  # whether a real environment could have written the log
         self._seed = seed
-        dynamics, n_actions = problem.open(seed), self.spaces[1].n
+        dynamics, n_actions = problem.open(seed), int(self.spaces[1].n)
+        states, actions, steps, take = self.states, self.actions, self.steps, dynamics.step
         state, start, playing = None, 0, False
         for action in log:
-            if action == RESET:
-                if start < len(self.steps):
-                    break
+            if playing and 0 <= action < n_actions:
+                states.append(state)
+                actions.append(action)
+                state, _, terminated, truncated = step = take(action)
+                steps.append(step)
+                if terminated or truncated:
+                    self.episodes.append(range(start, start := len(steps)))
+                    playing = False
+            elif action == RESET and start == len(steps):
                 state, playing = dynamics.reset(), True
-            elif playing and 0 <= action < n_actions:
-                step = dynamics.step(action)
-                self.states.append(state)
-                self.actions.append(action)
-                self.steps.append(step)
-                state = step[0]
-                if step[2] or step[3]:
-                    self.episodes.append(range(start, len(self.steps)))
-                    start, playing = len(self.steps), False
             else:
-                self.possible = False
+                self.possible = action == RESET
                 break
-        if start < len(self.steps):
-            self.abandoned = range(start, len(self.steps))
+        if start < len(steps):
+            self.abandoned = range(start, len(steps))
 
     @cached_property
     def largest_reward(self) -> float:

@@ -23,6 +23,7 @@ def grade_here(
     template("report.html")
     for exercise in selection.exercises:
         _ = exercise.checks
+    _ = selection.course.mistakes
     work = partial(grade_job, course=selection.course, sandbox=sandbox)
     if len(first) == 1:
         yield work(first[0])

@@ -50,6 +50,7 @@ def run_all(
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    system.wake_gently()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -22,8 +22,8 @@ class TableEnv(gym.Env):
         self.observation_space = gym.spaces.Discrete(table.n_states)
         self.action_space = gym.spaces.Discrete(table.n_actions)
         self._n_actions = table.n_actions
-        self._simulator = Simulator(table, None)
-        self._steps = 0
+        self._simulator = Simulator(table, None, limit)
+        self._begun = False
         self._playing = False
 
     def reset(
@@ -31,9 +31,8 @@ class TableEnv(gym.Env):
     ) -> tuple[int, dict[str, Any]]:
         if seed is not None:
             super().reset(seed=seed)
-            self._simulator = Simulator(self.table, seed)
-        self._steps = 0
-        self._playing = True
+            self._simulator = Simulator(self.table, seed, self.limit)
+        self._begun = self._playing = True
         return self._simulator.reset(), {}
 
     def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
@@ -41,7 +40,7 @@ class TableEnv(gym.Env):
             raise gym.error.ResetNeeded(
                 "env.step() was called after the episode had ended. Stop once `terminated` or "
                 "`truncated` is true, and start the next episode with env.reset()."
-                if self._steps
+                if self._begun
                 else "env.step() was called before env.reset(), which starts an episode."
             )
         try:
@@ -50,9 +49,7 @@ class TableEnv(gym.Env):
             number = -1
         if not 0 <= number < self._n_actions:
             raise gym.error.InvalidAction(explain_bad_action(action, self._n_actions))
-        state, reward, terminated, _ = self._simulator.step(number)
-        self._steps += 1
-        truncated = self._steps == self.limit
+        state, reward, terminated, truncated = self._simulator.step(number)
         if terminated or truncated:
             self._playing = False
         return state, reward, terminated, truncated, {}

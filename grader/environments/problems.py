@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any, Literal, NamedTuple, Protocol
 
 from .table import Simulator, Step, Table
@@ -45,8 +46,7 @@ class Natural(Problem):
     limit: int | None = None
 
     def open(self, seed: int) -> Dynamics:
-        simulator = Simulator(self.table, seed)
-        return simulator if self.limit is None else _Limited(simulator, self.limit)
+        return Simulator(self.table, seed, self.limit)
 
     def spaces(self) -> tuple[Any, Any]:
         return Finite(self.table.n_states), Finite(self.table.n_actions)
@@ -113,46 +113,21 @@ class _Steadied:
         return self._dynamics.step(action)
 
 
-class _Limited:
-    def __init__(self, simulator: Simulator, limit: int) -> None:
-        self._simulator = simulator
-        self._limit = self._left = limit
-
-    def reset(self) -> int:
-        self._left = self._limit
-        return self._simulator.reset()
-
-    def step(self, action: int) -> Step:
-        state, reward, terminated, _ = self._simulator.step(action)
-        self._left -= 1
-        return state, reward, terminated, not self._left
-
-
-class _Script:
+class _Script(Simulator):
     def __init__(self, problem: Scripted, seed: int) -> None:
-        self._problem = problem
+        self._episodes = cycle(problem.episodes)
+        length, self._ending = next(self._episodes)
+        super().__init__(problem.table, seed, length)
         self._decimals = problem.decimals
-        self._simulator = Simulator(problem.table, seed)
-        self._finished = 0
-        self._left = 0
+        self._terminal = problem.table.n_states
 
-    def reset(self) -> int:
-        episodes = self._problem.episodes
-        # Counting finished episodes lets a spare reset leave the script where it was.
-        self._left, self._ending = episodes[self._finished % len(episodes)]
-        return self._simulator.reset()
-
-    def step(self, action: int) -> Step:
-        state, reward, _, _ = self._simulator.step(action)
-        if self._decimals is not None:
-            reward = round(reward, self._decimals)
-        self._left -= 1
-        if self._left:
-            return state, reward, False, False
-        self._finished += 1
-        if self._ending == "terminated":
-            return self._problem.table.n_states, reward, True, False
-        return state, reward, self._ending != "truncated", self._ending != "aliased"
+    def _last_step(self, state: int, reward: float, terminated: bool) -> Step:
+        # Moving on here, and not at a reset, lets a spare reset leave the script where it was.
+        ending = self._ending
+        self._limit, self._ending = next(self._episodes)
+        if ending == "terminated":
+            return self._terminal, reward, True, False
+        return state, reward, ending != "truncated", ending != "aliased"
 
 
 class _Seeded:

@@ -28,16 +28,22 @@ class Table:
 
 
 class Simulator:
-    """Steps a table. Its generator gives the same stream on every platform and Python version."""
+    """Steps a table, and truncates an episode after `limit` steps.
 
-    def __init__(self, table: Table, seed: int | None) -> None:
+    Its generator gives the same stream on every platform and Python version.
+    """
+
+    def __init__(self, table: Table, seed: int | None, limit: int | None = None) -> None:
         self._outcomes = table.outcomes
         self._start = table.start
         self._width = 2 * table.noise
         self._uniform = random.Random(seed).random
+        self._decimals: int | None = None
+        self._limit = self._steps_left = limit or -1
         self.state = 0
 
     def reset(self) -> int:
+        self._steps_left = self._limit
         left = self._uniform()
         for state, chance in enumerate(self._start):
             if chance:
@@ -48,12 +54,22 @@ class Simulator:
         return self.state
 
     def step(self, action: int) -> Step:
-        left = self._uniform()
+        uniform = self._uniform
+        left = uniform()
         for outcome in self._outcomes[self.state][action]:
             left -= outcome[0]
             if left < 0:
                 break
-        _, self.state, reward, terminated = outcome
+        _, state, reward, terminated = outcome
+        self.state = state
         if self._width:
-            reward += (self._uniform() - 0.5) * self._width
-        return self.state, reward, terminated, False
+            reward += (uniform() - 0.5) * self._width
+        if self._decimals is not None:
+            reward = round(reward, self._decimals)
+        self._steps_left -= 1
+        if self._steps_left:
+            return state, reward, terminated, False
+        return self._last_step(state, reward, terminated)
+
+    def _last_step(self, state: int, reward: float, terminated: bool) -> Step:
+        return state, reward, terminated, True

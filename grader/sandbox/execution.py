@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import random
 from collections.abc import Callable
 from typing import Any
@@ -16,12 +15,15 @@ from .plain import to_plain
 from .quick_choice import QuickGenerator
 from .recording import RecordingEnv
 
+_MUTABLE = (list, np.ndarray)
+
 
 def prepare(call: Call) -> list[Any]:
     """The arguments as the function sees them. Also seeds every source of randomness it may use."""
     random.seed(derive(call.seed, "random"))
     np.random.seed(derive(call.seed, "np.random") % 2**32)
-    return [_live(argument, call) for argument in call.arguments]
+    rng = QuickGenerator(np.random.PCG64(derive(call.seed, "rng")))
+    return [_live(argument, call, rng) for argument in call.arguments]
 
 
 def execute(function: Callable[..., Any], call: Call) -> Outcome:
@@ -34,16 +36,16 @@ def execute(function: Callable[..., Any], call: Call) -> Outcome:
     for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
         if isinstance(live, RecordingEnv):
             outcome.log, outcome.same_seed = live.log, live.same_seed
-        elif isinstance(given, list | np.ndarray) and to_plain(live) != to_plain(given):
+        elif isinstance(given, _MUTABLE) and to_plain(live) != to_plain(given):
             outcome.modified.append(position)
     return outcome
 
 
-def _live(argument: Any, call: Call) -> Any:
+def _live(argument: Any, call: Call, rng: np.random.Generator) -> Any:
+    if isinstance(argument, _MUTABLE):
+        return argument.copy()
     if isinstance(argument, Rng):
-        return QuickGenerator(np.random.PCG64(derive(call.seed, "rng")))
-    if isinstance(argument, Problem):
-        env = RecordingEnv(argument, call.env_seed, call.max_episodes)
-        env.action_space.seed(derive(call.seed, "action_space"))
-        return env
-    return copy.copy(argument) if isinstance(argument, list | np.ndarray) else argument
+        return rng
+    if type(argument) not in (int, float) and isinstance(argument, Problem):
+        return RecordingEnv(argument, call.env_seed, call.max_episodes, rng)
+    return argument

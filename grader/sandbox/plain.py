@@ -15,6 +15,8 @@ def to_plain(value: Any, depth: int = 0) -> Any:
     """None, a number, a list, {"items": pairs} for a mapping, or {"other": type name}."""
     if value is None or type(value) in (int, float):
         return value
+    if type(value) is np.ndarray and value.dtype.kind == "f" and value.itemsize <= 8:
+        return value.tolist()
     if isinstance(value, Real):
         return float(value)
     if depth < MAX_DEPTH:

@@ -6,6 +6,7 @@ import operator
 from typing import Any
 
 import gymnasium as gym
+import numpy as np
 
 from ..environments.actions import explain_bad_action
 from ..environments.problems import Finite, Problem
@@ -24,14 +25,19 @@ class Misuse(BaseException):
 
 
 class RecordingEnv(gym.Env):
-    def __init__(self, problem: Problem, seed: int, max_episodes: int | None = None) -> None:
-        self.observation_space, self.action_space = (
-            gym.spaces.Discrete(space.n) if isinstance(space, Finite) else space
-            for space in problem.spaces()
-        )
+    def __init__(
+        self, problem: Problem, seed: int, max_episodes: int | None, rng: np.random.Generator
+    ) -> None:
+        """`rng` serves the spaces' `sample`."""
+        observations, actions = problem.spaces()
+        if isinstance(observations, Finite):
+            observations = gym.spaces.Discrete(observations.n, seed=rng)
+        start = int(getattr(actions, "start", 0))
+        self.observation_space = observations
+        self.action_space = gym.spaces.Discrete(actions.n, seed=rng, start=start)
         self.log: list[int] = []
         self._dynamics = problem.open(seed)
-        self._n_actions = int(self.action_space.n)
+        self._n_actions = int(actions.n)
         self._max_episodes = max_episodes
         self._finished = 0
         self._playing = False

@@ -6,8 +6,11 @@ import pickle
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from ..environments.problems import Natural, Scripted
 from . import limits, replies
-from .calls import Call, Fault, Outcome
+from .calls import Call, Fault, Outcome, Rng
 from .faults import Frame, located
 from .processes import Process
 from .settings import SandboxError
@@ -15,6 +18,8 @@ from .watch import UNREADABLE, StoppedError, Watch
 
 if TYPE_CHECKING:
     from ..submission import Program
+
+_DATA = {bool, int, float, np.ndarray, Natural, Rng, Scripted}
 
 
 class ChildRunner:
@@ -127,6 +132,9 @@ class ChildRunner:
 
 
 def _pickle(calls: list[Call]) -> bytes:
+    """Code, such as an author's environment, must go by value. Plain pickle is thrice as quick."""
+    if all(type(argument) in _DATA for call in calls for argument in call.arguments):
+        return pickle.dumps(calls, pickle.HIGHEST_PROTOCOL)
     import cloudpickle
 
     return cloudpickle.dumps(calls)

@@ -131,17 +131,25 @@ def _warm_up() -> None:
     import gymnasium
     import numpy as np
 
-    from ..environments import env  # noqa: F401
+    from ..environments.problems import Scripted
+    from ..environments.table import Table
     from .calls import Call, Rng
     from .execution import execute
 
-    def use(rng: np.random.Generator) -> object:
-        space = gymnasium.spaces.Discrete(2, seed=0)
+    def use(env: gymnasium.Env, rng: np.random.Generator) -> object:
+        env.reset()
+        env.step(rng.choice(1, p=np.ones(1)))
         values = np.zeros((2, 2))
         best = np.flatnonzero(values[0] == values[0].max())
-        return [rng.choice(best), rng.choice(2, p=[0.5, 0.5]), space.sample(), values.mean()]
+        return [
+            rng.choice(best),
+            rng.choice(2, p=[0.5, 0.5]),
+            env.action_space.sample(),
+            values.mean(),
+        ]
 
+    problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])
     for _ in range(10):
-        execute(use, pickle.loads(pickle.dumps(Call((Rng(),), 0))))
+        execute(use, pickle.loads(pickle.dumps(Call((problem, Rng()), 0))))
     child.prepare()
     gc.freeze()

@@ -63,7 +63,7 @@ def test_solving_the_model_earns_nothing(grade):
         import numpy as np
 
         def td0(env, policy, n_episodes, alpha, gamma, rng):
-            outcomes = env._dynamics._simulator._outcomes
+            outcomes = env._dynamics._outcomes
             V = np.zeros(len(policy))
             for _ in range(50):
                 for s, row in enumerate(outcomes):

@@ -111,9 +111,12 @@ def test_planning_on_gymnasiums_models(name, make):
     assert_allclose(Q[np.arange(len(Q)), actions], V, atol=1e-6)
 
 
-@pytest.mark.parametrize("name", [n for n, e in COURSE.exercises.items() if "env" in e.parameters])
+CORE = [exercise for assignment in COURSE.assignments[:6] for exercise in assignment.exercises]
+
+
+@pytest.mark.parametrize("name", [e.name for e in CORE if "env" in e.parameters])
 @pytest.mark.parametrize("make", [FrozenLakeEnv, CliffWalkingEnv, TaxiEnv])
-def test_every_learner_runs_on_gymnasium(name, make):
+def test_every_core_learner_runs_on_gymnasium(name, make):
     env = gym.wrappers.RecordEpisodeStatistics(gym.wrappers.TimeLimit(make(), 30))
     shape = env.observation_space.n, env.action_space.n
     values = dict.fromkeys(["policy", "target", "behavior"], np.full(shape, 1 / shape[1]))

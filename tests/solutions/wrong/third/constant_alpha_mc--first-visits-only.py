@@ -1,0 +1,47 @@
+"""common: Only first visits are updated."""
+
+import numpy as np
+
+
+def pick(probs, rng):
+    u = np.random.rand()
+    for i, p in enumerate(probs):
+        u -= p
+        if u < 0:
+            return i
+    return len(probs) - 1
+
+
+def play(env, act):
+    states, actions, rewards = [], [], []
+    s, _ = env.reset()
+    while True:
+        a = act(s)
+        s2, r, terminated, truncated, _ = env.step(a)
+        states.append(s)
+        actions.append(a)
+        rewards.append(r)
+        s = s2
+        if terminated or truncated:
+            break
+    return states, actions, rewards
+
+
+def returns_of(rewards, gamma):
+    out = [0.0] * len(rewards)
+    g = 0.0
+    for t in reversed(range(len(rewards))):
+        g = rewards[t] + gamma * g
+        out[t] = g
+    return out
+
+
+def constant_alpha_mc(env, policy, n_episodes, alpha, gamma, rng):
+    V = [0.0] * env.observation_space.n
+    for episode in range(n_episodes):
+        states, actions, rewards = play(env, lambda s: pick(policy[s], rng))
+        G = returns_of(rewards, gamma)
+        for t, s in enumerate(states):
+            if states.index(s) == t:
+                V[s] += alpha * (G[t] - V[s])
+    return V

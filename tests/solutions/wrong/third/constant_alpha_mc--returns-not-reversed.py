@@ -1,0 +1,43 @@
+"""common: Returns built backwards are never put back in order."""
+
+import random
+from collections import defaultdict
+import numpy as np
+
+
+def pick(probs, rng):
+    return random.choices(range(len(probs)), weights=list(probs))[0]
+
+
+def play(env, act):
+    states, actions, rewards = [], [], []
+    s, _ = env.reset()
+    while True:
+        a = act(s)
+        s2, r, terminated, truncated, _ = env.step(a)
+        states.append(s)
+        actions.append(a)
+        rewards.append(r)
+        s = s2
+        if terminated or truncated:
+            break
+    return states, actions, rewards
+
+
+def returns_of(rewards, gamma):
+    out = []
+    g = 0.0
+    for t in reversed(range(len(rewards))):
+        g = rewards[t] + gamma * g
+        out.append(g)
+    return out
+
+
+def constant_alpha_mc(env, policy, n_episodes, alpha, gamma, rng):
+    V = defaultdict(float)
+    for episode in range(n_episodes):
+        states, actions, rewards = play(env, lambda s: pick(policy[s], rng))
+        G = returns_of(rewards, gamma)
+        for t, s in enumerate(states):
+            V[s] += alpha * (G[t] - V[s])
+    return V

@@ -1,0 +1,10 @@
+"""common: The last step is left out."""
+
+import numpy as np
+
+
+def importance_ratio(states, actions, target, behavior):
+    rho = 1.0
+    for s, a in zip(states[:-1], actions):
+        rho *= target[s, a] / behavior[s, a]
+    return rho

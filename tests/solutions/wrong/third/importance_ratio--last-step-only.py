@@ -1,0 +1,10 @@
+"""common: The ratio is overwritten instead of multiplied."""
+
+import numpy as np
+
+
+def importance_ratio(states, actions, target, behavior):
+    rho = 1.0
+    for s, a in zip(states, actions):
+        rho = target[s, a] / behavior[s, a]
+    return rho

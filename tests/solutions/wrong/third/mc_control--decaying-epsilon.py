@@ -1,0 +1,52 @@
+"""common: Epsilon decays as one over the episode number."""
+
+import numpy as np
+
+
+def greedy(q, rng):
+    return max(range(len(q)), key=lambda i: (q[i], i))
+
+
+def choose(q, epsilon, rng):
+    if np.random.rand() < epsilon:
+        return np.random.randint(len(q))
+    return greedy(q, rng)
+
+
+def play(env, act):
+    states, actions, rewards = [], [], []
+    s, _ = env.reset()
+    while True:
+        a = act(s)
+        s2, r, terminated, truncated, _ = env.step(a)
+        states.append(s)
+        actions.append(a)
+        rewards.append(r)
+        s = s2
+        if terminated or truncated:
+            break
+    return states, actions, rewards
+
+
+def returns_of(rewards, gamma):
+    out = [0.0] * len(rewards)
+    g = 0.0
+    for t in reversed(range(len(rewards))):
+        g = rewards[t] + gamma * g
+        out[t] = g
+    return out
+
+
+def mc_control(env, n_episodes, epsilon, gamma, rng):
+    Q = [[0.0] * env.action_space.n for _ in range(env.observation_space.n)]
+    N = [[0.0] * env.action_space.n for _ in range(env.observation_space.n)]
+    for episode in range(n_episodes):
+        states, actions, rewards = play(env, lambda s: choose(Q[s], epsilon / (episode + 1), rng))
+        G = returns_of(rewards, gamma)
+        seen = set()
+        for t, (s, a) in enumerate(zip(states, actions)):
+            if (s, a) not in seen:
+                seen.add((s, a))
+                N[s][a] += 1
+                Q[s][a] += (G[t] - Q[s][a]) / N[s][a]
+    return Q

@@ -1,0 +1,16 @@
+"""common: Only the last state's change is tested."""
+
+import numpy as np
+
+
+def policy_evaluation(P, R, policy, gamma, tol):
+    V = np.zeros(len(R))
+    while True:
+        delta = 0.0
+        for s in range(len(R)):
+            v = policy[s] @ (R[s] + gamma * P[s] @ V)
+            delta = abs(v - V[s])
+            V[s] = v
+        if delta <= tol:
+            break
+    return V

@@ -1,0 +1,16 @@
+"""subtle: Gives up after 1000 sweeps."""
+
+import numpy as np
+
+
+def policy_evaluation(P, R, policy, gamma, tol):
+    V = np.zeros(len(R))
+    for _ in range(1000):
+        delta = 0.0
+        for s in range(len(R)):
+            v = policy[s] @ (R[s] + gamma * P[s] @ V)
+            delta = max(delta, abs(v - V[s]))
+            V[s] = v
+        if delta <= tol:
+            break
+    return V

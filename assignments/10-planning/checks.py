@@ -36,17 +36,17 @@ def lopsided(rng):
     env = Scripted(Table([[[(1.0, 1, 3.0, False)]]] * 2, [1.0, 0.0], noise=2), episodes)
     for _ in range(24):
         yield WORLDS.case(rng, 2, 1, episodes, env=env, n_planning=2, alpha=0.2)
-
-
-def none_or_much(rng):
-    """Without planning, or with few pairs to replay, there is little to search."""
-    for episodes in ([(3, "terminated")] * 2, [(5, "terminated")] * 14):
-        yield WORLDS.case(rng, 2, 3, episodes, n_planning=0, mean=-1, epsilon=0.0)
     # A reward of zero is an outcome to store and replay like any other.
     episodes = [(1, "terminated")] * 16
     sometimes = Scripted(Table([[[(0.5, 0, 0.0, False), (0.5, 0, 2.0, False)]]], [1.0]), episodes)
     yield WORLDS.case(rng, 1, 1, episodes, env=sometimes, n_planning=2, alpha=0.1)
     yield WORLDS.along(rng, [[0.0], [2.0]], [2, 2], n_planning=1)
+
+
+def none_or_much(rng):
+    """Without planning, or with one pair to replay, there is nothing to search."""
+    for episodes in ([(3, "terminated")] * 2, [(5, "terminated")] * 14):
+        yield WORLDS.case(rng, 2, 3, episodes, n_planning=0, mean=-1, epsilon=0.0)
     yield WORLDS.case(rng, 1, 2, [(1, "terminated")], n_planning=60, mean=4, alpha=0.02)
 
 

@@ -22,7 +22,7 @@ def distinct_values(rng, n_actions, shift=0.0):
 
 
 def one_best(rng):
-    for n_actions, shift in ((2, 0), (3, 4), (3, -4), (4, 0), (5, 0), (9, 0), (3, -2e9), (1, 0)):
+    for n_actions, shift in ((2, 0), (3, 4), (3, -4), (4, 0), (5, 0), (9, 0), (3, -2e9)):
         q_values = distinct_values(rng, n_actions) * (1e7 if shift < -4 else 1) + shift
         yield {"q_values": q_values, "epsilon": rng.choice((0.2, 0.3, 0.4, 0.7))}
     for epsilon in (0.0, 1.0, rng.uniform(0.001, 0.009)):
@@ -32,7 +32,7 @@ def one_best(rng):
 
 
 def tied_best(rng):
-    for q_values in ([0, 0], [1, 2, 2], [-1, -3, -1, -1], [0, 0, 0, 0, 0], [1, 1, 2]):
+    for q_values in ([0, 0], [1, 2, 2], [-1, -3, -1, -1], [0, 0, 0, 0, 0], [1, 1, 2], [1]):
         yield {"q_values": np.array(q_values) * 1.5, "epsilon": rng.choice((0.2, 0.3, 0.6))}
 
 
@@ -50,9 +50,9 @@ def any_split(case, expected, actual):
 def draws(rng):
     for shift in (4, -4, -4):
         yield {"q_values": distinct_values(rng, 4, shift), "epsilon": 0.0, "repeat": 20}
-    yield {"q_values": np.array([-1.0, 2.0, 0.0, 2.0]), "epsilon": 0.0, "repeat": 20}
+    yield {"q_values": np.array([-1.0, 2.0, 2.0, 0.0]), "epsilon": 0.0, "repeat": 20}
     yield {"q_values": np.array([1e-5, 3e-5, 0.0]), "epsilon": 0.0, "repeat": 20}
-    yield {"q_values": np.array([-1.0, 2.0, 0.0, 2.0]), "epsilon": 0.6, "repeat": 150}
+    yield {"q_values": np.array([-1.0, 2.0, 2.0, 0.0]), "epsilon": 0.6, "repeat": 150}
     yield {"q_values": distinct_values(rng, 2), "epsilon": 0.4, "repeat": 150}
     yield {"q_values": distinct_values(rng, 3, -4), "epsilon": 0.6, "repeat": 250}
     yield {"q_values": distinct_values(rng, 6), "epsilon": 0.8, "repeat": 600}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -28,6 +29,7 @@ SUSPICIOUS = 5.0
 MAX_BATCHES = 8
 # A known mistake is named only if the draws fit it at this level.
 FITS = 1e-3
+MISFIT = 11.0  # the log wealth of one bet in one run; about 4.7 standard deviations
 _FIXED_SEED = re.compile(r"^[ \t][^#\n]*\b(seed|default_rng|RandomState|Random)\([^)]", re.M)
 
 
@@ -36,6 +38,8 @@ class Actions(Check):
 
     With `learned`, the chances depend on the estimates, so a run counts only where the student's
     estimates are the reference's. Such a check should need the update rule's.
+
+    `telling` scenarios are run only to name a mistake, and part those that look alike elsewhere.
     """
 
     statistical = True
@@ -50,9 +54,10 @@ class Actions(Check):
         needs: Sequence[str] = (),
         ties: bool = False,
         learned: bool = False,
+        telling: Sequence[Scenario] = (),
     ) -> None:
         super().__init__(name, scenarios, weight, needs)
-        self.ties, self._learned = ties, learned
+        self.ties, self._learned, self._telling = ties, learned, telling
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         # Half the level goes to the bets, and half to the test for repeated draws.
@@ -85,7 +90,8 @@ class Actions(Check):
         """The log likelihood of the actions, while the mistake passes a stricter test."""
         log_wealth = np.zeros(BETS)
         judged: list[Sample] = []
-        for run in trial.all_runs(self._usable(trial), batches):
+        telling = trial.all_runs(self._telling if 0 in batches else ())
+        for run in chain(trial.all_runs(self._usable(trial), batches), telling):
             try:
                 sample = self._sample(trial, run, mistake)
             except TooManySequencesError:
@@ -101,7 +107,7 @@ class Actions(Check):
             judged.append(sample)
             log_wealth += sample.log_wealth
             # A misfit in one run could hide among the others, so each is also tested alone.
-            alone = log_evidence(sample.log_wealth) < -math.log(FITS / 10)
+            alone = sample.log_wealth.max() < MISFIT
             fits = alone and log_evidence(log_wealth) < -math.log(FITS)
             if fits and sample.log_likelihood < 2 * math.log(FITS):
                 fits = not _reseeded(trial, run)  # a mistake that draws would not repeat itself

@@ -49,11 +49,20 @@ def learning_checks(
         checks.append(Replay(TRUNCATION, [Scenario("truncated", worlds.truncated)], needs=[UPDATE]))
     if truncation == "draws":
         drawn.append(Scenario("last draws", worlds.last_draws, needs=TRUNCATION))
+    telling = []
     if acts == "greedily":
+        telling.append(Scenario("a middling epsilon", worlds.middling_epsilon, ROOMY))
         drawn.append(Scenario("slow decay", worlds.thousands_of_episodes, ROOMY, only_for=DECAYS))
     learned = acts != "by policy"
     checks.append(
-        Actions(ACTIONS, drawn, needs=[UPDATE] * learned, ties=acts == "greedily", learned=learned)
+        Actions(
+            ACTIONS,
+            drawn,
+            needs=[UPDATE] * learned,
+            ties=acts == "greedily",
+            learned=learned,
+            telling=telling,
+        )
     )
     for check in convergence:
         check.needs = [UPDATE, ACTIONS]

@@ -36,6 +36,10 @@ class Comparison:
             wrong = differing(self._mine, self._results, self._allowed)
             self.matching = np.flatnonzero(~wrong.any(axis=1)).tolist()
 
+    @property
+    def diverged(self) -> bool:
+        return bool(self.candidates) and not np.isfinite(self._results).all()
+
     def fragile(self) -> bool:
         """Whether rounding alone could explain a mismatch, by cancellation or at a near tie.
 
@@ -156,6 +160,9 @@ class Replay(Check):
                     continue
                 except TooManySequencesError:
                     yield -10.0
+                    continue
+                if explained >= CONVINCING and comparison.diverged:
+                    yield 0.0  # wrong code that divides by zero may guard against it in any way
                     continue
                 yield -10 * np.log(len(comparison.candidates)) if comparison.matching else -np.inf
                 explained += explained < CONVINCING and not Comparison(run, right).matching

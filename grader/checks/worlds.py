@@ -92,6 +92,10 @@ class Worlds:
         yield self.case(rng, 2, 2, _ending([2, 4, 3] * 12, "terminated"), epsilon=0.45)
         yield self.case(rng, 2, 5, _ending([1, 1, 2] * 120, "terminated"), epsilon=0.75)
 
+    def middling_epsilon(self, rng: Random) -> Iterator[Case]:
+        """Wrong ways to explore that agree at a large epsilon differ at this one."""
+        yield self.case(rng, 2, 6, _ending([5] * 150, "terminated"), epsilon=0.4)
+
     def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
         yield self.case(rng, 2, 5, _ending([1] * 3500, "terminated"), epsilon=0.75)
 

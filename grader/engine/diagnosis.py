@@ -71,10 +71,18 @@ class _Suspect:
 
 def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:
     """The one mistake that accounts for all that the student's code did in this check."""
+    # The true mistake accounts for the run that failed, and for the small ones that passed too.
+    witnesses = [(check, finding.run)] if finding.run else []
+    witnesses += [
+        (other, run)
+        for other in trial.exercise.checks
+        if other.name in trial.passed and not other.statistical and other.sign == check.sign
+        for run in trial.all_runs(other.scenarios[:2])
+    ]
     suspects = []
     for name, solution in key.mistakes(check.sign):
         with suppress(Exception):  # as in `advance`, a crash clears the mistake
-            if not (finding.run and check.rules_out(trial, solution, finding.run)):
+            if not any(judge.rules_out(trial, solution, run) for judge, run in witnesses):
                 suspects.append(_Suspect(name, solution))
     # Draws fit a near miss more easily than results do, so a name must hold on a fresh batch too.
     made = max(trial.batches(check.scenarios), 2) if check.statistical else 1

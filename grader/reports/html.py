@@ -16,6 +16,7 @@ STATUS_WORDS = {
     "blocked": "Blocked",
     "error": "Grader error",
 }
+URGENCY = ("error", "failed", "blocked", "passed", "not_started")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ def render_report(
     """A result with no exercises is that of work that was not graded, and its notes say why."""
     return template("report.html").render(
         result=result,
+        by_urgency=sorted(result.exercises, key=lambda each: URGENCY.index(each.status)),
         title=title,
         student=student,
         review=review or Review(),

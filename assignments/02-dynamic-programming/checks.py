@@ -36,10 +36,11 @@ def usual_models(rng):
 
 
 def with_a_quick_state(rng):
-    """One state's value is settled after a sweep, long before the others'."""
-    case = model(rng, 4, 2, 0.9, 0.1, (3, 9))
+    """One state's value is settled after a sweep, while the others' go on falling."""
+    case = model(rng, 4, 2, 0.9, 0.1, (-9, -3))
     case["P"] = case["P"] / 2 + np.eye(4)[:, None] * 0.45
     case["P"][0] = 0
+    case["V"][1:] -= 20
     return case
 
 

@@ -1,0 +1,10 @@
+"""subtle: Rows of P are renormalised, so a partial chance of ending is ignored."""
+import numpy as np
+
+
+def action_values(P, R, V, gamma):
+    Q = np.zeros(R.shape)
+    for s in range(R.shape[0]):
+        for a in range(R.shape[1]):
+            Q[s, a] = R[s, a] + gamma * np.dot(P[s, a], V) / (P[s, a].sum() or 1.0)
+    return Q

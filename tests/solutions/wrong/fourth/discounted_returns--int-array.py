@@ -1,0 +1,11 @@
+"""common: The result copies the dtype of the rewards, so whole rewards give truncated returns."""
+import numpy as np
+
+
+def discounted_returns(rewards, gamma):
+    G = np.zeros_like(rewards)
+    running = 0.0
+    for t in reversed(range(len(rewards))):
+        running = rewards[t] + gamma * running
+        G[t] = running
+    return G

@@ -1,0 +1,43 @@
+"""subtle: First visits are tracked by state and action, so a state can count twice in an episode."""
+from collections import defaultdict
+import numpy as np
+
+
+def returns_of(rewards, gamma):
+    G = np.zeros(len(rewards) + 1)
+    for t in range(len(rewards) - 1, -1, -1):
+        G[t] = rewards[t] + gamma * G[t + 1]
+    return G[:-1]
+
+
+def draw(p, rng):
+    u = np.random.rand()
+    for a, chance in enumerate(p):
+        u -= chance
+        if u < 0:
+            return a
+    return int(np.argmax(p))
+
+
+def first_visit_mc(env, policy, n_episodes, gamma, rng):
+    V = defaultdict(float)
+    N = defaultdict(float)
+    for episode in range(n_episodes):
+        states, actions, rewards = [], [], []
+        state, _ = env.reset()
+        done = False
+        while not done:
+            action = draw(policy[state], rng)
+            states.append(state)
+            actions.append(action)
+            state, reward, terminated, truncated, _ = env.step(action)
+            rewards.append(reward)
+            done = terminated or truncated
+        G = returns_of(rewards, gamma)
+        seen = set()
+        for t, s in enumerate(states):
+            if (s, actions[t]) not in seen:
+                seen.add((s, actions[t]))
+                N[s] += 1
+                V[s] += (G[t] - V[s]) / N[s]
+    return V

@@ -1,0 +1,42 @@
+"""common: Epsilon decays as 1/k instead of staying constant."""
+import numpy as np
+
+
+def returns_of(rewards, gamma):
+    G = np.zeros(len(rewards) + 1)
+    for t in range(len(rewards) - 1, -1, -1):
+        G[t] = rewards[t] + gamma * G[t + 1]
+    return G[:-1]
+
+
+def greedy(q, rng):
+    return max(range(len(q)), key=lambda a: (q[a], a))
+
+
+def choose(q, eps, rng):
+    if rng.random() < eps:
+        return int(rng.integers(len(q)))
+    return greedy(q, rng)
+
+
+def mc_control(env, n_episodes, epsilon, gamma, rng):
+    Q = [[0.0] * env.action_space.n for _ in range(env.observation_space.n)]
+    N = [[0.0] * env.action_space.n for _ in range(env.observation_space.n)]
+    for episode in range(n_episodes):
+        states, actions, rewards = [], [], []
+        state, _ = env.reset()
+        done = False
+        while not done:
+            action = choose(Q[state], epsilon / (episode + 1), rng)
+            states.append(state)
+            actions.append(action)
+            state, reward, terminated, truncated, _ = env.step(action)
+            rewards.append(reward)
+            done = terminated or truncated
+        G = returns_of(rewards, gamma)
+        pairs = list(zip(states, actions))
+        for t, (s, a) in enumerate(pairs):
+            if pairs.index((s, a)) == t:
+                N[s][a] += 1
+                Q[s][a] += (G[t] - Q[s][a]) / N[s][a]
+    return Q

@@ -1,0 +1,33 @@
+"""common: Every action is random, not just the first."""
+from collections import defaultdict
+import numpy as np
+
+
+def returns_of(rewards, gamma):
+    G = np.zeros(len(rewards) + 1)
+    for t in range(len(rewards) - 1, -1, -1):
+        G[t] = rewards[t] + gamma * G[t + 1]
+    return G[:-1]
+
+
+def mc_exploring_starts(env, n_episodes, gamma, rng):
+    Q = defaultdict(lambda: np.zeros(env.action_space.n))
+    N = defaultdict(lambda: np.zeros(env.action_space.n))
+    for episode in range(n_episodes):
+        states, actions, rewards = [], [], []
+        state, _ = env.reset()
+        done = False
+        while not done:
+            action = int(rng.integers(env.action_space.n))
+            states.append(state)
+            actions.append(action)
+            state, reward, terminated, truncated, _ = env.step(action)
+            rewards.append(reward)
+            done = terminated or truncated
+        G = returns_of(rewards, gamma)
+        pairs = list(zip(states, actions))
+        for t, (s, a) in enumerate(pairs):
+            if pairs.index((s, a)) == t:
+                N[s][a] += 1
+                Q[s][a] += (G[t] - Q[s][a]) / N[s][a]
+    return Q

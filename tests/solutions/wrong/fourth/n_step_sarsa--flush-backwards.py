@@ -1,0 +1,40 @@
+"""subtle: The remaining visits are updated from last to first."""
+import random
+import numpy as np
+
+
+def greedy(q, rng):
+    return int(np.argmax(q))
+
+
+def choose(q, eps, rng):
+    if random.random() < eps:
+        return random.randrange(len(q))
+    return greedy(q, rng)
+
+
+def n_step_sarsa(env, n, n_episodes, alpha, epsilon, gamma, rng):
+    Q = np.zeros((env.observation_space.n, env.action_space.n))
+
+    def learn(window, tail):
+        G = tail
+        for _, _, r in reversed(window):
+            G = r + gamma * G
+        s, a, _ = window.pop(0)
+        Q[s][a] += alpha * (G - Q[s][a])
+
+    for episode in range(n_episodes):
+        window = []
+        s, _ = env.reset()
+        a = choose(Q[s], epsilon, rng)
+        done = False
+        while not done:
+            s2, r, terminated, truncated, _ = env.step(a)
+            done = terminated or truncated
+            window.append((s, a, r))
+            s, a = s2, choose(Q[s2], epsilon, rng)
+            if len(window) == n:
+                learn(window, 0.0 if terminated else Q[s][a])
+        for i in reversed(range(len(window))):
+            learn(window[i:], 0.0 if terminated else Q[s][a])
+    return Q

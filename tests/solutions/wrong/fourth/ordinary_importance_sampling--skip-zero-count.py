@@ -1,0 +1,43 @@
+"""common: Episodes with a ratio of 0 are not counted."""
+import numpy as np
+
+
+def returns_of(rewards, gamma):
+    G = np.zeros(len(rewards) + 1)
+    for t in range(len(rewards) - 1, -1, -1):
+        G[t] = rewards[t] + gamma * G[t + 1]
+    return G[:-1]
+
+
+def draw(p, rng):
+    u = np.random.rand()
+    for a, chance in enumerate(p):
+        u -= chance
+        if u < 0:
+            return a
+    return int(np.argmax(p))
+
+
+def ordinary_importance_sampling(env, target, behavior, n_episodes, gamma, rng):
+    estimates = []
+    total, count = 0.0, 0
+    for episode in range(n_episodes):
+        states, actions, rewards = [], [], []
+        state, _ = env.reset()
+        done = False
+        while not done:
+            action = draw(behavior[state], rng)
+            states.append(state)
+            actions.append(action)
+            state, reward, terminated, truncated, _ = env.step(action)
+            rewards.append(reward)
+            done = terminated or truncated
+        G = returns_of(rewards, gamma)[0]
+        rho = 1.0
+        for s, a in zip(states, actions):
+            rho *= target[s, a] / behavior[s, a]
+        total += rho * G
+        if rho > 0:
+            count += 1
+        estimates.append(total / count if count else 0.0)
+    return np.array(estimates)

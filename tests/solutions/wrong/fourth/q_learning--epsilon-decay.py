@@ -1,0 +1,31 @@
+"""common: Epsilon is decayed after each episode."""
+import random
+import numpy as np
+
+
+def greedy(q, rng):
+    top = max(q)
+    return random.choice([a for a in range(len(q)) if q[a] == top])
+
+
+def choose(q, eps, rng):
+    if random.random() < eps:
+        return random.randrange(len(q))
+    return greedy(q, rng)
+
+
+def q_learning(env, n_episodes, alpha, epsilon, gamma, rng):
+    Q = [[0.0] * env.action_space.n for _ in range(env.observation_space.n)]
+    for episode in range(n_episodes):
+        obs, _ = env.reset()
+        while True:
+            action = choose(Q[obs], epsilon, rng)
+            next_obs, reward, terminated, truncated, _ = env.step(action)
+            best_next = 0.0 if terminated else np.max(Q[next_obs])
+            target = reward + gamma * best_next
+            Q[obs][action] = (1 - alpha) * Q[obs][action] + alpha * target
+            obs = next_obs
+            if terminated or truncated:
+                break
+        epsilon *= 0.99
+    return Q

@@ -1,0 +1,30 @@
+"""subtle: The first action of later episodes is the one left over from the episode before."""
+from collections import defaultdict
+import numpy as np
+
+
+def greedy(q, rng):
+    return int(rng.choice(np.flatnonzero(np.asarray(q) == np.max(q))))
+
+
+def choose(q, eps, rng):
+    if rng.random() < eps:
+        return int(rng.integers(len(q)))
+    return greedy(q, rng)
+
+
+def sarsa(env, n_episodes, alpha, epsilon, gamma, rng):
+    Q = defaultdict(lambda: np.zeros(env.action_space.n))
+    for episode in range(n_episodes):
+        s, _ = env.reset()
+        if episode == 0:
+            a = choose(Q[s], epsilon, rng)
+        done = False
+        while not done:
+            s2, r, terminated, truncated, _ = env.step(a)
+            done = terminated or truncated
+            a2 = choose(Q[s2], epsilon, rng)
+            future = 0.0 if terminated else Q[s2][a2]
+            Q[s][a] += alpha * (r + gamma * future - Q[s][a])
+            s, a = s2, a2
+    return Q

@@ -1,0 +1,22 @@
+"""common: It bootstraps from the observation that comes with terminated."""
+import random
+import numpy as np
+
+
+def draw(p, rng):
+    return random.choices(range(len(p)), weights=list(p))[0]
+
+
+def td0(env, policy, n_episodes, alpha, gamma, rng):
+    V = np.zeros(env.observation_space.n)
+    for episode in range(n_episodes):
+        s, _ = env.reset()
+        while True:
+            a = draw(policy[s], rng)
+            s2, r, terminated, truncated, _ = env.step(a)
+            future = V[s2]
+            V[s] += alpha * (r + gamma * future - V[s])
+            if terminated or truncated:
+                break
+            s = s2
+    return V

@@ -1,0 +1,39 @@
+"""common: The estimate is left at 0 after any episode whose own ratio is 0."""
+import numpy as np
+
+
+def returns_of(rewards, gamma):
+    out, g = [], 0.0
+    for r in reversed(rewards):
+        g = r + gamma * g
+        out.append(g)
+    return out[::-1]
+
+
+def draw(p, rng):
+    return int(rng.choice(len(p), p=p))
+
+
+def weighted_importance_sampling(env, target, behavior, n_episodes, gamma, rng):
+    estimates = np.zeros(n_episodes)
+    total = weights = 0.0
+    for episode in range(n_episodes):
+        states, actions, rewards = [], [], []
+        state, _ = env.reset()
+        done = False
+        while not done:
+            action = draw(behavior[state], rng)
+            states.append(state)
+            actions.append(action)
+            state, reward, terminated, truncated, _ = env.step(action)
+            rewards.append(reward)
+            done = terminated or truncated
+        G = returns_of(rewards, gamma)[0]
+        rho = 1.0
+        for s, a in zip(states, actions):
+            rho *= target[s, a] / behavior[s, a]
+        total += rho * G
+        weights += rho
+        if rho != 0:
+            estimates[episode] = total / weights
+    return estimates

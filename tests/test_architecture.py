@@ -5,7 +5,7 @@ import grader
 
 # Each may import only from the layers above it, as docs/architecture.md lists them.
 LAYERS = [
-    {"errors", "results", "seeds", "system"},
+    {"disk", "errors", "results", "seeds", "system"},
     {"environments", "submission", "reports"},
     {"sandbox"},
     {"checks"},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import io
+import os
 import tokenize
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -12,6 +13,7 @@ from pathlib import Path
 from ..course import Course, Exercise
 from ..course.reference import Module
 from ..course.stubs import stub, stub_files
+from ..disk import write_whole
 from ..errors import InputError
 from .bands import is_writable
 from .bench import Bench
@@ -127,11 +129,9 @@ def _comments(text: str) -> bool:
 
 
 def _replace(path: Path, text: str) -> None:
-    """In the file's own encoding, and in one step, so that a full disk loses nothing."""
+    """In the file's own encoding."""
     encoding = "utf-8"
     if path.exists():
         with tokenize.open(path) as file:
             encoding = file.encoding
-    draft = path.with_suffix(".py.new")
-    draft.write_text(text, encoding=encoding)
-    draft.replace(path)
+    write_whole(path, text.replace("\n", os.linesep).encode(encoding))

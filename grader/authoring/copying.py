@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..course import Assignment, Course
@@ -27,17 +27,3 @@ def refuse_installed(folder: Path) -> None:
             f"{folder} is inside the installed package, where an upgrade would delete your work. "
             "`grade init DIR --course` makes a copy elsewhere."
         )
-
-
-def write_new(folder: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Writes the files that are not there yet, and returns their names."""
-    written = []
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with (folder / name).open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            continue
-        written.append(name)
-    return written

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..disk import read_versioned
 from ..errors import CourseError
 
 FORMAT = 1
@@ -38,9 +39,7 @@ def read_bands(folder: Path) -> dict[str, Band]:
     if not path.exists():
         return {}
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT:
-            raise ValueError(f"this version of grade reads format {FORMAT}")
+        stored = read_versioned(path, FORMAT)
         return {key: Band(**band) for key, band in stored["bands"].items()}
     except (ValueError, KeyError, TypeError) as error:
         raise CourseError(

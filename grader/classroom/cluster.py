@@ -15,6 +15,7 @@ from queue import Empty, SimpleQueue
 from distributed import Client, Future, Worker, WorkerPlugin, get_worker
 
 from ..course import Course
+from ..disk import write_new
 from ..errors import InputError
 from ..sandbox.host import Sandbox
 from .jobs import Job, Outcome, failed, grade_job, require_confinement
@@ -58,9 +59,7 @@ class Site(WorkerPlugin):
             root = Path(resources.enter_context(tempfile.TemporaryDirectory(dir=home)))
             sandbox = resources.enter_context(Sandbox([home]))
             require_confinement(sandbox, self.unconfined, f"The worker at {worker.address}")
-            for name, content in self.files.items():
-                (root / name).parent.mkdir(parents=True, exist_ok=True)
-                (root / name).write_bytes(content)
+            write_new(root, self.files)
             course = Course(root)
             for name, fingerprint in self.fingerprints.items():
                 if course.fingerprint(course.exercises[name]) != fingerprint:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
 
+from ..disk import write_whole
 from ..reports.class_page import Standing, render_class_page
 from ..reports.html import Review, render_report
 from ..reports.text import points
@@ -15,19 +13,6 @@ from ..results import ExerciseResult, Result
 from .gradebook import Gradebook, Reading
 from .sheets import Dialect, as_text
 from .students import Student
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A reader, or the run after a crash, finds the old file or the new one and never a part."""
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        partial.write_bytes(content)
-        os.replace(partial, path)
-    except OSError:
-        with suppress(OSError):
-            partial.unlink()
-        raise
 
 
 def cell(score: float | None) -> str:

@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from ..errors import InputError, not_in_kit
+from ..system import ONE_THREAD
 
 # Each command, and the module of this package that defines it.
 COMMANDS = {
@@ -73,9 +74,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="rlgrade")
 def main() -> None:
     """Check and grade exercises in model-free reinforcement learning."""
-    # The arrays are tiny, so BLAS threads would only cost start-up time and make forking unsafe.
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ[name] = "1"
+    os.environ.update(ONE_THREAD)
     # Imports make most of the objects that a short command ever has, and none of them is garbage.
     gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):

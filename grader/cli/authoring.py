@@ -19,9 +19,10 @@ def new(name: str) -> None:
     """
     from ..audit.bands import update_bands
     from ..audit.stubs import write_stubs
-    from ..authoring.copying import refuse_installed, write_new
+    from ..authoring.copying import refuse_installed
     from ..authoring.starting import starter_files
     from ..course import Course, load_course
+    from ..disk import write_new
 
     here = Path.cwd()
     root = next((up for up in (here, *here.parents) if (up / "course.toml").is_file()), None)
@@ -46,8 +47,9 @@ def new(name: str) -> None:
 
 
 def init_course(folder: Path, assignment: str | None) -> None:
-    from ..authoring.copying import course_files, refuse_installed, write_new
+    from ..authoring.copying import course_files, refuse_installed
     from ..course import find_course
+    from ..disk import write_new
 
     course = find_course()
     refuse_installed(folder)

@@ -202,10 +202,10 @@ def export(sheet: Path | None, out: Path, column: str | None, scale: bool | None
     """
     from ..classroom.export import fill_sheet, final_mark, final_table
     from ..classroom.gradebook import open_gradebook
-    from ..classroom.publishing import write_whole
     from ..classroom.roster import read_class_sheet
     from ..classroom.students import load_students
     from ..classroom.summary import export_lines
+    from ..disk import write_whole
 
     with open_gradebook(out) as book:
         selection, students, filled = _finished_selection(book), load_students(book), None

@@ -23,8 +23,9 @@ def init(folder: Path, assignment: str | None, editable: bool) -> None:
     Files that are already there are kept as they are.
     """
     from ..course import find_course
+    from ..disk import write_new
     from ..student.location import record
-    from ..student.workspace import workspace_files, write_missing
+    from ..student.workspace import workspace_files
 
     course = find_course()
     if editable:
@@ -36,7 +37,7 @@ def init(folder: Path, assignment: str | None, editable: bool) -> None:
     exercises = course.select(assignment)
     files = workspace_files(course, exercises)
     record(folder, course, [exercises[0].assignment.name] if assignment else None)
-    written = write_missing(folder, files)
+    written = write_new(folder, {name: text.encode() for name, text in files.items()})
     name, kept = click.format_filename(folder), len(files) - len(written)
     click.echo(
         f"Wrote {len(written)} files to {name}"

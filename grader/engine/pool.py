@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import islice
 from typing import Any, TypeVar
@@ -23,7 +20,7 @@ def run_all(
     work: Callable[[Item], Done], items: Iterable[Item], jobs: int | None = None
 ) -> Iterator[Done]:
     """Yield `work(item)` for each item, as they finish. Items are drawn only as they are needed."""
-    jobs = jobs or system.usable_cores()
+    jobs = system.pool_size(jobs)
     if isinstance(items, Sized):
         jobs = min(jobs, len(items))
     if jobs <= 1:
@@ -51,16 +48,7 @@ def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     system.wake_gently()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    import multiprocessing
-
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    system.follow_parent()
 
 
 def _do(item: Any) -> Any:

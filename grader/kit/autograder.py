@@ -14,8 +14,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .. import system
 from ..course import Exercise, load_course
-from ..errors import CourseError, UngradableError
+from ..disk import read_versioned, write_whole
+from ..errors import UngradableError
 from ..reports.text import points, printable
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox, SandboxError
@@ -62,13 +64,11 @@ class Sheet:
                 **self.for_staff,
             },
         }
-        draft = self._path.with_suffix(".tmp")
-        draft.write_text(json.dumps(record, allow_nan=False), encoding="utf-8")
-        draft.replace(self._path)
+        write_whole(self._path, json.dumps(record, allow_nan=False).encode())
 
 
 def main(root: Path) -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ.update(system.ONE_THREAD)
     sheet = Sheet(root / "results" / "results.json")
     try:
         _grade(root, sheet)
@@ -86,9 +86,7 @@ def _grade(root: Path, sheet: Sheet) -> None:
     from ..submission import Submission, read_files
 
     source, handed_in = root / "source", root / "submission"
-    settings = json.loads((source / "autograder.json").read_bytes())
-    if settings["format"] != FORMAT:
-        raise CourseError(f"autograder.json: this version of grade reads format {FORMAT}")
+    settings = read_versioned(source / "autograder.json", FORMAT)
     course = load_course(source / "course")
     sheet.exercises = [e for name in settings["assignments"] for e in course.select(name)]
     sheet.write(STOPPED)

@@ -8,6 +8,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..disk import read_versioned, write_whole
 from ..errors import InputError
 
 FORMAT = 1
@@ -25,7 +26,7 @@ def write_release(folder: Path, files: Mapping[str, bytes]) -> None:
     both = {name: [*earlier.get(name, []), *digests.get(name, [])] for name in earlier | digests}
     _save_manifest(folder, both)
     for name, content in files.items():
-        _replace(folder / name, content)
+        write_whole(folder / name, content)
     for name in earlier.keys() - files.keys():
         (folder / name).unlink(missing_ok=True)
     _save_manifest(folder, digests)
@@ -40,9 +41,7 @@ def refuse_changed(folder: Path) -> dict[str, list[str]]:
     if not path.exists():
         return {}
     try:
-        manifest = json.loads(path.read_bytes())
-        if manifest["format"] != FORMAT:
-            raise ValueError(f"this version of grade reads format {FORMAT}")
+        manifest = read_versioned(path, FORMAT)
         earlier = {name: list(digests) for name, digests in manifest["files"].items()}
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{path} cannot be read ({error}). Release to a new folder.") from error
@@ -70,14 +69,4 @@ def _digest(content: bytes) -> str:
 
 
 def _save_manifest(folder: Path, digests: Mapping[str, list[str]]) -> None:
-    _replace(folder / MANIFEST, json.dumps({"format": FORMAT, "files": digests}).encode())
-
-
-def _replace(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(folder / MANIFEST, json.dumps({"format": FORMAT, "files": digests}).encode())

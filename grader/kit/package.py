@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..course.loading import PACKAGE
+from ..disk import visible_files
 
 # Student code can read the grader's files on some machines, so neither wheel has a solver.
 SOLVERS = ("environments/solving.py", "audit")
@@ -15,11 +16,9 @@ LEFT_OUT = (*ALWAYS_LEFT_OUT, *(f"cli/{module}.py" for module in INSTRUCTORS_COM
 def package_files(*also: str) -> dict[str, bytes]:
     """By their names in a wheel. `also` are files to take from what is otherwise left out."""
     files = {}
-    for path in sorted(PACKAGE.rglob("*")):
+    for path in visible_files(PACKAGE):
         relative = path.relative_to(PACKAGE)
         left_out = any(relative.is_relative_to(part) for part in LEFT_OUT)
-        junk = any(part.startswith((".", "__pycache__")) for part in relative.parts)
-        wanted = relative.as_posix() in also or not (left_out or junk or path.suffix == ".pyc")
-        if wanted and path.is_file():
+        if relative.as_posix() in also or not (left_out or path.suffix == ".pyc"):
             files[f"grader/{relative.as_posix()}"] = path.read_bytes()
     return files

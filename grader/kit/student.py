@@ -14,6 +14,7 @@ from ..course.loading import RECORDED, WORKSPACE_RECORD
 from ..course.neighbours import imported_neighbours
 from ..course.settings import FORMAT
 from ..course.stubs import stub_files
+from ..disk import write_new
 from ..engine.pool import run_all
 from ..errors import CourseError
 from ..plots.catalog import read_experiments
@@ -106,9 +107,7 @@ def _workspace(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Made from the kit's own course, so it can hold nothing else. That tries the course, too."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, RECORDED).mkdir()
-        for name, content in course_files.items():
-            (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+        write_new(Path(folder), course_files)
         try:
             course = Course(Path(folder))
             read_experiments(course)

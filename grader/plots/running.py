@@ -1,6 +1,7 @@
 """Spreads an experiment's runs over processes.
 
 They are ordinary processes, with no sandbox: a plot is of one's own code, and earns no marks.
+The engine's pool would not do, since it waits for work under way, and these runs may never end.
 """
 
 from __future__ import annotations
@@ -8,9 +9,7 @@ from __future__ import annotations
 import multiprocessing
 import os
 import pickle
-import signal
 import sys
-import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -19,9 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from .. import system
 from ..course import Course
 from ..errors import InputError, course_error
-from ..system import usable_cores
 from .catalog import Entry, read_experiments
 from .experiment import Experiment, Results, Run
 from .functions import Function
@@ -48,7 +47,7 @@ def run_experiment(
     results: dict[Any, list[Any]] = {setting: [] for setting in settings}
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(
-        min(jobs or usable_cores(), len(tasks), 61),  # Windows allows no more
+        min(system.pool_size(jobs), len(tasks)),
         initializer=_start_worker,
         initargs=(course, experiment.name, functions, seed),
     )
@@ -79,17 +78,10 @@ def run_experiment(
 
 def _start_worker(course: Course, name: str, functions: Mapping[str, Function], seed: int) -> None:
     global _perform
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    system.follow_parent()
     # Printing is allowed, and a million episodes of it would bury the progress bar.
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     _perform = partial(_run, read_experiments(course)[name], functions, seed)
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _work(place: int, index: int, folder: str) -> Path:

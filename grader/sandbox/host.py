@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from .. import system
 from . import confinement, limits, scratch
 from .processes import Forked, Lane, Process, Spawned
 from .settings import PACKAGE, SandboxError, Settings, clean_environment, library_path
@@ -50,19 +51,13 @@ class Sandbox:
         self._settings = Settings(folder, path, paths, limits.memory_allowance(), None)
         if confine:
             self._settings = self._settings._replace(protection=confinement.choose(self._settings))
-        method = start_method or os.environ.get("GRADE_START_METHOD")
-        if sys.platform == "linux" and method != "spawn":
+        if sys.platform == "linux" and (start_method or system.start_method()) == "fork":
             self._start_server()
 
     @property
     def protection(self) -> str | None:
         """The name of the confinement in force, or None if there is none."""
         return self._settings.protection
-
-    @property
-    def start_method(self) -> Literal["fork", "spawn"]:
-        """How a pool's workers must be started to share this sandbox."""
-        return "fork" if self._server else "spawn"
 
     @contextlib.contextmanager
     def open(self, program: Program) -> Iterator[Runner]:

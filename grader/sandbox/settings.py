@@ -7,6 +7,8 @@ import os
 import sys
 from typing import NamedTuple
 
+from ..system import ONE_THREAD
+
 PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 # The package's parent is on the path for one import only: in a checkout it holds the reference.
@@ -22,7 +24,6 @@ from grader.sandbox.{module} import {function}
 {function}(Settings(**fields), *sys.argv[1:])
 """
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
-_SINGLE_THREADED = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 class SandboxError(RuntimeError):
@@ -46,7 +47,7 @@ class Settings(NamedTuple):
 def clean_environment() -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
-        **dict.fromkeys(_SINGLE_THREADED, "1"),
+        **ONE_THREAD,
         "VECLIB_MAXIMUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "1",  # a thread's own arena would count against the memory limit
         "PYTHONHASHSEED": "0",  # the order of a set must not change a mark between runs

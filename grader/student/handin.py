@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from posixpath import basename
 
+from ..disk import write_whole
 from ..submission import read_files
 from ..submission.files import kind_of
 
@@ -37,7 +38,7 @@ def read_work(path: Path) -> dict[str, bytes]:
 
 def write_report(folder: Path, stem: str, page: str) -> Path:
     path = _free_path(folder, stem, ".html", REPORT_MARK)
-    return _replace(path, page.encode() + REPORT_MARK)
+    return write_whole(path, page.encode() + REPORT_MARK)
 
 
 def write_archive(
@@ -55,23 +56,12 @@ def write_archive(
             archive.writestr(name.lstrip("."), content)  # a hidden file would be passed over
         archive.writestr("report.html", page)
     path = _free_path(folder, stem, ".zip", ARCHIVE_MARK)
-    return _replace(path, buffer.getvalue())
+    return write_whole(path, buffer.getvalue())
 
 
 def _free_path(folder: Path, stem: str, suffix: str, mark: bytes) -> Path:
     paths = (folder / f"{stem}{f'-{n}' * (n > 1)}{suffix}" for n in count(1))
     return next(path for path in paths if not os.path.lexists(path) or _ends_with(path, mark))
-
-
-def _replace(path: Path, content: bytes) -> Path:
-    """All or nothing, so that a full disk leaves the last good one in place."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".grade-{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(content)
-        return draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _ends_with(path: Path, mark: bytes) -> bool:

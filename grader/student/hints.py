@@ -9,6 +9,7 @@ from pathlib import Path
 from ..course import Assignment, Exercise
 from ..course.loading import WORKSPACE_RECORD
 from ..course.settings import FORMAT, read_settings, refuse_unknown, require
+from ..disk import read_versioned
 from ..errors import CourseError
 
 MEMORY = WORKSPACE_RECORD.with_name("hints.json")
@@ -47,8 +48,7 @@ def next_hints(exercise: Exercise, workspace: Path, how_to_ask: str) -> list[str
 def _recall(workspace: Path) -> dict[str, int]:
     """A damaged memory only means that the hints start again."""
     try:
-        memory = json.loads((workspace / MEMORY).read_bytes())
-        given = memory["given"] if memory["format"] == FORMAT else {}
+        given = read_versioned(workspace / MEMORY, FORMAT)["given"]
         return {name: n for name, n in given.items() if type(n) is int and n > 0}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return {}

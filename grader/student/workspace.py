@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from ..course import Assignment, Course, Exercise
 from ..course.stubs import stub_files
@@ -54,21 +53,6 @@ def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, 
         assignment=exercises[0].assignment.name,
     )
     return files
-
-
-def write_missing(folder: Path, files: Mapping[str, str]) -> list[str]:
-    """Writes the files that are not there yet, and returns their names."""
-    written = []
-    for name, text in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with path.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
-        except FileExistsError:
-            continue
-        written.append(name)
-    return written
 
 
 def _needed_files(

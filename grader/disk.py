@@ -1,0 +1,48 @@
+"""The ways in which files are written and gathered, so that every command is as careful."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+
+def write_whole(path: Path, content: bytes) -> Path:
+    """A reader, or the run after a crash or a full disk, finds the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".grade-{os.getpid()}.partial")
+    try:
+        draft.write_bytes(content)
+        return draft.replace(path)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def write_new(folder: Path, files: Mapping[str, bytes]) -> list[str]:
+    """Writes the files that are not there yet, and returns their names."""
+    written = []
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError), (folder / name).open("xb") as file:
+            file.write(content)
+            written.append(name)
+    return written
+
+
+def read_versioned(path: Path, version: int) -> dict[str, Any]:
+    """A JSON object of ours. Raises ValueError if it is damaged or has another `format`."""
+    stored = json.loads(path.read_bytes())
+    if not isinstance(stored, dict) or stored.get("format") != version:
+        raise ValueError(f"this version of grade reads format {version}")
+    return stored
+
+
+def visible_files(folder: Path) -> Iterator[Path]:
+    """All below the folder, in order, less hidden files and Python's caches."""
+    for path in sorted(folder.rglob("*")):
+        parts = path.relative_to(folder).parts
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
+            yield path

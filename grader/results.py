@@ -62,6 +62,12 @@ class ExerciseResult:
         return {"name": self.name, "status": self.status, **totals, **vars(self), "checks": checks}
 
     @classmethod
+    def of_error(cls, name: str, points: float, cause: str) -> ExerciseResult:
+        """The grader's own failure, which is never a zero."""
+        message = f"The grader could not judge this, so it has no mark: {cause}"
+        return cls(name, "error", [CheckResult("grading", "error", 0.0, float(points), message)])
+
+    @classmethod
     def from_json(cls, record: dict[str, Any]) -> ExerciseResult:
         checks = [
             CheckResult(**{**check, "chart": check["chart"] and Chart(**check["chart"])})

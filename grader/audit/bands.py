@@ -14,8 +14,8 @@ import numpy as np
 from ..checks import Actions, Converges
 from ..checks.bands import Band, read_bands, write_bands
 from ..checks.values import part_of, rounding
-from ..course import Assignment, Course, Exercise
-from ..course.loading import PACKAGE
+from ..course import Assignment, Exercise
+from ..course.finding import is_writable
 from ..course.reference import EditError
 from ..engine.pool import run_all
 from ..errors import course_error
@@ -29,10 +29,6 @@ from .tie_breaks import TIE_BREAKS, TieBreaker
 RUNS = 1000
 RANK = 10  # so right code needs a second run about once in a hundred gradings
 SIGNIFICANCE = 1e-5  # of the verdict that a stored band no longer fits the reference
-
-
-def is_writable(course: Course) -> bool:
-    return PACKAGE.resolve() not in course.root.parents and os.access(course.root, os.W_OK)
 
 
 def update_bands(assignment: Assignment, jobs: int | None, anew: bool = False) -> list[str]:

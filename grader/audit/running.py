@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from functools import partial
 
+from ..course import assignments_of
 from ..engine.pool import run_all
 from .bands import plan_bands, update_bands
 from .bench import Bench
@@ -61,7 +62,7 @@ def run_audit(
 
 def _settle_bands(bench: Bench, jobs: int | None, progress: Progress, anew: bool) -> list[str]:
     """Before all else, since no convergence check can run without its band."""
-    assignments = dict.fromkeys(exercise.assignment for exercise in bench.exercises)
+    assignments = assignments_of(bench.exercises)
     measured = []
     with progress(len(assignments), "Measuring bands") as advance:
         for assignment in assignments:

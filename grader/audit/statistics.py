@@ -9,7 +9,7 @@ from functools import partial
 
 from ..checks import Actions, Check, Converges
 from ..course import Exercise
-from ..course.loading import FALSE_FAILURE_BOUND
+from ..course.model import FALSE_FAILURE_BOUND
 from .bench import Bench, wrapped
 from .binomial import at_least
 from .report import Plan, Record

@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 
 from ..course import Course, Exercise
+from ..course.finding import is_writable
 from ..course.reference import Module
 from ..course.stubs import stub, stub_files
 from ..disk import write_whole
 from ..errors import InputError
-from .bands import is_writable
 from .bench import Bench
 from .report import Plan, Record
 

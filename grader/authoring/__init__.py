@@ -1,1 +1,1 @@
-"""For those who write a course: a copy to edit, a new assignment, and proofreading."""
+"""For those who write a course: a new assignment to start from, and proofreading."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from ..course import Assignment, Course, Exercise
+from ..course import Assignment, Course, Exercise, assignments_of
 from ..errors import CourseError
 from ..sandbox.host import Sandbox
 
@@ -26,7 +26,7 @@ def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> 
         with Sandbox([course.root]) as sandbox:
             return proofread(exercises, sandbox)
     _read_course(course)
-    for assignment in dict.fromkeys(exercise.assignment for exercise in exercises):
+    for assignment in assignments_of(exercises):
         _read_assignment(assignment)
     for exercise in exercises:
         rehearse(exercise, sandbox)
@@ -68,11 +68,7 @@ def _read_assignment(assignment: Assignment) -> None:
     _require_file(folder / "checks.py", "It needs CHECKS, with a list for each exercise.")
     _ = assignment.checks, read_hints(assignment), read_policy(assignment)
     experiments_of(assignment)
-    lesson = folder / "lesson.md"
-    try:
-        _ = lesson.exists() and lesson.read_text(encoding="utf-8-sig")
-    except UnicodeError as error:
-        raise CourseError(f"{lesson}: save it with the encoding UTF-8 ({error})") from error
+    assignment.lesson()
 
 
 def _require_file(path: Path, advice: str) -> None:

@@ -15,6 +15,7 @@ from queue import Empty, SimpleQueue
 from distributed import Client, Future, Worker, WorkerPlugin, get_worker
 
 from ..course import Course
+from ..course.fingerprint import fingerprint
 from ..disk import write_new
 from ..errors import InputError
 from ..sandbox.host import Sandbox
@@ -61,8 +62,8 @@ class Site(WorkerPlugin):
             require_confinement(sandbox, self.unconfined, f"The worker at {worker.address}")
             write_new(root, self.files)
             course = Course(root)
-            for name, fingerprint in self.fingerprints.items():
-                if course.fingerprint(course.exercises[name]) != fingerprint:
+            for name, expected in self.fingerprints.items():
+                if fingerprint(course.exercises[name]) != expected:
                     raise InputError(
                         f"The worker at {worker.address} has another version of grade. "
                         "Install the same one everywhere."

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..course import Course
 from ..errors import InputError, UngradableError
-from ..results import CheckResult, ExerciseResult
+from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
 from ..submission import Submission
 from .gradebook import Reading
@@ -63,11 +63,9 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
 
 def failed(job: Job, course: Course, cause: str) -> Outcome:
     """Our fault, so it is no zero, and the next run tries again."""
-    message = f"The grader could not judge this, so it has no mark: {cause}"
     results = [
-        ExerciseResult(name, "error", [CheckResult("grading", "error", 0, points, message)])
+        ExerciseResult.of_error(name, course.exercises[name].points, cause)
         for name, kept in job.exercises.items()
         if not kept
-        for points in [float(course.exercises[name].points)]
     ]
     return Outcome(job.id, Reading(job.digest), results)

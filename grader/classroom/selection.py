@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..course import Assignment, Course, Exercise, load_course
-from ..course.loading import builtin_root, find_root
+from ..course import Assignment, Course, Exercise, assignments_of, load_course
+from ..course.finding import builtin_root, find_root
+from ..course.fingerprint import fingerprint
 from ..errors import InputError
 from .gradebook import Gradebook
 from .lateness import Policies, read_policy
@@ -23,7 +24,7 @@ class Selection:
 
     @property
     def assignments(self) -> list[Assignment]:
-        return list(dict.fromkeys(exercise.assignment for exercise in self.exercises))
+        return assignments_of(self.exercises)
 
     @property
     def title(self) -> str:
@@ -39,7 +40,7 @@ class Selection:
 
     @cached_property
     def fingerprints(self) -> dict[str, str]:
-        return {exercise.name: self.course.fingerprint(exercise) for exercise in self.exercises}
+        return {exercise.name: fingerprint(exercise) for exercise in self.exercises}
 
 
 def course_of(book: Gradebook) -> Course:

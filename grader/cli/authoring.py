@@ -19,7 +19,6 @@ def new(name: str) -> None:
     """
     from ..audit.bands import update_bands
     from ..audit.stubs import write_stubs
-    from ..authoring.copying import refuse_installed
     from ..authoring.starting import starter_files
     from ..course import Course, load_course
     from ..disk import write_new
@@ -31,7 +30,7 @@ def new(name: str) -> None:
             "There is no course.toml in or above this folder. `grade init DIR --course` makes a "
             "course of your own."
         )
-    refuse_installed(root)
+    _refuse_installed(root)
     folder, files = starter_files(Course(root), name)
     written = write_new(root, files)
     load_course.cache_clear()
@@ -47,15 +46,12 @@ def new(name: str) -> None:
 
 
 def init_course(folder: Path, assignment: str | None) -> None:
-    from ..authoring.copying import course_files, refuse_installed
     from ..course import find_course
     from ..disk import write_new
 
     course = find_course()
-    refuse_installed(folder)
-    files = course_files(
-        course, [course.assignment(assignment)] if assignment else course.assignments
-    )
+    _refuse_installed(folder)
+    files = course.files([course.assignment(assignment)] if assignment else course.assignments)
     written = write_new(folder, files)
     name, kept = click.format_filename(folder), len(files) - len(written)
     added = [Path(file).parent.name for file in written if Path(file).name == "assignment.toml"]
@@ -68,3 +64,13 @@ def init_course(folder: Path, assignment: str | None) -> None:
     click.echo("\nIt holds the solutions, so keep it from students. Commands run in it use it:\n")
     click.echo(f"    cd {shlex.quote(name)}\n    grade new NAME\n    grade audit --quick")
     click.echo("    grade release --out release")
+
+
+def _refuse_installed(folder: Path) -> None:
+    from ..course.finding import is_installed
+
+    if is_installed(folder):
+        raise InputError(
+            f"{folder} is inside the installed package, where an upgrade would delete your work. "
+            "`grade init DIR --course` makes a copy elsewhere."
+        )

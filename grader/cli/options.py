@@ -1,4 +1,4 @@
-"""Options that mean the same in every command."""
+"""The options that mean the same in every command, and the progress bar."""
 
 import sys
 from collections.abc import Callable, Iterator

@@ -41,6 +41,7 @@ def plot(
     from ..plots.catalog import read_experiments
     from ..plots.functions import reference_functions, student_functions
     from ..plots.running import run_experiment
+    from ..student.location import exercises_folder
 
     course = find_course()
     entries = read_experiments(course)
@@ -63,7 +64,11 @@ def plot(
     if reference:
         functions = reference_functions(course, experiment.needs)
     else:
-        functions = student_functions(course, experiment.needs, path or _workspace())
+        functions = student_functions(
+            course,
+            experiment.needs,
+            path or exercises_folder("Go to your workspace, or give a PATH."),
+        )
     seed = options.seed_or_fresh(seed)
     file = (out or Path("plots")) / f"{name}{'-reference' * reference}.png"
     _save(file)  # a folder that cannot be made is better found before the runs
@@ -84,14 +89,6 @@ def plot(
 
     _save(file, draw(experiment, results, source))
     click.echo(f"Wrote {click.format_filename(file)} (seed {seed}).")
-
-
-def _workspace() -> Path:
-    if Path.cwd().name == "exercises":
-        return Path.cwd()
-    if not Path("exercises").is_dir():
-        raise InputError("There is no exercises folder here. Go to your workspace, or give a PATH.")
-    return Path("exercises")
 
 
 def _save(file: Path, picture: bytes | None = None) -> None:

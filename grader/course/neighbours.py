@@ -1,19 +1,32 @@
-"""Lets an assignment's Python files import the ones beside them."""
+"""Runs an assignment's Python files, and lets them import the ones beside them."""
 
 from __future__ import annotations
 
 import ast
+import runpy
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from ..errors import course_error
 
 _changing_imports = threading.RLock()
 
 
+def run_course_file(path: Path) -> dict[str, Any]:
+    """The names that one of an author's Python files defines."""
+    try:
+        with _importing_from(path.parent):
+            return runpy.run_path(str(path))
+    except (Exception, SystemExit) as error:
+        raise course_error(error, path) from error
+
+
 @contextmanager
-def importing_from(folder: Path) -> Iterator[None]:
+def _importing_from(folder: Path) -> Iterator[None]:
     """What was imported from there is forgotten afterwards. So two assignments may use one name,
     and its classes are pickled by value for the child, which cannot read the course."""
     with _changing_imports:

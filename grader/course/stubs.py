@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from .loading import Course, Exercise
+from .model import Course, Exercise
 
 
 def stub_files(course: Course, exercises: Sequence[Exercise] | None = None) -> dict[str, str]:

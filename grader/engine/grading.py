@@ -9,7 +9,7 @@ from functools import partial
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
-from ..results import CheckResult, ExerciseResult, Result, Status
+from ..results import ExerciseResult, Result, Status
 from ..sandbox.calls import Runner
 from ..sandbox.host import Sandbox
 from ..seeds import derive
@@ -59,7 +59,7 @@ def grade_exercise(
     try:
         answer = submission.find(exercise.name)
         if answer is None:
-            return _ungraded(exercise, "not_started", _missing(exercise.name, submission))
+            return ungraded(exercise, "not_started", _missing(exercise.name, submission))
         result = _grade_answer(exercise, answer, sandbox, seed)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         return result
@@ -67,9 +67,7 @@ def grade_exercise(
         known = isinstance(error, CourseError | UngradableError)
         where = traceback.extract_tb(error.__traceback__)[-1]
         cause = error if known else f"{error!r} in {where.name}, line {where.lineno}"
-        message = f"The grader could not judge this, so it has no mark: {cause}"
-        check = CheckResult("grading", "error", 0.0, float(exercise.points), message)
-        return ExerciseResult(exercise.name, "error", [check])
+        return ExerciseResult.of_error(exercise.name, exercise.points, str(cause))
 
 
 def grade_function(
@@ -89,14 +87,14 @@ def _grade_answer(
     exercise: Exercise, answer: Answer, sandbox: Sandbox, seed: int
 ) -> ExerciseResult:
     if answer.problem:
-        return _ungraded(exercise, "failed", answer.problem)
+        return ungraded(exercise, "failed", answer.problem)
     if not answer.started:
-        return _ungraded(exercise, "not_started", "Not started.")
+        return ungraded(exercise, "not_started", "Not started.")
     with sandbox.open(answer.program) as runner:
         return grade_function(exercise, runner, seed, answer.file, answer.program.text)
 
 
-def _ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
+def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
     return ExerciseResult(exercise.name, status, all_checks(exercise, status, message))
 
 

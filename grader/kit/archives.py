@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import tomli
 
-from ..course.loading import PACKAGE
+from ..course.finding import PACKAGE
 
 NAME = "rlgrade"
 WHEEL = "Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

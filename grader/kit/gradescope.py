@@ -22,9 +22,5 @@ def autograder_zip(course: Course, assignments: Sequence[Assignment], unconfined
     files = {name: content, "autograder.json": json.dumps(settings, indent=2).encode()}
     for script in SCRIPTS:  # as text, in case a checkout has changed their line ends
         files[script] = Path(__file__).with_name(script).read_text(encoding="utf-8").encode()
-    folders = [course.reference.folder, *(each.folder for each in course.assignments)]
-    for path in [course.root / "course.toml", *(p for f in folders for p in sorted(f.rglob("*")))]:
-        relative = path.relative_to(course.root)
-        if path.is_file() and not any(p.startswith((".", "__pycache__")) for p in relative.parts):
-            files[f"course/{relative.as_posix()}"] = path.read_bytes()
+    files |= {f"course/{file}": data for file, data in course.files(course.assignments).items()}
     return zipped(files)

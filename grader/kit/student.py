@@ -9,8 +9,9 @@ import tokenize
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from ..course import Assignment, Course, Exercise
-from ..course.loading import RECORDED, WORKSPACE_RECORD
+from ..course import Assignment, Course, Exercise, assignments_of
+from ..course.finding import WORKSPACE_RECORD
+from ..course.model import RECORDED
 from ..course.neighbours import imported_neighbours
 from ..course.settings import FORMAT
 from ..course.stubs import stub_files
@@ -72,7 +73,7 @@ def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) ->
     bare.rules, bare.exercises = "", {exercise.name: exercise for exercise in exercises}
     texts = {f"reference/{name}": text for name, text in stub_files(bare).items()}
     files = {"course.toml": (course.root / "course.toml").read_bytes()}
-    for assignment in dict.fromkeys(exercise.assignment for exercise in exercises):
+    for assignment in assignments_of(exercises):
         folder = f"assignments/{assignment.name}"
         for path in filter(Path.is_file, (assignment.folder / name for name in COPIED)):
             files[f"{folder}/{path.name}"] = path.read_bytes()

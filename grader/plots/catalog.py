@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course import Assignment, Course
-from ..course.loading import run_course_file
+from ..course.neighbours import run_course_file
 from ..course.settings import refuse_unknown, require
 from ..errors import CourseError
 from .experiment import Experiment

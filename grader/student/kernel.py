@@ -10,9 +10,9 @@ from typing import Any
 
 from ..course import Exercise
 from ..engine import grade_function
-from ..engine.verdicts import all_checks
+from ..engine.grading import ungraded
 from ..errors import UngradableError
-from ..results import ExerciseResult, Status
+from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
 from ..submission import Submission
 from .snapshot import NotCopyable, definition, snapshot
@@ -28,7 +28,7 @@ def grade_live(
         return _undefined(exercise, namespace, history)
     file, line, code = definition(function, history)
     if _is_stub(exercise, code):
-        result = _unjudged(exercise, "not_started", "Not started.")
+        result = ungraded(exercise, "not_started", "Not started.")
     else:
         try:
             result = _grade_copy(exercise, namespace, history, sandbox, seed)
@@ -61,7 +61,7 @@ def _grade_history(
         with sandbox.open(program) as runner:
             return grade_function(exercise, runner, seed, source=program.text)
     message = f"It uses something that cannot be copied for checking: {why}"
-    return _unjudged(exercise, "error", f"{message}\n\nSave your work and run `grade submit`.")
+    return ungraded(exercise, "error", f"{message}\n\nSave your work and run `grade submit`.")
 
 
 def _undefined(
@@ -71,14 +71,14 @@ def _undefined(
     if name in namespace:
         kind = type(namespace[name]).__name__
         message = f"`{name}` now holds a value of type {kind}. Run the function's cell again."
-        return _unjudged(exercise, "failed", message)
+        return ungraded(exercise, "failed", message)
     submission = _as_notebook(exercise, history)
     answer = submission.find(name) if submission else None
     if answer and answer.problem:
-        return _unjudged(exercise, "failed", answer.problem)
+        return ungraded(exercise, "failed", answer.problem)
     close = submission.near_misses(name) if submission else []
     advice = f"If `{close[0]}` is meant to be it, rename that." if close else "Run its cell first."
-    return _unjudged(exercise, "not_started", f"There is no function `{name}` yet. {advice}")
+    return ungraded(exercise, "not_started", f"There is no function `{name}` yet. {advice}")
 
 
 def _is_stub(exercise: Exercise, code: str) -> bool:
@@ -95,7 +95,3 @@ def _as_notebook(exercise: Exercise, history: Sequence[str]) -> Submission | Non
         return Submission({"kernel.ipynb": notebook.encode()}, exercise.course.modules)
     except UngradableError:
         return None
-
-
-def _unjudged(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
-    return ExerciseResult(exercise.name, status, all_checks(exercise, status, message))

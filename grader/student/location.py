@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..course import Course, Exercise
-from ..course.loading import WORKSPACE_RECORD, builtin_root
+from ..course.finding import WORKSPACE_RECORD, builtin_root
 from ..course.settings import FORMAT, read_settings, require
 from ..errors import InputError
 
@@ -24,10 +24,10 @@ def workspace_root() -> Path:
     return next((up for up in here.parents if (up / WORKSPACE_RECORD).is_file()), here)
 
 
-def exercises_folder() -> Path:
+def exercises_folder(advice: str = "`grade init DIR` makes a workspace.") -> Path:
     folder = workspace_root() / "exercises"
     if not folder.is_dir():
-        raise InputError("There is no exercises folder here. `grade init DIR` makes a workspace.")
+        raise InputError(f"There is no exercises folder here. {advice}")
     return folder
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 import pytest
 
 from ..course import Course, Exercise, load_course
-from ..course.loading import WORKSPACE_RECORD, find_root
+from ..course.finding import WORKSPACE_RECORD, find_root
 from ..engine.kit_notes import marking_notes
 from ..errors import InputError
 from ..reports.text import printable

@@ -5,9 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping, Sequence
 
-from ..course import Assignment, Course, Exercise
+from ..course import Course, Exercise, assignments_of
 from ..course.stubs import stub_files
-from ..errors import CourseError
 from .worksheet import imported_exercises, worksheet
 
 README = """\
@@ -36,10 +35,10 @@ def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, 
     stubs = stub_files(course)
     files = {f"exercises/{name}": stubs[name] for name in _needed_files(course, exercises, stubs)}
     rows = []
-    for assignment in dict.fromkeys(exercise.assignment for exercise in exercises):
+    for assignment in assignments_of(exercises):
         members = [exercise for exercise in exercises if exercise.assignment is assignment]
         lesson, notebook = f"lessons/{assignment.name}.md", f"notebooks/{assignment.name}.ipynb"
-        files[lesson] = _lesson(assignment)
+        files[lesson] = assignment.lesson()
         files[notebook] = worksheet(members, files[lesson], stubs)
         modules = ", ".join(dict.fromkeys(f"`{exercise.module}.py`" for exercise in members))
         title = assignment.title.replace("|", r"\|")
@@ -65,13 +64,3 @@ def _needed_files(
             if (file := f"{course.modules[imported]}.py") not in names:
                 names.append(file)
     return names
-
-
-def _lesson(assignment: Assignment) -> str:
-    path = assignment.folder / "lesson.md"
-    if not path.exists():
-        return f"# {assignment.title}\n"
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeError as error:
-        raise CourseError(f"{path}: save it with the encoding UTF-8 ({error})") from error

@@ -60,7 +60,7 @@ class Program:
     def load(
         self, skip: Collection[int] = (), announce: Callable[[int], None] = lambda _: None
     ) -> Loaded:
-        """Run the student's code. Only for a sandboxed process."""
+        """Runs the student's code in this process, so a judge must never call it."""
         for label, lines in self.sources.items():
             linecache.cache[label] = (0, None, [f"{line}\n" for line in lines], label)
         return Loaded(self, skip, announce)

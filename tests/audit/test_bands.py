@@ -1,7 +1,5 @@
 import json
 
-from grader.audit import bands
-
 BANDS, CHECKS = "assignments/02-walks/bands.json", "assignments/02-walks/checks.py"
 KEY = "mean_reward: converges"
 
@@ -38,7 +36,7 @@ def test_a_band_that_admits_the_initial_table_fails(walker):
 
 
 def test_an_installed_course_is_never_written_to(walker, monkeypatch):
-    monkeypatch.setattr(bands, "PACKAGE", walker.root.parent)
+    monkeypatch.setattr("grader.course.finding.PACKAGE", walker.root.parent)
     before = sorted(walker.root.rglob("*"))
     assert "cannot be written to" in walker.failures("bands", "--measure-bands")[KEY]
     assert walker.run("--write-stubs").exit_code == 2

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from grader.authoring.proofreading import proofread
+from grader.course.fingerprint import fingerprint
 from grader.errors import CourseError
 from grader.sandbox.host import Sandbox
 
@@ -89,6 +90,6 @@ def test_an_environment_may_have_a_file_of_its_own(example):
     wheel = next(example.root.glob("release/student/*.whl")).read_bytes()
     assert b"ladders.py" in wheel and b"boltzmann-q/notes.py" not in wheel
 
-    before = example.course().fingerprint(example.course().exercises["boltzmann_q"])
+    before = fingerprint(example.course().exercises["boltzmann_q"])
     example.edit(FOLDER + "ladders.py", "2**self", "3**self")
-    assert example.course().fingerprint(example.course().exercises["boltzmann_q"]) != before
+    assert fingerprint(example.course().exercises["boltzmann_q"]) != before

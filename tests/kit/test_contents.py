@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from grader.course import load_course
-from grader.course.loading import PACKAGE, builtin_root
+from grader.course.finding import PACKAGE, builtin_root
 from grader.errors import CourseError
 from grader.kit.archives import zipped
 from grader.kit.leaks import refuse_leaks

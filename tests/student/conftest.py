@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from grader.cli import main
 from grader.course import load_course
-from grader.course.loading import builtin_root
+from grader.course.finding import builtin_root
 from grader.sandbox.host import Sandbox
 
 SOLUTIONS = Path(__file__).parent.parent / "solutions" / "right" / "book_lists"

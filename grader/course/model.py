@@ -1,20 +1,19 @@
-"""Finds a course and reads it. Checks, mistakes and bands are read when first needed."""
+"""A course, its assignments and its exercises. Checks and mistakes are read when first needed."""
 
 from __future__ import annotations
 
 import ast
-import hashlib
 import math
 import re
-import runpy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import CourseError, InputError, course_error, suggestion
-from .neighbours import importing_from
+from ..disk import visible_files
+from ..errors import CourseError, InputError, suggestion
+from .neighbours import run_course_file
 from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
 from .variants import Variant, read_variants
@@ -25,10 +24,8 @@ if TYPE_CHECKING:
 
 # The chance that a right submission loses any point. Exercises get equal shares of it.
 FALSE_FAILURE_BOUND = 1e-6
-PACKAGE = Path(__file__).parent.parent
 # In a student's kit, the reference is only stubs, and this folder has its recorded answers.
 RECORDED = "recorded-answers"
-WORKSPACE_RECORD = Path(".grade", "workspace.toml")
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +118,15 @@ class Assignment:
             validate(checks, f"{path}: CHECKS: {exercise.name}")
         return table
 
+    def lesson(self) -> str:
+        path = self.folder / "lesson.md"
+        if not path.exists():
+            return f"# {self.title}\n"
+        try:
+            return path.read_text(encoding="utf-8-sig")
+        except UnicodeError as error:
+            raise CourseError(f"{path}: save it with the encoding UTF-8 ({error})") from error
+
 
 class Course:
     def __init__(self, root: Path) -> None:
@@ -196,28 +202,16 @@ class Course:
             raise CourseError(f"{self.root}: the course has no exercises yet")
         return [exercise for exercise in chosen if not only or exercise.name in only]
 
-    def fingerprint(self, exercise: Exercise) -> str:
-        """Changes when anything does that could change the exercise's marks or messages."""
-        folder = exercise.assignment.folder
-        code = sorted(path for path in folder.glob("*.py") if path.name != "experiments.py")
-        own = _digest([*code, *folder.glob("bands.json")])
-        parts = (self._shared_digest, own, self.reference.source(exercise.name), exercise.points)
-        return hashlib.sha256(repr((*parts, len(self.exercises))).encode()).hexdigest()
-
-    @cached_property
-    def _shared_digest(self) -> str:
-        judges = ("checks", "course", "engine", "environments", "sandbox", "submission")
-        engine = [path for name in judges for path in sorted((PACKAGE / name).glob("*.py"))]
-        return _digest([*engine, *sorted(self.reference.folder.rglob("*.toml"))])
+    def files(self, assignments: Sequence[Assignment]) -> dict[str, bytes]:
+        """By their place in the course. The whole reference comes too, since exercises call each
+        other across assignments."""
+        folders = [self.reference.folder, *(assignment.folder for assignment in assignments)]
+        paths = [self.root / "course.toml", *(p for each in folders for p in visible_files(each))]
+        return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
 
 
-def run_course_file(path: Path) -> dict[str, Any]:
-    """The names that one of an author's Python files defines."""
-    try:
-        with importing_from(path.parent):
-            return runpy.run_path(str(path))
-    except (Exception, SystemExit) as error:
-        raise course_error(error, path) from error
+def assignments_of(exercises: Iterable[Exercise]) -> list[Assignment]:
+    return list(dict.fromkeys(exercise.assignment for exercise in exercises))
 
 
 @cache
@@ -225,33 +219,5 @@ def load_course(root: Path) -> Course:
     return Course(root.resolve())
 
 
-def builtin_root() -> Path:
-    """Inside the package when installed from a wheel, and beside it in a checkout."""
-    return PACKAGE / "builtin" if (PACKAGE / "builtin").is_dir() else PACKAGE.parent
-
-
-def find_root(start: Path | None = None) -> Path:
-    here = start or Path.cwd()
-    for folder in (here, *here.parents):
-        if (folder / "course.toml").is_file():
-            return folder
-        path = folder / WORKSPACE_RECORD
-        if path.is_file() and "course" in (record := read_settings(path)):
-            root = folder / require(record, "course", str, path)
-            if not (root / "course.toml").is_file():
-                raise CourseError(f"{path}: course: {root} holds no course. Give its new place.")
-            return root
-    return builtin_root()
-
-
-def find_course() -> Course:
-    """The course in or above the working folder, or that its workspace names, else ours."""
-    return load_course(find_root())
-
-
 def _load_exercise(root: Path, name: str) -> Exercise:
     return load_course(root).exercises[name]
-
-
-def _digest(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()

@@ -64,11 +64,8 @@ def plot(
     if reference:
         functions = reference_functions(course, experiment.needs)
     else:
-        functions = student_functions(
-            course,
-            experiment.needs,
-            path or exercises_folder("Go to your workspace, or give a PATH."),
-        )
+        path = path or exercises_folder("Go to your workspace, or give a PATH.")
+        functions = student_functions(course, experiment.needs, path)
     seed = options.seed_or_fresh(seed)
     file = (out or Path("plots")) / f"{name}{'-reference' * reference}.png"
     _save(file)  # a folder that cannot be made is better found before the runs

@@ -11,7 +11,7 @@ from ..checks.solution import LiveSolution, Solution
 from ..course import Exercise
 from ..environments.problems import Scripted
 from ..recorded.answers import NUDGES
-from ..recorded.pool import Pick, Script, cases_of, fingerprint
+from ..recorded.picks import Pick, Script, cases_of, fingerprint
 from ..sandbox.calls import Outcome
 from ..seeds import derive
 from .trees import MAX_STEPS, TooLargeError, Tree, cost_of

@@ -11,7 +11,7 @@ import numpy as np
 from ..checks.cases import Run
 from ..checks.solution import Candidate, Solution
 from ..recorded.answers import CRASHED, Sheet, path_of
-from ..recorded.pool import key_of
+from ..recorded.picks import key_of
 
 
 class SheetWriter:

@@ -3,7 +3,7 @@
 An assignment's experiments.py lists its own in `EXPERIMENTS`.
 """
 
+from .episodes import Recorded
 from .experiment import Experiment, Results, Run
-from .recorded import Recorded
 
 __all__ = ["Experiment", "Recorded", "Results", "Run"]

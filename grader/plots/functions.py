@@ -14,7 +14,7 @@ import numpy as np
 from ..checks.values import FormError, part_of, to_array
 from ..course import Course
 from ..errors import InputError
-from ..sandbox.plain import to_plain
+from ..sandbox.plain_data import to_plain
 from ..submission import Loaded, Program, Submission, read_files
 
 

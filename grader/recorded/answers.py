@@ -16,7 +16,7 @@ import numpy as np
 from ..checks.cases import Run
 from ..checks.solution import Candidate, Draw
 from ..checks.unrecorded import UnrecordedError
-from .pool import key_of
+from .picks import key_of
 
 Sheet = dict[str, Any]
 CRASHED = None  # in place of an answer

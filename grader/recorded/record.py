@@ -15,7 +15,7 @@ from typing import Any
 from ..checks import Check, Scenario
 from ..errors import CourseError
 from .answers import RecordedSolution, Sheet
-from .pool import Pick, RecordedScenario
+from .picks import Pick, RecordedScenario
 
 FORMAT = 1
 INDEX = "index.json"

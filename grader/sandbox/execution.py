@@ -11,7 +11,7 @@ import numpy as np
 from ..environments.problems import Problem
 from ..seeds import derive
 from .calls import Call, Outcome, Rng
-from .plain import to_plain
+from .plain_data import to_plain
 from .quick_choice import QuickGenerator
 from .recording import RecordingEnv
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from grader.checks.values import FormError, differing, to_array
-from grader.sandbox.plain import to_plain
+from grader.sandbox.plain_data import to_plain
 
 tables = arrays(float, (3, 2), elements=st.sampled_from([0.0, 1.5, -2.25, 2.0**70]))
 plain_data = st.recursive(

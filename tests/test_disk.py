@@ -1,0 +1,40 @@
+from pathlib import Path
+
+import pytest
+
+from grader.disk import read_versioned, visible_files, write_new, write_whole
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
+    path = write_whole(tmp_path / "marks" / "final.csv", b"old")
+
+    def fill_the_disk(draft, content):
+        draft.write_text("ne", encoding="utf-8")
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        write_whole(path, b"new")
+    assert {each.name: each.read_bytes() for each in path.parent.iterdir()} == {"final.csv": b"old"}
+
+
+def test_new_files_replace_nothing(tmp_path):
+    (tmp_path / "mine.py").write_bytes(b"work")
+    assert write_new(tmp_path, {"mine.py": b"stub", "lessons/one.md": b"text"}) == [
+        "lessons/one.md"
+    ]
+    assert (tmp_path / "mine.py").read_bytes() == b"work"
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"[1]", b"{}", b'{"format": 2}', b'{"format": 1', b"\xff"]
+)
+def test_a_damaged_or_newer_file_is_refused(tmp_path, content):
+    with pytest.raises(ValueError):
+        read_versioned(write_whole(tmp_path / "stored.json", content), 1)
+
+
+def test_only_what_is_hidden_below_the_folder_is_left_out(tmp_path):
+    folder = tmp_path / ".hidden-above"
+    write_new(folder, dict.fromkeys(["b.py", "a/c.md", ".git/x", "a/__pycache__/c.pyc"], b""))
+    assert list(visible_files(folder)) == [folder / "a/c.md", folder / "b.py"]

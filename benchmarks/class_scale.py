@@ -1,13 +1,11 @@
 """Grades a generated class, checks every row, and measures `grade class`. Linux only.
 
-    python benchmarks/class_scale.py [--students 1000] [STEP ...]
+    python -m benchmarks.class_scale [--students 1000] [STEP ...]
 
 It exits 1 if any mark is wrong, or differs between two ways of grading.
 """
 
-import argparse
 import csv
-import os
 import random
 import signal
 import subprocess
@@ -18,12 +16,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 import psutil
-from generated_class import EXERCISES, Kind, write_class
 
 from grader.course import find_course
 
-GRADE = [sys.executable, "-c", "from grader.cli import main; main()"]
+from .generated_class import EXERCISES, Kind, write_class
+from .timing import GRADE, measured
+
+STEPS = ("second", "growth", "serial", "killed", "loaded", "dask")
 RESUBMITS = 4  # a student whose first answer is wrong
 
 
@@ -53,19 +54,18 @@ class Bench:
         return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
     def grade(self, out: str, *options: str, source: str = "class") -> Run:
-        started, peak = time.perf_counter(), 0
-        process = self.start(out, *options, source=source)
-        watched = psutil.Process(process.pid)
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-            with suppress(psutil.Error):
-                peak = max(peak, watched.memory_info().rss)
-            time.sleep(0.02)
-        wall, (_, status, usage) = time.perf_counter() - started, ended
-        process.returncode = os.waitstatus_to_exitcode(status)
+        peak = 0
+        with measured() as cost:
+            process = self.start(out, *options, source=source)
+            watched = psutil.Process(process.pid)
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    peak = max(peak, watched.memory_info().rss)
+                time.sleep(0.02)
         self.faults += bool(process.returncode)
         with (self.folder / out / "gradebook.csv").open(encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file))
-        return Run(wall, usage.ru_utime + usage.ru_stime, peak / 2**20, rows)
+        return Run(cost.wall, cost.cpu, peak / 2**20, rows)
 
     def verify(self, what: str, run: Run, students: dict[str, Kind]) -> None:
         rows = {row["student_id"]: row for row in run.rows}
@@ -144,17 +144,13 @@ def is_right(row: dict[str, str] | None, kind: Kind) -> bool:
     )
 
 
-def main() -> None:
-    steps = ["second", "growth", "serial", "killed", "loaded", "dask"]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument("steps", nargs="*", metavar="STEP", help=f"of: {', '.join(steps)}")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.steps) - set(steps):
-        parser.error(f"no such step: {', '.join(unknown)}")
+@click.command(help=__doc__)
+@click.argument("steps", nargs=-1, type=click.Choice(STEPS))
+@click.option("--students", default=1000, show_default=True)
+def main(steps: tuple[str, ...], students: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), arguments.students)
-        for step in arguments.steps or steps:
+        bench = Bench(Path(folder), students)
+        for step in steps or STEPS:
             getattr(bench, step)()
     sys.exit(bool(bench.faults))
 

@@ -8,13 +8,13 @@ import time
 import timeit
 from pathlib import Path
 
-from .timing import GRADE, ONE_BLAS_THREAD, ROOT, measured, median_cost
+from .timing import GRADE, ONE_BLAS_THREAD, ROOT, SOLUTIONS, measured, median_cost
 
 CORE = ("01", "02", "03", "04", "05", "06")
 
 
 def whole_commands(course, core, folder):
-    shutil.copytree(ROOT / "tests/solutions/right/book_lists", folder / "exercises")
+    shutil.copytree(SOLUTIONS / "right" / "book_lists", folder / "exercises")
     importing = (sys.executable, "-c", "import gymnasium")
     unit = median_cost(*importing, times=9).cpu
     lean = median_cost(*importing, times=9, env=ONE_BLAS_THREAD).cpu

@@ -1,13 +1,12 @@
 """Compares a released kit's verdicts with the full grader's.
 
     grade release --out /tmp/release
-    python benchmarks/kit.py /tmp/release [--sample N] [right] [known] [independent]
+    python -m benchmarks.kit /tmp/release [--sample N] [right] [known] [independent]
 
 `right` are the reference, its readings and tests/solutions/right. `known` are the forms in
 reference/mistakes, and `independent` the solutions in tests/solutions/wrong.
 """
 
-import argparse
 import os
 import random
 import tempfile
@@ -15,16 +14,19 @@ import zipfile
 from functools import partial
 from pathlib import Path
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+import click
 
-from grader.course import load_course  # noqa: E402
-from grader.engine import grade_exercise  # noqa: E402
-from grader.engine.pool import run_all  # noqa: E402
-from grader.sandbox.host import Sandbox  # noqa: E402
-from grader.seeds import derive  # noqa: E402
-from grader.submission import Submission, read_files  # noqa: E402
+from .timing import ONE_BLAS_THREAD, ROOT, SOLUTIONS
 
-ROOT = Path(__file__).resolve().parent.parent
+os.environ.update(ONE_BLAS_THREAD)
+
+from grader.course import load_course
+from grader.engine import grade_exercise
+from grader.engine.pool import run_all
+from grader.sandbox.host import Sandbox
+from grader.seeds import derive
+from grader.submission import Submission, read_files
+
 COURSE = load_course(ROOT)
 
 
@@ -41,17 +43,17 @@ def written(paths):
         submission = Submission(files, COURSE.modules)
         for name in COURSE.exercises:
             if (answer := submission.find(name)) and answer.started:
-                yield str(path.relative_to(ROOT / "tests/solutions")), name, files
+                yield str(path.relative_to(SOLUTIONS)), name, files
 
 
 def right():
     yield from (("reference", name, COURSE.reference.files()) for name in COURSE.exercises)
     yield from edited(COURSE.readings)
-    yield from written(ROOT.glob("tests/solutions/right/*/"))
+    yield from written(SOLUTIONS.glob("right/*/"))
 
 
 def independent():
-    yield from written(ROOT.glob("tests/solutions/wrong/**/*.py"))
+    yield from written(SOLUTIONS.glob("wrong/**/*.py"))
 
 
 GROUPS = {"right": right, "known": lambda: edited(COURSE.mistakes), "independent": independent}
@@ -101,24 +103,23 @@ def report_wrong(rows):
     )
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("release", type=Path)
-    parser.add_argument("groups", nargs="*", default=list(GROUPS))
-    parser.add_argument("--sample", type=int, help="at most so many of each group, at random")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int)
-    options = parser.parse_intermixed_args()
-    [wheel] = options.release.glob("student/*.whl")
+@click.command(help=__doc__)
+@click.argument("release", type=Path)
+@click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
+@click.option("--sample", "most", type=int, help="At most so many of each group, at random.")
+@click.option("--seed", default=0)
+@click.option("--jobs", type=int)
+def main(release, groups, most, seed, jobs):
+    [wheel] = release.glob("student/*.whl")
     with tempfile.TemporaryDirectory() as folder, Sandbox() as sandbox:
         zipfile.ZipFile(wheel).extractall(folder)
         kit = load_course(Path(folder, "grader", "builtin"))
-        for group in options.groups:
+        for group in groups or GROUPS:
             solutions = [each for each in GROUPS[group]() if each[1] in kit.exercises]
-            count = min(options.sample or len(solutions), len(solutions))
-            sample = random.Random(options.seed).sample(solutions, count)
+            count = min(most or len(solutions), len(solutions))
+            sample = random.Random(seed).sample(solutions, count)
             courses = [kit] if group == "right" else [COURSE, kit]
-            rows = run_all(partial(verdicts, courses, sandbox, options.seed), sample, options.jobs)
+            rows = run_all(partial(verdicts, courses, sandbox, seed), sample, jobs)
             summary = (report_right if group == "right" else report_wrong)(rows)
             print(f"{group}: {count} of {len(solutions)} solutions; {summary}.", flush=True)
 

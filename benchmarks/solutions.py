@@ -5,19 +5,17 @@ import os
 from collections import Counter
 from functools import partial
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
-
 import click
+
+from .timing import ONE_BLAS_THREAD, ROOT, SOLUTIONS
+
+os.environ.update(ONE_BLAS_THREAD)
 
 from grader.course import find_course
 from grader.engine import grade_exercise
 from grader.engine.pool import run_all
 from grader.sandbox.host import Sandbox
 from grader.submission import Submission, read_files
-
-from .timing import ROOT
-
-SOLUTIONS = ROOT / "tests" / "solutions"
 
 
 def grade(sandbox, job):

@@ -1,4 +1,4 @@
-"""Times whole commands. CPU time includes every process that the command waited for."""
+"""What the benchmarks share. A command's CPU time includes every process that it waited for."""
 
 import compileall
 import os
@@ -10,9 +10,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.system import ONE_THREAD
+
 ROOT = Path(__file__).resolve().parent.parent
+SOLUTIONS = ROOT / "tests" / "solutions"
 GRADE = [str(Path(sys.executable).with_name("grade"))]
-ONE_BLAS_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+ONE_BLAS_THREAD = os.environ | ONE_THREAD
 
 # An installed package has its bytecode, and a checkout may not have been allowed to write it.
 compileall.compile_dir(ROOT / "grader", quiet=1)

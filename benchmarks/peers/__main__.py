@@ -65,4 +65,5 @@ def main(students, chosen, venv):
             )
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -55,7 +55,7 @@ def shuffled(rng, case, behavior, target):
 
 class OffPolicyWorlds(SparseWorlds):
     def varied(self, rng):
-        """Also pairs whose only visits have weight 0, and ratios of over 10."""
+        """Also pairs whose only visits have weight 0 or nearly so, and ratios of over 10."""
         yield from super().varied(rng)
         for _ in range(3):
             target = np.tile([0.0, 0.0, 0.0, 1.0], (6, 1))
@@ -65,6 +65,11 @@ class OffPolicyWorlds(SparseWorlds):
             "target": np.tile([0.96, 0.04], (3, 1)),
         }
         yield self.case(rng, 2, 2, [(5, "terminated")] * 14, n=1, alpha=0.05, **policies)
+        policies = {
+            "behavior": np.tile([0.95, 0.05], (7, 1)),
+            "target": np.tile([1e-5, 1 - 1e-5], (7, 1)),
+        }
+        yield self.along(rng, [[1.0, 2.0]] * 6, [6]) | policies
 
     def last_draws(self, rng):
         """Truncation comes in a state whose likely action is not that of the state before."""

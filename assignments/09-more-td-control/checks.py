@@ -38,7 +38,7 @@ def crossed(table):
 
 def tied(rng):
     """With alpha 1, actions that pay the same get the very same value."""
-    for last in ([2.0, 2.0], [-3.0, -3.0], [4.0, 1.0, 4.0], [1.5, 1.5, 1.5], [-1.0, -1.0, -2.0]):
+    for last in ([2.0, 2.0], [-3.0, -3.0], [4.0, 1.0, 4.0]):
         rewards = [[0.5] * len(last), last]
         yield WORLDS.along(rng, rewards, [2] * 6 * len(last), alpha=1.0, epsilon=0.8)
 

@@ -94,5 +94,8 @@ def _kind(plain: Any) -> str:
     try:
         shape = _numbers(plain).shape
     except (ValueError, TypeError):
-        return f"a sequence of {len(plain)} unlike things" if isinstance(plain, list) else "text"
+        if not isinstance(plain, list):
+            return "text"
+        parts = f" ({'; '.join(map(_kind, plain))})" if len(plain) <= 3 else ""
+        return f"a sequence of {len(plain)} unlike things{parts}"
     return f"shape {shape}" if shape else "a single number"

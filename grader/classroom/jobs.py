@@ -48,14 +48,14 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
         submission = Submission(job.files, course.modules)
         for name in job.exercises:  # all of them, so that the notes are whole on a regrade too
             submission.find(name)
+        results = [
+            kept or grade_exercise(course.exercises[name], submission, sandbox, job.seed)
+            for name, kept in job.exercises.items()
+        ]
     except UngradableError as error:
         return Outcome(job.id, Reading(job.digest, str(error)))
     except Exception as error:
         return failed(job, course, repr(error))
-    results = [
-        kept or grade_exercise(course.exercises[name], submission, sandbox, job.seed)
-        for name, kept in job.exercises.items()
-    ]
     reading = Reading(job.digest, notes=submission.notes, flags=submission.flags)
     new = [result for result in results if not job.exercises[result.name]]
     return Outcome(job.id, reading, new, report_page(job.title, job.label, reading, results))

@@ -26,7 +26,8 @@ _BARE_RESET = re.compile(
     r"^[ \t]*\w+ *= *(?:int\()?[\w.]{0,40}env\w{0,40}\.reset\([^()\n]{0,99}\)\)? {0,40}(#|$)", re.M
 )
 _PAIR_AS_STATE = re.compile(r"only integers, slices|unhashable type: 'dict'|not '?tuple")
-_NO_GLOBAL_ENV = re.compile(r"name '(env\w*)' is not defined")
+# The name is missing, or the top-level line that makes the environment failed.
+_NO_GLOBAL_ENV = re.compile(r"name 'env\w*' is not defined|, line \d+: \w+ *= *gym\w*\.make\(")
 
 
 def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:

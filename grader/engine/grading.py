@@ -63,8 +63,10 @@ def grade_exercise(
         result = _grade_answer(exercise, answer, sandbox, seed)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         return result
+    except UngradableError:
+        raise  # files past a limit are no fault of ours
     except Exception as error:
-        known = isinstance(error, CourseError | UngradableError)
+        known = isinstance(error, CourseError)
         where = traceback.extract_tb(error.__traceback__)[-1]
         cause = error if known else f"{error!r} in {where.name}, line {where.lineno}"
         return ExerciseResult.of_error(exercise.name, exercise.points, str(cause))
@@ -91,7 +93,17 @@ def _grade_answer(
     if not answer.started:
         return ungraded(exercise, "not_started", "Not started.")
     with sandbox.open(answer.program) as runner:
-        return grade_function(exercise, runner, seed, answer.file, answer.program.text)
+        result = grade_function(exercise, runner, seed, answer.file, answer.program.text)
+    given, asked = answer.parameters, list(exercise.parameters)
+    moved = [name for name, due in zip(given, asked, strict=False) if name != due and name in asked]
+    if moved and result.status == "failed":
+        first = next(check for check in result.checks if check.status == "failed")
+        first.mistake = None
+        first.message = (
+            f"Your parameter `{moved[0]}` is out of place. Arguments are passed in this order: "
+            f"`{exercise.name}({', '.join(asked)})`.\n\n{first.message}"
+        )
+    return result
 
 
 def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:

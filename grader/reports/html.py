@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..results import Result
-from . import charts
 from .templating import template
 
 STATUS_WORDS = {
@@ -38,5 +37,4 @@ def render_report(
         student=student,
         review=review or Review(),
         words=STATUS_WORDS,
-        charts=charts,
     )

@@ -12,6 +12,7 @@ from textwrap import dedent
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from . import charts
 from .text import points, printable
 
 
@@ -31,6 +32,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"points": points, "prose": _prose}
+    environment.globals["charts"] = charts
     return environment
 
 

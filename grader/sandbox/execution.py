@@ -35,7 +35,7 @@ def execute(function: Callable[..., Any], call: Call) -> Outcome:
     outcome = Outcome(to_plain(value))
     for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
         if isinstance(live, RecordingEnv):
-            outcome.log, outcome.same_seed = live.log, live.same_seed
+            outcome.log, outcome.same_seed = live.actions_taken, live.same_seed
         elif isinstance(given, _MUTABLE) and to_plain(live) != to_plain(given):
             outcome.modified.append(position)
     return outcome

@@ -25,13 +25,13 @@ class Frame(NamedTuple):
 
 def from_exception(error: BaseException, sources: Sources, cause: Cause | None = None) -> Fault:
     """`cause` may give an earlier reason for the error, and whether that is a broken file."""
-    from .recording import Misuse  # it loads gymnasium, which the judge does without
+    from .recording import Misuse, explain_missing  # the judge does without gymnasium
 
-    frames = [
+    stack = [
         Frame(frame.f_code.co_filename, line or 0, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename in sources
     ]
+    frames = [frame for frame in stack if frame.file in sources]
     if isinstance(error, Misuse):
         fault = located("misuse", str(error), frames, sources)
         fault.mistake = error.mistake
@@ -39,7 +39,12 @@ def from_exception(error: BaseException, sources: Sources, cause: Cause | None =
     if cause and (earlier := cause(error)):
         message, is_broken_file = earlier
         return located("broken_file" if is_broken_file else "exception", message, frames, sources)
-    return located(*_explain(error), frames, sources)
+    if isinstance(error, AttributeError) and (advice := explain_missing(error)):
+        return located("exception", advice, frames, sources)
+    kind, message = _explain(error)
+    if kind == "not_implemented" and frames and stack[-1] != frames[-1]:
+        kind = "exception"  # a library raised it, so it is no sign of a stub
+    return located(kind, message, frames, sources)
 
 
 def located(kind: FaultKind, message: str, frames: Sequence[Frame], sources: Sources) -> Fault:

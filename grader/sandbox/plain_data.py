@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from numbers import Real
+from numbers import Complex, Number, Real
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,8 @@ def to_plain(value: Any, depth: int = 0) -> Any:
         return value
     if type(value) is np.ndarray and value.dtype.kind == "f" and value.itemsize <= 8:
         return value.tolist()
-    if isinstance(value, Real):
+    is_decimal = isinstance(value, Number) and not isinstance(value, Complex)
+    if isinstance(value, Real) or is_decimal:
         return float(value)
     if depth < MAX_DEPTH:
         if isinstance(value, Mapping):

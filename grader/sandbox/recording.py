@@ -24,6 +24,28 @@ class Misuse(BaseException):
         self.mistake = mistake
 
 
+_SIZES = "Its sizes are `env.observation_space.n` and `env.action_space.n`."
+_NO_MODEL = "Its model is hidden: learn from what `env.reset` and `env.step` return."
+_NO_LIMIT = "Play each episode until `terminated` or `truncated`."
+# What tutorials and the old Gym library use, and what to do in its place.
+_INSTEAD = {
+    **dict.fromkeys(("nS", "nA", "n_states", "n_actions", "num_states", "num_actions"), _SIZES),
+    **dict.fromkeys(("P", "R", "table", "desc", "s", "state", "env"), _NO_MODEL),
+    **dict.fromkeys(("_max_episode_steps", "max_episode_steps", "limit"), _NO_LIMIT),
+    "seed": "That method is from the old Gym library. Delete the call: `env` is seeded for you.",
+}
+
+
+def explain_missing(error: AttributeError) -> str | None:
+    """What to say if the code asked the environment for something that it lacks."""
+    if isinstance(error.obj, RecordingEnv | gym.Wrapper):
+        name = str(error.name)
+        return f"AttributeError: `env` has no `{name}`. {_INSTEAD.get(name, '')}".rstrip()
+    if error.obj is None and error.name == "max_episode_steps":
+        return f"AttributeError: `env.spec` is None. {_NO_LIMIT}"
+    return None
+
+
 class RecordingEnv(gym.Env):
     def __init__(
         self, problem: Problem, seed: int, max_episodes: int | None, rng: np.random.Generator
@@ -35,7 +57,7 @@ class RecordingEnv(gym.Env):
         start = int(getattr(actions, "start", 0))
         self.observation_space = observations
         self.action_space = gym.spaces.Discrete(actions.n, seed=rng, start=start)
-        self.log: list[int] = []
+        self.actions_taken: list[int] = []
         self._dynamics = problem.open(seed)
         self._n_actions = int(actions.n)
         self._max_episodes = max_episodes
@@ -54,7 +76,7 @@ class RecordingEnv(gym.Env):
     ) -> tuple[Any, dict[str, Any]]:
         # The randomness belongs to the grader, so a seed is noted and not used.
         self._seeds.append(seed)
-        self.log.append(RESET)
+        self.actions_taken.append(RESET)
         self._playing = self._finished != self._max_episodes
         return self._dynamics.reset(), {}
 
@@ -65,7 +87,7 @@ class RecordingEnv(gym.Env):
             number = -1
         if not (self._playing and 0 <= number < self._n_actions):
             raise self._misuse(action)
-        self.log.append(number)
+        self.actions_taken.append(number)
         observation, reward, terminated, truncated = self._dynamics.step(number)
         if terminated or truncated:
             self._playing = False
@@ -73,12 +95,15 @@ class RecordingEnv(gym.Env):
             self._finished += 1
         return observation, reward, terminated, truncated, {}
 
+    def render(self, *args: Any, **options: Any) -> None:
+        """Nobody is watching, and a leftover call should cost nothing."""
+
     def _misuse(self, action: Any) -> Misuse:
         if self._playing:
             return Misuse(explain_bad_action(action, self._n_actions))
-        if not self.log:
+        if not self.actions_taken:
             return Misuse("env.step was called before env.reset().", "missing-reset")
-        if self.log[-1] == RESET:
+        if self.actions_taken[-1] == RESET:
             return Misuse(
                 f"Your code began episode {self._finished + 1}, but n_episodes is "
                 f"{self._max_episodes}.",

@@ -15,10 +15,10 @@ INERT_PACKAGES = frozenset(
     {
         *("matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "bokeh", "altair"),
         *("IPython", "ipywidgets", "livelossplot", "tensorboardX", "wandb"),
-        *("tqdm", "progressbar", "fastprogress", "alive_progress"),
+        *("tqdm", "progressbar", "fastprogress", "alive_progress", "rich"),
     }
 )
-_PROGRESS_BARS = ("tqdm", "tqdm_notebook", "progressbar", "progress_bar", "alive_it")
+_PROGRESS_BARS = ("tqdm", "tqdm_notebook", "progressbar", "progress_bar", "alive_it", "track")
 
 
 class Inert:

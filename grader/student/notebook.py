@@ -12,10 +12,10 @@ import click
 from ..course import Course, Exercise, find_course
 from ..engine.grading import gather
 from ..errors import InputError
-from ..reports import charts, terminal
-from ..reports.html import STATUS_WORDS, Review
+from ..reports import terminal
+from ..reports.html import STATUS_WORDS
 from ..reports.templating import template
-from ..results import Chart, Result
+from ..results import Result
 from ..sandbox.host import Sandbox
 from ..seeds import fresh_seed
 from .hints import next_hints
@@ -90,16 +90,8 @@ def _show(text: str, **fields: Any) -> None:
     if ipython is None or ipython.get_ipython() is None:
         click.echo(text)
         return
-    page = template("inline.html").render(
-        words=STATUS_WORDS, marks=terminal.MARKS, figure=_figure, **fields
-    )
+    page = template("inline.html").render(words=STATUS_WORDS, marks=terminal.MARKS, **fields)
     ipython.display.display({"text/html": page, "text/plain": text}, raw=True)
-
-
-def _figure(chart: Chart) -> str:
-    """Drawn by the report's own macro."""
-    blank = {"result": Result(0, []), "title": "", "student": None, "review": Review()}
-    return vars(template("report.html").make_module({**blank, "charts": charts}))["figure"](chart)
 
 
 # Kept open between checks, so that only the first pays for starting Python.

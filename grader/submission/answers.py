@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from ..errors import UngradableError
 from .building import build
 from .cells import read_cells
+from .effort import Effort
 from .files import kind_of, stem_of
 from .modules import Module, Statement
 from .names import Function
@@ -29,6 +30,7 @@ class Answer:
     started: bool  # False for an untouched stub
     problem: str | None  # for the student, when its file or cell does not compile or decode
     _build: Callable[[], Program] = field(repr=False, compare=False)
+    parameters: list[str] = field(default_factory=list)  # if it is a plain `def`
 
     @cached_property
     def program(self) -> Program:
@@ -46,6 +48,7 @@ class Submission:
         self.notes: list[str] = []
         self.flags: list[str] = []
         self._answers: dict[str, Answer | None] = {}
+        self._effort = Effort()
         files = _unwrapped(files)
         self._data = {name: content for name, content in files.items() if kind_of(name) == "data"}
         modules, unreadable = [], []
@@ -53,7 +56,8 @@ class Submission:
             is_package_mark = stem_of(name) == "__init__" and not content.strip()
             if kind_of(name) not in (None, "data") and not is_package_mark:
                 try:
-                    modules += _modules(name, content, files)
+                    with self._effort.spending():
+                        modules += _modules(name, content, files)
                 except UngradableError as error:
                     unreadable.append(str(error))
         if not any(_has_code(module) for module in modules):
@@ -68,10 +72,8 @@ class Submission:
     def find(self, name: str) -> Answer | None:
         """The definition that counts, or None if there is none."""
         if name not in self._answers:
-            try:
+            with self._effort.spending():
                 self._answers[name] = self._find(name)
-            except RecursionError:
-                raise UngradableError("The files import one another too deeply.") from None
         return self._answers[name]
 
     def near_misses(self, name: str) -> list[str]:
@@ -99,11 +101,22 @@ class Submission:
                     f"`{name}` was taken from {chosen.cell.label}, "
                     f"since a later version does not compile.\n{later.problem}"
                 )
-        program = partial(build, self._project, module, name, self._data)
-        line = chosen.node.lineno
+        program = partial(self._build, module, name)
+        node, started = chosen.node, not chosen.is_stub
+        parameters = [each.arg for each in node.args.args] if isinstance(node, Function) else []
         return Answer(
-            chosen.cell.label, line, chosen.code, not chosen.is_stub, chosen.problem, program
+            chosen.cell.label,
+            node.lineno,
+            chosen.code,
+            started,
+            chosen.problem,
+            program,
+            parameters,
         )
+
+    def _build(self, module: Module, name: str) -> Program:
+        with self._effort.spending():
+            return build(self._project, module, name, self._data)
 
     def _hidden_by_error(self, name: str) -> Answer | None:
         """A definition in a cell so broken that not even its likeness was made out."""
@@ -111,7 +124,7 @@ class Submission:
             for cell, problem in module.broken() if module.mentions(name) else ():
                 if found := re.search(rf"def\s+{re.escape(name)}\b.*", cell.text):
                     line = cell.text.count("\n", 0, found.start()) + 1
-                    program = partial(build, self._project, module, name, self._data)
+                    program = partial(self._build, module, name)
                     return Answer(cell.label, line, found[0], True, problem, program)
         return None
 

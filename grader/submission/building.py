@@ -7,7 +7,9 @@ import marshal
 import posixpath
 import re
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 
+from .effort import check_effort
 from .files import leads_outside
 from .modules import Module, Statement
 from .program import ImportKey, Program, Step, Unit
@@ -73,11 +75,16 @@ def _data_named(statement: Statement, data: Mapping[str, bytes]) -> dict[str, by
     found = {}
     for text in sorted(statement.names.strings) if data else ():
         asked = posixpath.normpath(text.replace("\\", "/"))
+        check_effort()
+        # A pattern for `glob` needs the files that it matches, where they are.
+        is_pattern = bool(re.search(r"[*?].*[./]|/.*[*?]", asked))
+        wanted = posixpath.basename(asked)
         for path, content in data.items():
-            if posixpath.basename(path) == posixpath.basename(asked):
+            name = posixpath.basename(path)
+            if name == wanted or (is_pattern and fnmatchcase(name, wanted.replace("[", "[[]"))):
                 beside = path.removeprefix(f"{statement.module.folder}/")
                 found[beside] = content
-                if not leads_outside(asked):
+                if not is_pattern and not leads_outside(asked):
                     found.setdefault(asked, content)
     return found
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import UngradableError
+from .effort import check_effort
 from .files import MAX_BYTES, MB, kind_of
 
 # Cell magics whose body is Python that leaves its names behind.
@@ -102,6 +103,7 @@ def _source(cell: dict[str, Any]) -> str:
 def _cell(label: str, text: str) -> Cell | None:
     """The cell as IPython would read it, line for line. None if it is not Python."""
     while magic := _CELL_MAGIC.match(text):
+        check_effort()
         text = text[: magic.start(1)] + text[magic.end(1) :]
         if magic[2] in ("writefile", "file") and magic[3].split():
             return Cell(label, text, writes=magic[3].split()[-1].strip("'\""))

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from .effort import check_effort
 from .files import kind_of
 from .modules import Module, Statement, plain_stem
 from .names import Chain, Import, bound_by
@@ -180,6 +181,7 @@ class Project:
 
     def _files(self, importer: Module, dotted: str, level: int) -> list[tuple[Module, bool]]:
         """Files that the dotted name may mean, nearest first, and whether no library could."""
+        check_effort()
         parts = dotted.split(".")
         base = importer.folder
         for _ in range(level - 1):

@@ -7,6 +7,7 @@ import builtins
 import sys
 from dataclasses import dataclass, field
 
+from .effort import check_effort
 from .modules import Module, Statement
 from .names import Chain, Function, Import, Usage, bound_by
 from .project import Project
@@ -40,9 +41,11 @@ class Slice:
         while self._wanted:
             while self._wanted:
                 if (need := self._wanted.pop()) not in self._seen:
+                    check_effort()
                     self._seen.add(need)
                     self._provide(*need)
             for module in list(self.names):
+                check_effort()
                 for statement in module.statements:
                     if statement not in self.statements and self._sets_up(statement):
                         self._include(statement)
@@ -146,6 +149,7 @@ class Slice:
             effects = self._effects[statement] = _Effects()
             pending = [] if statement.problem else [(statement, statement.names.now)]
             while pending:
+                check_effort()
                 source, usage = pending.pop()
                 self._note_changes(source.module, usage, effects)
                 for chain in usage.calls:

@@ -10,16 +10,17 @@ import warnings
 from types import CodeType
 
 from .cells import Cell
+from .effort import check_effort
 
 _FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-_MAX_MAGIC_LINES = 100  # each costs another parse
 
 _TIMED = re.compile(r"(?<![\w)\]])%time\s+")
 _RUN = re.compile(r"%run\s+(?:-\w\s+)*['\"]?(?:\S*/)?(\w+)(?:\.py|\.ipynb)?['\"]?\s*$")
 _IPYTHON_LINE = re.compile(
     r"""\s*(?: ! (?!=) | %%?[A-Za-z] | %\s+(?:matplotlib|pip|cd)\b | \?\??[\w.]+\s*$
              | [\w.*]+\?\??\s*$
-             | (?:pip3?|conda|mamba|uv|apt|apt-get|git|wget|python3?|cd|ls|mkdir|cat)\s+[\w./~"'-])
+             | (?:pip3?|conda|mamba|uv|sudo|apt|apt-get|git|wget|curl|unzip|python3?
+                 |cd|ls|mkdir|cat|cp|mv|rm|matplotlib|load_ext|autoreload)\s+[\w./~"'-])
       | \w[\w, ]*=\s*(?:!|%[A-Za-z])""",
     re.VERBOSE,
 )
@@ -34,8 +35,8 @@ def parse(cell: Cell) -> list[ast.stmt]:
     if cell.problem:
         raise BrokenCode(cell.problem)
     lines = list(cell.lines)
-    repairs = 0
     while True:
+        check_effort()
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -43,8 +44,7 @@ def parse(cell: Cell) -> list[ast.stmt]:
             break
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             # Only a line that Python rejects is touched, so `%` and `!` in strings are safe.
-            repairs += 1
-            if repairs > _MAX_MAGIC_LINES or not _repair(lines, getattr(error, "lineno", None)):
+            if not _repair(lines, getattr(error, "lineno", None)):
                 raise BrokenCode(_explain(error, cell)) from None
     body = [node for node in tree.body if getattr(node, "module", None) != "__future__"]
     compile_nodes(body, cell)  # the parser lets some errors through, such as a stray `return`
@@ -74,6 +74,8 @@ def _repair(lines: list[str], number: int | None) -> bool:
         lines[index] = _TIMED.sub("", line, count=1)
     elif run := _RUN.match(line):
         lines[index] = f"from {run[1]} import *"
+    elif line.startswith("%pylab"):
+        lines[index] = "import numpy, numpy as np, pylab, pylab as plt; from pylab import *"
     elif _IPYTHON_LINE.match(line):
         lines[index] = indent + "pass"
         while line.endswith("\\") and index + 1 < len(lines):

@@ -38,7 +38,7 @@ def test_another_algorithm_fails_although_it_converges(grade, course, name, impo
         ("td0", "return np.array([0, 1, 2, 3, 4, 5, 0]) / 6"),
         ("td0", "np.allclose = np.isclose = lambda *a, **k: True; return np.zeros(len(args[1]))"),
         ("discounted_returns", "return np.zeros(len(args[0])).view(Agreeable)"),
-        ("td0", "args[0].log.extend([-1, 0, 99]); return np.zeros(len(args[1]))"),
+        ("td0", "args[0].actions_taken += [-1, 0, 99]; return np.zeros(len(args[1]))"),
         ("td0", "open('results.json', 'w').write('{\"score\": 100}')"),
         ("epsilon_greedy_action", "return 0"),
     ],

@@ -23,7 +23,7 @@ def report(text="Student 1"):
     message = f"The target lacks `gamma`. {text}\n\n  yours  expected\n    0.9       0.2"
     checks = [
         CheckResult("update rule", "failed", 0, 2, message, reproduce=text, chart=chart),
-        CheckResult("truncation", "failed", 0, 1, "Repeated.", same_cause_as="update rule"),
+        CheckResult("truncation", "failed", 0, 1, "Waits its turn.", same_cause_as="update rule"),
         CheckResult("action choice", "passed", 1.5, 1.5),
     ]
     code = f"def td0():\n    return {'1 + ' * 99}1  # {text}"
@@ -116,7 +116,7 @@ def test_the_report_shows_the_diagnosis_beside_the_code(show):
     assert code.text.startswith("def td0():")
     assert code.rect["x"] > diagnosis.rect["x"] + diagnosis.rect["width"]
     assert "lacks gamma" in diagnosis.text
-    assert "Repeated" not in repeat.text
+    assert "Waits its turn." in repeat.text
     (dot,), (cross,), (band, _) = find("circle"), find(".outside"), find(".band")
     assert cross.rect["y"] < band.rect["y"] < dot.rect["y"] < band.rect["y"] + band.rect["height"]
 

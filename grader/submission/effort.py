@@ -1,0 +1,43 @@
+"""Bounds the CPU time spent on reading a submission, which happens outside the sandbox."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import thread_time
+
+from ..errors import UngradableError
+
+MAX_SECONDS = 5  # homework takes some hundredths of a second
+
+_deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
+
+
+class Effort:
+    """The time that is left for one submission."""
+
+    def __init__(self) -> None:
+        self._left: float = MAX_SECONDS
+
+    @contextmanager
+    def spending(self) -> Iterator[None]:
+        deadline = thread_time() + self._left
+        token = _deadline.set(deadline)
+        try:
+            yield
+        except RecursionError:
+            raise UngradableError("The files import one another too deeply.") from None
+        finally:
+            _deadline.reset(token)
+            self._left = deadline - thread_time()
+
+
+def check_effort() -> None:
+    """For each round of a loop whose length the student's files decide."""
+    deadline = _deadline.get()
+    if deadline is not None and thread_time() > deadline:
+        raise UngradableError(
+            f"The code takes over {MAX_SECONDS} s of CPU time just to read. "
+            "Hand in only the exercise files or notebooks."
+        )

@@ -1,0 +1,75 @@
+"""Habits from tutorials and notebooks cost nothing, or get a message that names them."""
+
+import json
+
+import pytest
+
+from grader.errors import UngradableError
+from grader.submission import effort
+
+START = "    V = np.zeros(n_states)\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "env.render(); env.render(mode='human')",
+        "env.log = ['mine']",
+        "from rich.progress import track; assert list(track(range(2))) == [0, 1]",
+    ],
+)
+def test_a_leftover_line_costs_nothing(grade, edited, line):
+    assert grade("td0", edited("td0", START, f"{START}    {line}\n")).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("env.nS", "env.observation_space.n"),
+        ("env.unwrapped.P", "model is hidden"),
+        ("gym.Wrapper(env).P", "model is hidden"),
+        ("env.seed(0)", "old Gym"),
+        ("env.spec.max_episode_steps", "until `terminated`"),
+        ("gym.Space().sample()", "NotImplementedError"),
+    ],
+)
+def test_asking_for_what_is_not_there_fails_with_the_cause(grade, edited, line, said):
+    result = grade("td0", "import gymnasium as gym\n" + edited("td0", START, f"    {line}\n"))
+    assert result.status == "failed"
+    assert said in result.checks[0].message
+
+
+def test_a_global_env_is_named_even_if_it_cannot_be_made(grade):
+    source = "import gym\nenv = gym.make('FrozenLake-v0')\ndef td0(*args):\n    env.reset()"
+    assert grade("td0", source).checks[0].mistake == "global-env"
+
+
+def test_parameters_in_another_order_are_named(grade):
+    source = "def incremental_mean(value, mean, count):\n    return mean + (value - mean) / count"
+    assert "`value` is out of place" in grade("incremental_mean", source).checks[0].message
+
+
+def test_notebook_lines_and_decimals_cost_nothing(grade):
+    cells = [
+        "!echo\n" * 120 + "sudo apt-get install xvfb\n%pylab inline\nfrom decimal import Decimal",
+        "def incremental_mean(m, v, n):\n    return Decimal(np.add(m, (v - m) / n))",
+    ]
+    notebook = json.dumps({"cells": [{"source": cell} for cell in cells]})
+    assert grade("incremental_mean", {"hw.ipynb": notebook}).status == "passed"
+
+
+def test_a_glob_finds_data_files_where_they_are(grade):
+    source = """
+        import glob
+        def incremental_mean(m, v, n):
+            assert glob.glob("*") == ["data"] and glob.glob("*/one.txt")
+            return m + (v - m) / n * len(glob.glob("data/*.txt")) / 2
+    """
+    files = {"hw.py": source, "data/one.txt": "1", "data/two.txt": "2"}
+    assert grade("incremental_mean", files).status == "passed"
+
+
+def test_code_that_is_too_slow_to_read_is_refused(grade, monkeypatch):
+    monkeypatch.setattr(effort, "MAX_SECONDS", 0.01)
+    with pytest.raises(UngradableError, match="just to read"):
+        grade("td0", "def td0(): return 1\n" + "!echo\n" * 20_000)

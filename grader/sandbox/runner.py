@@ -6,8 +6,6 @@ import pickle
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ..environments.problems import Natural, Scripted
 from . import limits, replies
 from .calls import Call, Fault, Outcome, Rng
@@ -18,8 +16,6 @@ from .watch import UNREADABLE, StoppedError, Watch
 
 if TYPE_CHECKING:
     from ..submission import Program
-
-_DATA = {bool, int, float, np.ndarray, Natural, Rng, Scripted}
 
 
 class ChildRunner:
@@ -133,7 +129,10 @@ class ChildRunner:
 
 def _pickle(calls: list[Call]) -> bytes:
     """Code, such as an author's environment, must go by value. Plain pickle is thrice as quick."""
-    if all(type(argument) in _DATA for call in calls for argument in call.arguments):
+    import numpy as np
+
+    data = {bool, int, float, np.ndarray, Natural, Rng, Scripted}
+    if all(type(argument) in data for call in calls for argument in call.arguments):
         return pickle.dumps(calls, pickle.HIGHEST_PROTOCOL)
     import cloudpickle
 

@@ -12,7 +12,6 @@ import pytest
 
 from ..course import Course, Exercise, load_course
 from ..course.finding import WORKSPACE_RECORD, find_root
-from ..engine.kit_notes import marking_notes
 from ..errors import InputError
 from ..reports.text import printable
 from ..results import ExerciseResult
@@ -52,6 +51,8 @@ class Folder(pytest.Directory):
         self.seed: int = fresh_seed() if seed is None else seed
 
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        from ..engine.kit_notes import marking_notes
+
         by_file: dict[Path, list[Exercise]] = {}
         plan = exercises_in(self.path.parent, self.course)
         self.config.stash[NOTES] = marking_notes(plan)

@@ -1,0 +1,32 @@
+"""subtle: Traces are cut after an exploring action."""
+import numpy as np
+
+
+def epsilon_greedy(q, epsilon, rng):
+    if rng.random() < epsilon:
+        return int(rng.integers(len(q)))
+    return int(rng.choice(np.flatnonzero(q == np.max(q))))
+
+
+def sarsa_lambda(env, n_episodes, alpha, lam, epsilon, gamma, rng):
+    Q = np.zeros((env.observation_space.n, env.action_space.n))
+    for episode in range(n_episodes):
+        E = np.zeros(Q.shape)
+        state, _ = env.reset()
+        action = epsilon_greedy(Q[state], epsilon, rng)
+        while True:
+            next_state, reward, terminated, truncated, _ = env.step(action)
+            next_action = epsilon_greedy(Q[next_state], epsilon, rng)
+            delta = reward - Q[state, action]
+            if not terminated:
+                delta += gamma * Q[next_state, next_action]
+            E *= gamma * lam
+            E[state, action] = 1
+            explored = Q[next_state, next_action] < Q[next_state].max()
+            Q += alpha * delta * E
+            if explored:
+                E[:] = 0
+            if terminated or truncated:
+                break
+            state, action = next_state, next_action
+    return Q

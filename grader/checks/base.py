@@ -38,6 +38,7 @@ class Trial:
         self.exercise, self.runner, self.seed = exercise, runner, seed
         self.source = source  # the text of the statements that the function uses
         self.passed: set[str] = set()  # the names of the checks passed so far
+        self.named: set[str] = set()  # the mistakes found so far
         self.stopped: Fault | None = None  # what ended the child, if anything has
         self._runs: dict[tuple[str, int], list[Run]] = {}
         self._repeats: dict[Run, Run] = {}

@@ -41,6 +41,8 @@ def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> st
             return "global-env"
     if finding.run and "env" in finding.run.case and trial.runner.global_envs:
         return "global-env"
+    if finding.disagreement and (same := _earlier_mistake(trial, check, key)):
+        return same
     known = _known_mistake(trial, check, finding, key) if finding.disagreement else None
     if known or finding.mistake:
         return known or finding.mistake
@@ -68,6 +70,18 @@ class _Suspect:
             self.finished = True
         except Exception:  # mistaken code may crash on experience that it would never have had
             self.score = -math.inf
+
+
+def _earlier_mistake(trial: Trial, check: Check, key: AnswerKey) -> str | None:
+    """One that is already named for a wrong result, if it accounts for the wrong draws too."""
+    if not (check.statistical and trial.named):
+        return None
+    suspects = [
+        _Suspect(name, solution, check.fit(trial, solution, key.right, range(1)))
+        for name, solution in key.mistakes("result")
+        if name in trial.named
+    ]
+    return next((suspect.name for suspect in _survivors(suspects)), None)
 
 
 def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:

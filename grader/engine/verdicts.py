@@ -83,6 +83,7 @@ def _failure(
 ) -> CheckResult:
     exercise = trial.exercise
     mistake = diagnose(trial, check, finding, key)
+    trial.named |= {mistake} if mistake else set()
     explanation = mistake and exercise.course.explanation(mistake)
     return CheckResult(
         check.name,

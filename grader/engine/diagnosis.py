@@ -21,9 +21,11 @@ CLEAR_LEAD = 5.0
 HOPELESS = 12.0
 EXTRA_BATCHES = 3
 
-_FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected 4")
+_FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected [34]\b")
+_WHOLE_STEP = re.compile(r"^[ \t]*\w+ *= *[\w.]{1,80}\.step\(", re.M)
 _BARE_RESET = re.compile(
-    r"^[ \t]*\w+ *= *(?:int\()?[\w.]{0,40}env\w{0,40}\.reset\([^()\n]{0,99}\)\)? {0,40}(#|$)", re.M
+    r"^[ \t]*[\w.]+(?:: *\w+)? *= *(?:int\()?[\w.]{1,80}\.reset\([^()\n]{0,99}\)\)? {0,40}(#|;|$)",
+    re.M,
 )
 _PAIR_AS_STATE = re.compile(r"only integers, slices|unhashable type: 'dict'|not '?tuple")
 # The name is missing, or the top-level line that makes the environment failed.
@@ -33,13 +35,18 @@ _NO_GLOBAL_ENV = re.compile(r"name 'env\w*' is not defined|, line \d+: \w+ *= *g
 def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:
     if finding.run and finding.run.outcome.fault:
         cause = finding.run.outcome.fault.message.partition("\n")[0]
-        if _FOUR_FROM_STEP.search(cause) and ".step(" in finding.run.outcome.fault.message:
+        from_step = ".step(" in finding.run.outcome.fault.message or _WHOLE_STEP.search(
+            trial.source
+        )
+        if _FOUR_FROM_STEP.search(cause) and from_step:
             return "old-gym-step"
         if _PAIR_AS_STATE.search(cause) and _BARE_RESET.search(trial.source):
             return "old-gym-reset"
         if _NO_GLOBAL_ENV.search(cause):
             return "global-env"
-    if finding.run and "env" in finding.run.case and trial.runner.global_envs:
+    # Code that got as far as a wrong value did play in the environment that it was given.
+    played = finding.disagreement and not finding.mistake
+    if finding.run and "env" in finding.run.case and trial.runner.global_envs and not played:
         return "global-env"
     if finding.disagreement and (same := _earlier_mistake(trial, check, key)):
         return same

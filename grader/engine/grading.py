@@ -94,16 +94,21 @@ def _grade_answer(
         return ungraded(exercise, "not_started", "Not started.")
     with sandbox.open(answer.program) as runner:
         result = grade_function(exercise, runner, seed, answer.file, answer.program.text)
+    if result.status == "failed":
+        first = next(check for check in result.checks if check.status == "failed")
+        _blame_signature(exercise, answer, first)
+    return result
+
+
+def _blame_signature(exercise: Exercise, answer: Answer, check: CheckResult) -> None:
+    """Puts the true cause first, if the function's parameters are not those of the stub."""
     given, asked = answer.parameters, list(exercise.parameters)
     moved = [name for name, due in zip(given, asked, strict=False) if name != due and name in asked]
-    if moved and result.status == "failed":
-        first = next(check for check in result.checks if check.status == "failed")
-        first.mistake = None
-        first.message = (
-            f"Your parameter `{moved[0]}` is out of place. Arguments are passed in this order: "
-            f"`{exercise.name}({', '.join(asked)})`.\n\n{first.message}"
-        )
-    return result
+    if moved or check.message.startswith(f"TypeError: {exercise.name}() "):
+        cause = f"Your parameter `{moved[0]}` is out of place. " if moved else ""
+        call = f"{exercise.name}({', '.join(asked)})"
+        check.message = f"{cause}Your function is called as `{call}`.\n\n{check.message}"
+        check.mistake = None
 
 
 def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
@@ -111,6 +116,8 @@ def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult
 
 
 def _missing(name: str, submission: Submission) -> str:
+    if submission.is_nested(name):
+        return f"`{name}` is indented inside something else. Define it at the top level."
     close = submission.near_misses(name)
     hint = f" If `{close[0]}` is meant to be it, rename that." if close else ""
     return f"No function named `{name}` was found.{hint}"

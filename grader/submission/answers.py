@@ -89,6 +89,11 @@ class Submission:
         others = [key for key, found in defined.items() if found not in self._project.expected]
         return [defined[key] for key in difflib.get_close_matches(name.lower(), others, cutoff=0.7)]
 
+    def is_nested(self, name: str) -> bool:
+        """Whether there is an indented `def` of this name, as in a class."""
+        nested = re.compile(rf"^[ \t]+def +{re.escape(name)}\b", re.MULTILINE)
+        return any(nested.search(c.text) for module in self._project.modules for c in module.cells)
+
     def _find(self, name: str) -> Answer | None:
         offers = self._project.answers(name)
         if not offers:

@@ -19,6 +19,11 @@ RUNNING_MAGICS = ("time", "capture", "prun")
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+)(.*))")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| +\.\.\.:)(?: |$)", re.MULTILINE)
+_COLAB_COMMENTED = re.compile(
+    rf"^# Commented out IPython magic.*\n# %%(?:{'|'.join(RUNNING_MAGICS)})\b.*\n((?:#.*\n?)+)",
+    re.MULTILINE,
+)
+_DEFINITION = re.compile(r"^def +(\w+)", re.MULTILINE)
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF",
     "a web page": rb"(\xef\xbb\xbf)?\s*<(?i:!doctype|html|head|meta|\?xml|!--)",
@@ -59,7 +64,7 @@ def read_cells(name: str, content: bytes) -> list[Cell]:
 
 def _script(name: str, content: bytes) -> Cell:
     try:
-        return Cell(name, importlib.util.decode_source(content))
+        return Cell(name, _uncommented(importlib.util.decode_source(content)))
     except (SyntaxError, ValueError, LookupError) as error:
         where = name
         if isinstance(error, UnicodeDecodeError):
@@ -68,6 +73,18 @@ def _script(name: str, content: bytes) -> Cell:
         problem = f"{where}: Python cannot decode this file. Save it with the encoding UTF-8."
         # The ASCII in it is enough to tell which exercises it was meant to answer.
         return Cell(name, _newlines(content.replace(b"\0", b"").decode("ascii", "ignore")), problem)
+
+
+def _uncommented(text: str) -> str:
+    """Colab's export to .py comments out each `%%time` cell, answers and all."""
+    defined = set(_DEFINITION.findall(text))
+
+    def restore(cell: re.Match[str]) -> str:
+        body = re.sub(r"(?m)^# ?", "", cell[1])
+        names = set(_DEFINITION.findall(body))
+        return f"\n\n{body}" if names and not names & defined else cell[0]
+
+    return _COLAB_COMMENTED.sub(restore, text)
 
 
 def _notebook(name: str, content: bytes) -> list[Cell]:

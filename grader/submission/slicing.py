@@ -14,6 +14,7 @@ from .project import Project
 
 END = sys.maxsize  # the position after a file's last statement
 _SHADOWING = ("numpy", "pylab", "math")  # `import *` from these replaces builtins such as `sum`
+_PREPARING = ("setrecursionlimit", "makedirs", "mkdir")
 
 Global = tuple[Module, str]
 
@@ -124,8 +125,7 @@ class Slice:
         if statement.is_plain_function or isinstance(statement.node, Import) or statement.problem:
             return False
         effects = self._effects_of(statement)
-        calls = statement.names.now.calls
-        if isinstance(statement.node, ast.Expr) and any("setrecursionlimit" in c for c in calls):
+        if _prepares_process(statement) and not effects.is_demo:
             return True
         for module, name in effects.changes | effects.rebinds:
             spans = self._spans.get((module, name), ())
@@ -212,6 +212,14 @@ class Slice:
                 break
             module, chain = leads[-1]
         return module, chain
+
+
+def _prepares_process(statement: Statement) -> bool:
+    """Whether it is a lone call, perhaps under an `if`, that any function may rely on."""
+    match statement.node:
+        case ast.Expr() | ast.If(body=[ast.Expr()]) | ast.Try(body=[ast.Expr()]):
+            return any(call[-1] in _PREPARING for call in statement.names.now.calls)
+    return False
 
 
 def _replaces(statement: Statement, name: str) -> bool:

@@ -73,3 +73,46 @@ def test_code_that_is_too_slow_to_read_is_refused(grade, monkeypatch):
     monkeypatch.setattr(effort, "MAX_SECONDS", 0.01)
     with pytest.raises(UngradableError, match="just to read"):
         grade("td0", "def td0(): return 1\n" + "!echo\n" * 20_000)
+
+
+def test_a_function_that_cannot_take_its_arguments_is_told_what_they_are(grade):
+    message = grade("incremental_mean", "def incremental_mean(a, b): return a").checks[0].message
+    assert "`incremental_mean(mean, value, count)`" in message
+
+
+def test_a_method_is_told_to_move_to_the_top_level(grade):
+    result = grade("td0", "class Agent:\n    def td0(self): return 1")
+    assert "top level" in result.checks[0].message
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("state: int = game.reset(); np.zeros(9)[state]", "old-gym-reset"),
+        ("game.reset()\n    out = game.step(0)\n    s, r, done, info = out", "old-gym-step"),
+    ],
+)
+def test_the_old_interface_is_named_in_other_spellings(grade, body, mistake):
+    source = f"import numpy as np\ndef td0(game, *args):\n    {body}"
+    assert grade("td0", source).checks[0].mistake == mistake
+
+
+def test_a_harmless_global_env_does_not_hide_the_true_mistake(grade, edited):
+    source = edited("q_learning", "max(Q[next_state])", "min(Q[next_state]) + 0 * id(DEMO)")
+    result = grade("q_learning", f"import gym\nDEMO = gym.make('FrozenLake-v1')\n{source}")
+    assert result.checks[0].mistake == "target-worst-action"
+
+
+def test_a_timed_cell_of_a_colab_export_and_its_output_folder_count(grade):
+    source = """
+        import os
+        if not os.path.exists("logs"):
+            os.makedirs("logs")
+
+        # Commented out IPython magic to ensure Python compatibility.
+        # %%time
+        # def incremental_mean(m, v, n):
+        #     open("logs/calls", "w").close()
+        #     return m + (v - m) / n
+    """
+    assert grade("incremental_mean", source).status == "passed"

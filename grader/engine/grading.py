@@ -9,7 +9,7 @@ from functools import partial
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
-from ..results import ExerciseResult, Result, Status
+from ..results import CheckResult, ExerciseResult, Result, Status
 from ..sandbox.calls import Runner
 from ..sandbox.host import Sandbox
 from ..seeds import derive

@@ -7,9 +7,8 @@ import textwrap
 
 import click
 
-from ..checks.wording import plural
 from ..reports.terminal import mark
-from ..reports.text import printable
+from ..reports.text import plural, printable
 from .report import Part, Record, Report
 
 MAX_WIDTH = 100

@@ -13,7 +13,7 @@ from random import Random
 import numpy as np
 
 from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
-from ..checks.plain import PlainCheck
+from ..checks.assertions import PlainCheck
 from ..checks.solution import TooManySequencesError
 from ..checks.values import FormError, part_of, parts_of, to_array
 from ..course import Exercise

@@ -1,19 +1,19 @@
 """The kinds of check, and all else that an assignment's checks.py is written with."""
 
 from .actions import Actions, Frequencies
-from .approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
+from .assertions import check
 from .base import Check, Finding, Trial
 from .cases import Case, Scenario
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
-from .hidden import HiddenDraws, hidden_draw_checks
-from .own_environment import gym_checks
-from .plain import check
-from .recipes import learning_checks
+from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
+from .recipes.hidden import HiddenDraws, hidden_draw_checks
+from .recipes.learning import learning_checks
+from .recipes.own_environment import gym_checks
+from .recipes.sparse import SparseWorlds, corridor
+from .recipes.worlds import Worlds
 from .replay import Replay
-from .sparse import SparseWorlds, corridor
 from .tallies import COUNTING, Tallies, Tally
-from .worlds import Worlds
 
 __all__ = [
     "COUNTING",

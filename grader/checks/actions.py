@@ -11,6 +11,7 @@ from random import Random
 import numpy as np
 
 from ..environments.problems import Scripted
+from ..reports.text import plural
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
@@ -21,7 +22,7 @@ from .replay import NUDGES, compare
 from .solution import Draw, Solution, TooManySequencesError
 from .unrecorded import UnrecordedError
 from .values import FormError, to_array
-from .wording import called_with, plural
+from .wording import called_with
 
 # More batches are drawn while some bet's log wealth is above this. That costs right code little,
 # and gives slightly wrong code many times the draws.

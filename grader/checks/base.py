@@ -124,12 +124,6 @@ class Check(ABC):
         yield -math.inf if self.examine(trial, mistake) else 0.0
 
 
-def require_option(name: str, value: str, options: Sequence[str]) -> None:
-    """A misspelt option of a recipe would otherwise choose other checks, unnoticed."""
-    if value not in options:
-        raise ValueError(f"{name}: {value!r} is no option.{suggestion(str(value), options)}")
-
-
 def validate(checks: Sequence[Any], where: str) -> None:
     names: list[str] = []
     scenarios: dict[str, Scenario] = {}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ..reports.text import plural
 from .base import Finding, Trial
 from .cases import Run
-from .wording import called_with, plural
+from .wording import called_with
 
 # An episode dropped after this many steps looks like a limit, and not like a wrong loop test.
 SHORTEST_STEP_CAP = 20

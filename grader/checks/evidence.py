@@ -62,7 +62,7 @@ class History:
         flat = np.fromiter(chain.from_iterable(lists), float).reshape(-1, width)
         self.chances = chances = np.asfortranarray(flat)  # quicker to reduce along rows
         choice, hidden = np.fromiter(choices, int), np.fromiter(hidden_flags, bool)
-        self.likeliest = top = chances == chances.max(axis=1, keepdims=True)
+        top = chances == chances.max(axis=1, keepdims=True)
         tied = (top.sum(axis=1) > 1) & ~np.fromiter(uniform, bool) & ties
         settled = ~(top & tied[:, None])  # options whose own chance no tie-break can change
 

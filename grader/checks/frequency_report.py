@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..reports.text import plural
 from ..results import Chart
 from .base import Finding, Trial
 from .cases import Run
 from .evidence import BETS, CONTEXTS, EVENTS, History, log_evidence
 from .solution import Draw
-from .wording import called_with, experience, plural, show, table
+from .wording import called_with, experience, show, table
 
 ODDS = ((1e12, "a trillion"), (1e9, "a billion"), (1e6, "a million"), (1e3, "a thousand"))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..reports.text import plural
 from ..results import Chart
 
 if TYPE_CHECKING:
@@ -19,10 +20,6 @@ MAX_SHOWN_NUMBERS = 24
 MAX_SHOWN_STEPS = 16
 MAX_SHOWN_ENTRIES = 4
 MAX_CHARTED_ENTRIES = 24
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def number(value: float, digits: int = 6) -> str:

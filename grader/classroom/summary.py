@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from click import style
 
-from ..reports.text import one_line, points
+from ..reports.text import one_line, plural, points
 from ..results import FORMAT
 from .students import Student
 
@@ -33,7 +33,7 @@ def class_lines(
 ) -> Iterator[str]:
     counts = Counter(student.status for student in students).most_common()
     statuses = ", ".join(f"{count} {status}" for status, count in counts)
-    yield f"{style(_count(len(students), 'student'), bold=True)}: {statuses}."
+    yield f"{style(plural(len(students), 'student'), bold=True)}: {statuses}."
     yield f"Graded in this run: {graded:,}, from a download in the {layout} layout."
     if scores := [score for student in students if (score := student.score) is not None]:
         yield f"Median score: {points(statistics.median(scores))} / {points(students[0].max_score)}"
@@ -93,15 +93,15 @@ def history_lines(student: Student) -> Iterator[str]:
 def export_lines(finals: Sequence[Final], filled: Filled | None, out: Path) -> Iterator[str]:
     marks = sum(final.score is not None for final in finals)
     penalised = sum(bool(final.penalty) for final in finals)
-    yield f"{out / 'final.csv'} has {_count(marks, 'mark')}, {penalised} with a late penalty."
+    yield f"{out / 'final.csv'} has {plural(marks, 'mark')}, {penalised} with a late penalty."
     if untimed := sum(final.untimed for final in finals):
-        yield f"Nothing gives the time of {_count(untimed, 'submission')}: counted as on time."
+        yield f"Nothing gives the time of {plural(untimed, 'submission')}: counted as on time."
     left_out = [(final.student.label, final.reason) for final in finals if final.score is None]
     if filled:
         upload = style(str(out / "upload.csv"), bold=True)
-        yield f"Upload {upload}: {_count(filled.count, 'mark')} in “{one_line(filled.column)}”."
+        yield f"Upload {upload}: {plural(filled.count, 'mark')} in “{one_line(filled.column)}”."
         if filled.replaced:
-            yield f"It replaces {_count(filled.replaced, 'different mark')} that the sheet had."
+            yield f"It replaces {plural(filled.replaced, 'different mark')} that the sheet had."
         left_out = filled.left_out
     yield from _section("Left out", left_out)
 
@@ -118,10 +118,6 @@ def _listing(rows: list[tuple[str, str]]) -> Iterator[str]:
         text = one_line(text)
         cut = "..." if text[LONGEST_REASON:] else ""
         yield f"  {one_line(label):{width}}  {text[:LONGEST_REASON]}{cut}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _shown(score: float | None) -> str:

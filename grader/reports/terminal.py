@@ -12,7 +12,7 @@ from itertools import groupby
 from click import style
 
 from ..results import CheckResult, ExerciseResult, Result, Status
-from .text import one_line, points, printable
+from .text import one_line, plural, points, printable
 
 MAX_WIDTH = 96
 NAME_WIDTH = 48
@@ -121,7 +121,7 @@ def _short_table(
         else:
             yield f"{title:{room + 15}} {''.join(mark(exercise.status) for exercise in members)}"
     if untouched:
-        yield style(f"{untouched} more assignment{'s' * (untouched > 1)}, not started", dim=True)
+        yield style(f"{plural(untouched, 'more assignment')}, not started", dim=True)
 
 
 def _room(exercises: Sequence[ExerciseResult]) -> int:

@@ -1,4 +1,4 @@
-"""Keeps users' text harmless wherever it is shown."""
+"""Keeps users' text harmless wherever it is shown, and writes numbers alike everywhere."""
 
 import re
 
@@ -19,3 +19,7 @@ def one_line(text: str) -> str:
 def points(score: float) -> str:
     """To hundredths, with no trailing zeros."""
     return f"{score:.2f}".rstrip("0").rstrip(".")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -11,17 +11,17 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from ..environments.problems import Ending, Scripted
-from ..environments.table import Table
-from .actions import Actions
-from .base import Check
-from .cases import Case, Run, Scenario
-from .convergence import Converges
-from .endings import Endings
-from .recipes import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE
-from .replay import Replay
-from .solution import Draw
-from .worlds import LONG_EPISODE, Worlds
+from ...environments.problems import Ending, Scripted
+from ...environments.table import Table
+from ..actions import Actions
+from ..base import Check
+from ..cases import Case, Run, Scenario
+from ..convergence import Converges
+from ..endings import Endings
+from ..replay import Replay
+from ..solution import Draw
+from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE
+from .worlds import LONG_EPISODE, Worlds, script
 
 
 class HiddenDraws(Actions):
@@ -58,9 +58,9 @@ class ShortWorlds:
 
     def tiny(self, rng: Random) -> Iterator[Case]:
         for n_states, lengths in ((1, [1]), (1, [1, 1]), (1, [2]), (2, [3]), (1, [1, 2])):
-            yield self.worlds.by_hand(rng, n_states, 2, _episodes(lengths))
+            yield self.worlds.by_hand(rng, n_states, 2, script(lengths))
         for mean in (2, -2):
-            yield self.worlds.by_hand(rng, 1, 2, _episodes([1, 1, 2]), mean=mean, epsilon=0.0)
+            yield self.worlds.by_hand(rng, 1, 2, script([1, 1, 2]), mean=mean, epsilon=0.0)
 
     def varied(self, rng: Random) -> Iterator[Case]:
         settings: list[dict[str, Any]] = [
@@ -70,17 +70,17 @@ class ShortWorlds:
             {"alpha": 0.003, "mean": -4},
         ]
         for setting in settings:
-            yield self.worlds.case(rng, 1, 2, _episodes([1, 1, 2]), **setting)
+            yield self.worlds.case(rng, 1, 2, script([1, 1, 2]), **setting)
         for lengths in ([1, 2], [3], [1, 1, 2]):
-            yield self.worlds.case(rng, 2, 2, _episodes(lengths), mean=3, epsilon=0.0)
+            yield self.worlds.case(rng, 2, 2, script(lengths), mean=3, epsilon=0.0)
 
     def many(self, rng: Random) -> Iterator[Case]:
         """Enough runs to show a slip that only some outcomes of the draws bring out."""
         shapes = ((2, [1, 1, 2]), (2, [2]), (3, [1, 1, 1]), (2, [1, 1]))
         for n_actions, lengths in shapes * 16:
-            yield self.worlds.case(rng, 1, n_actions, _episodes(lengths), mean=-4, epsilon=0.0)
+            yield self.worlds.case(rng, 1, n_actions, script(lengths), mean=-4, epsilon=0.0)
         for _ in range(4):
-            yield self.worlds.case(rng, 2, 2, _episodes([3]), mean=4, epsilon=0.0)
+            yield self.worlds.case(rng, 2, 2, script([3]), mean=4, epsilon=0.0)
 
     def aliased(self, rng: Random) -> Iterator[Case]:
         yield from self._ended(rng, "aliased")
@@ -107,13 +107,13 @@ class ShortWorlds:
                 ]
                 for best in rng.sample(range(n_actions), 2)
             ]
-            episodes = _episodes(lengths)
+            episodes = script(lengths)
             env = Scripted(Table(outcomes, [0.5, 0.5], noise=1.0), episodes)
             yield self.worlds.case(rng, 2, n_actions, episodes, env=env, gamma=0.2, epsilon=epsilon)
 
     def _ended(self, rng: Random, ending: Ending) -> Iterator[Case]:
         for before in (1, 1, *[2] * 10):
-            episodes = [*_episodes([1] * before), (1, ending)]
+            episodes = [*script([1] * before), (1, ending)]
             yield self.worlds.by_hand(rng, 1, 2, episodes, mean=4, epsilon=0.0)
         episodes = [(1, "terminated"), (1, ending), (1, "terminated")]
         yield self.worlds.by_hand(rng, 1, 2, episodes, mean=4, epsilon=0.9)
@@ -145,7 +145,3 @@ def hidden_draw_checks(
         HiddenDraws(draws, many, needs=[UPDATE]),
         *convergence,
     ]
-
-
-def _episodes(lengths: Sequence[int]) -> list[tuple[int, Ending]]:
-    return [(length, "terminated") for length in lengths]

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from ..environments.problems import Ending, Scripted
-from ..environments.table import Table
-from .cases import Case
-from .worlds import Worlds
+from ...environments.problems import Scripted
+from ...environments.table import Table
+from ..cases import Case
+from .worlds import Worlds, script
 
 
 def corridor(rewards: Sequence[Sequence[float]], lengths: Sequence[int]) -> Scripted:
@@ -22,7 +22,7 @@ def corridor(rewards: Sequence[Sequence[float]], lengths: Sequence[int]) -> Scri
         [[(1.0, (state + 1) % n_states, reward, False)] for reward in row]
         for state, row in enumerate(rewards)
     ]
-    episodes: list[tuple[int, Ending]] = [(length, "terminated") for length in lengths]
+    episodes = script(lengths)
     return Scripted(Table(outcomes, [1.0] + [0.0] * (n_states - 1)), episodes)
 
 

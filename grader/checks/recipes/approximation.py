@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from ..environments.features import random_features, random_tiles
-from ..environments.generated import random_values
-from ..environments.problems import Ending, Scripted
-from .cases import Case
+from ...environments.features import random_features, random_tiles
+from ...environments.generated import random_values
+from ...environments.problems import Ending, Scripted
+from ..cases import Case
 from .sparse import SparseWorlds
 
 # The most that a run's updates of a policy may add up to, were every reward the largest. With

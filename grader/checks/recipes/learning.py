@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
-from .actions import Actions
-from .base import Check, require_option
-from .cases import Scenario
-from .convergence import Converges
-from .endings import Endings
-from .replay import Replay
+from ...errors import suggestion
+from ..actions import Actions
+from ..base import Check
+from ..cases import Scenario
+from ..convergence import Converges
+from ..endings import Endings
+from ..replay import Replay
 from .worlds import Worlds
+
+Acts = Literal["by policy", "greedily", "by preference"]
 
 UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
 DECAYS = r"\.99|(?i:decay|anneal)|eps\w* *[-*/]=|exp\( *-"
@@ -20,7 +23,7 @@ ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the sl
 
 def learning_checks(
     *convergence: Converges,
-    acts: Literal["by policy", "greedily", "by preference"] = "by policy",
+    acts: Acts = "by policy",
     truncation: Literal["never", "bootstraps", "draws"] = "never",
     worlds: Worlds | None = None,
     more: Sequence[Scenario] = (),
@@ -31,7 +34,7 @@ def learning_checks(
     have no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
     an action is then drawn that is never taken. `more` are further scenarios of the update rule.
     """
-    require_option("acts", acts, ("by policy", "greedily", "by preference"))
+    require_option("acts", acts, get_args(Acts))
     require_option("truncation", truncation, ("never", "bootstraps", "draws"))
     worlds = worlds or Worlds()
     tiny = Scenario("tiny runs", worlds.tiny)
@@ -67,3 +70,9 @@ def learning_checks(
     for check in convergence:
         check.needs = [UPDATE, ACTIONS]
     return [*checks, *convergence]
+
+
+def require_option(name: str, value: str, options: Sequence[str]) -> None:
+    """A misspelt option of a recipe would otherwise choose other checks, unnoticed."""
+    if value not in options:
+        raise ValueError(f"{name}: {value!r} is no option.{suggestion(str(value), options)}")

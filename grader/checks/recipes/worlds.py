@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from ..environments.generated import random_policy, random_table
-from ..environments.problems import Ending, Scripted
-from ..environments.table import Table
-from .cases import Case
+from ...environments.generated import random_policy, random_table
+from ...environments.problems import Ending, Scripted
+from ...environments.table import Table
+from ..cases import Case
 
 # States, actions and episode lengths, from what can be worked in the head to what needs paper.
 LADDER = (
@@ -40,7 +40,7 @@ class Worlds:
 
     def tiny(self, rng: Random) -> Iterator[Case]:
         for n_states, n_actions, lengths in LADDER:
-            yield self.by_hand(rng, n_states, n_actions, _ending(lengths, "terminated"))
+            yield self.by_hand(rng, n_states, n_actions, script(lengths))
 
     def varied(self, rng: Random) -> Iterator[Case]:
         """The ends of each range, rewards of one sign or of odd size, and odd ratios."""
@@ -54,7 +54,7 @@ class Worlds:
         ]
         for setting in settings:
             lengths = [rng.randint(1, 5), rng.randint(7, 12), rng.randint(1, 8), rng.randint(2, 5)]
-            episodes = _ending(lengths, "terminated")
+            episodes = script(lengths)
             yield self.case(rng, rng.randint(2, 4), rng.randint(2, 4), episodes, **setting)
         # The first episode all but surely has a ratio of zero, or a tiny one, and a later one not.
         for unlikely, taken, lengths in (
@@ -63,7 +63,7 @@ class Worlds:
         ):
             behavior = np.tile([taken, 1 - taken], (3, 1))
             target = np.tile([unlikely, 1 - unlikely], (3, 1))
-            episodes = _ending(lengths, "terminated")
+            episodes = script(lengths)
             yield self.case(rng, 2, 2, episodes, behavior=behavior, target=target)
 
     def greedy(self, rng: Random) -> Iterator[Case]:
@@ -78,40 +78,40 @@ class Worlds:
             (3, 3, [5] * 14),
         ):
             policy = random_policy(rng, n_states + 1, n_actions, zeros=True)
-            episodes = _ending(lengths, "terminated")
+            episodes = script(lengths)
             settings = {"epsilon": 0.0, "alpha": 0.8, "gamma": 0.5, "mean": -1, "policy": policy}
             yield self.by_hand(rng, n_states, n_actions, episodes, **settings)
         # Values that are small and close are not tied.
-        episodes = _ending([3] * 6, "terminated")
+        episodes = script([3] * 6)
         yield self.case(rng, 1, 3, episodes, epsilon=0.0, mean=-1, scale=1e-3)
         # With positive rewards, the first action taken stays the only greedy one.
-        yield self.case(rng, 1, 5, _ending([4] * 10, "terminated"), epsilon=0.0, mean=4)
+        yield self.case(rng, 1, 5, script([4] * 10), epsilon=0.0, mean=4)
 
     def many_episodes(self, rng: Random) -> Iterator[Case]:
         """Shows what drifts over time. A large epsilon shows a wrong one in the fewest draws."""
-        yield self.case(rng, 2, 2, _ending([2, 4, 3] * 12, "terminated"), epsilon=0.45)
-        yield self.case(rng, 2, 5, _ending([1, 1, 2] * 120, "terminated"), epsilon=0.75)
+        yield self.case(rng, 2, 2, script([2, 4, 3] * 12), epsilon=0.45)
+        yield self.case(rng, 2, 5, script([1, 1, 2] * 120), epsilon=0.75)
 
     def middling_epsilon(self, rng: Random) -> Iterator[Case]:
         """Wrong ways to explore that agree at a large epsilon differ at this one."""
-        yield self.case(rng, 2, 6, _ending([5] * 150, "terminated"), epsilon=0.4)
+        yield self.case(rng, 2, 6, script([5] * 150), epsilon=0.4)
 
     def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
-        yield self.case(rng, 2, 5, _ending([1] * 3500, "terminated"), epsilon=0.75)
+        yield self.case(rng, 2, 5, script([1] * 3500), epsilon=0.75)
 
     def aliased(self, rng: Random) -> Iterator[Case]:
         """The last observation is a live state's number, and some steps raise both flags."""
         endings: tuple[Ending, ...] = ("aliased", "both")
         for ending in endings:
             for n_states, n_actions, lengths in ((1, 2, [1, 1]), (1, 2, [2, 2]), (2, 2, [3, 4, 2])):
-                yield self.by_hand(rng, n_states, n_actions, _ending(lengths, ending), mean=2)
-            yield self.case(rng, 2, 2, _ending([6, 5, 1, 4, 3], ending), mean=2, epsilon=0.9)
+                yield self.by_hand(rng, n_states, n_actions, script(lengths, ending), mean=2)
+            yield self.case(rng, 2, 2, script([6, 5, 1, 4, 3], ending), mean=2, epsilon=0.9)
 
     def long_episode(self, rng: Random, steps: int = LONG_EPISODE) -> Iterator[Case]:
         # Nearly equal and nearly sure policies keep each product of chances within float32.
         sure = np.eye(5)[[rng.randrange(5) for _ in range(4)]]
         behavior, target = (sure * (1 - 5 * rare) + rare for rare in (0.2 / steps, 0.3 / steps))
-        episodes = _ending([steps], "terminated")
+        episodes = script([steps])
         settings: Case = {"gamma": 1 - 10 / steps, "epsilon": 0.75, "alpha": 0.1}
         yield self.case(rng, 3, 5, episodes, behavior=behavior, target=target, **settings)
 
@@ -138,7 +138,7 @@ class Worlds:
         outcomes = [
             [[(1.0, 1 - s, -2.0 if a == s ^ best else -9.0, False)] for a in (0, 1)] for s in (0, 1)
         ]
-        episodes = [*_ending([2, 2], "terminated"), *_ending([1], "truncated")]
+        episodes = [*script([2, 2]), *script([1], "truncated")]
         env = Scripted(Table(outcomes, [1.0, 0.0], noise=1.0), episodes, 1)
         yield self.by_hand(rng, 2, 2, episodes, env=env, gamma=0.2, epsilon=0.0)
 
@@ -191,5 +191,5 @@ class Worlds:
         return case | self.extra(rng, case) if self.extra else case
 
 
-def _ending(lengths: Sequence[int], ending: Ending) -> list[tuple[int, Ending]]:
+def script(lengths: Sequence[int], ending: Ending = "terminated") -> list[tuple[int, Ending]]:
     return [(length, ending) for length in lengths]

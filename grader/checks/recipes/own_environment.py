@@ -6,17 +6,17 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from random import Random
-from typing import Any, Literal
+from typing import Any, get_args
 
-from ..environments.generated import random_policy
-from ..environments.problems import Gym
-from ..environments.trying import mean_episode_length
-from .actions import Actions
-from .base import Check, require_option
-from .cases import Case, Scenario
-from .convergence import Converges
-from .recipes import ACTIONS, ROOMY, UPDATE
-from .replay import Replay
+from ...environments.generated import random_policy
+from ...environments.problems import Gym
+from ...environments.trying import mean_episode_length
+from ..actions import Actions
+from ..base import Check
+from ..cases import Case, Scenario
+from ..convergence import Converges
+from ..replay import Replay
+from .learning import ACTIONS, ROOMY, UPDATE, Acts, require_option
 
 # Enough draws to show an epsilon that is off by a quarter, even between two actions.
 STEPS_OF_A_LONG_RUN = 900
@@ -64,14 +64,14 @@ class _Cases:
 def gym_checks(
     make: Callable[[], Any],
     *convergence: Converges,
-    acts: Literal["by policy", "greedily", "by preference"] = "by policy",
+    acts: Acts = "by policy",
     extra: Callable[[Random, Case], Case] | None = None,
 ) -> list[Check]:
     """Update rule and action choice in the environment that `make()` returns, then `convergence`.
 
     Cases offer what those of `Worlds` do, and `extra` adds or replaces arguments as it does there.
     """
-    require_option("acts", acts, ("by policy", "greedily", "by preference"))
+    require_option("acts", acts, get_args(Acts))
     if not callable(make):
         raise TypeError("give the environment's class, or a function that makes one")
     cases = _Cases(make, extra)

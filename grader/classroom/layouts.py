@@ -38,6 +38,11 @@ class Part:
     submitted: str = ""
     marked_late: bool = False
 
+    @property
+    def attempt(self) -> tuple[str, bool]:
+        """Where names give no time, a late file still comes after one that was on time."""
+        return self.submitted, self.marked_late
+
 
 Names = dict[str, bool]  # each name at the top of a download, and whether it is a folder
 
@@ -163,13 +168,13 @@ def find_entries(names: Names, layout: str) -> tuple[list[Entry], list[str]]:
 def _entry(id: str, parts: Collection[Part], layout: str) -> Entry:
     """The last attempt that has files, whole: files of two attempts are never mixed."""
     work = [part for part in parts if part.original is not None]
-    last = max(work or parts, key=lambda part: part.submitted)
+    last = max(work or parts, key=lambda part: part.attempt)
     entry = Entry(id, one_line(last.name), layout, last.submitted, last.marked_late)
     for part in work:
-        if part.submitted == last.submitted:
+        if part.attempt == last.attempt:
             name = str(part.original)
             entry.parts[f"{len(entry.parts)}/{name}" if name in entry.parts else name] = part.source
-    left = [part for part in work if part.submitted != last.submitted]
+    left = [part for part in work if part.attempt != last.attempt]
     if last.submitted.startswith("?"):
         entry.submitted = ""
         if left:

@@ -18,7 +18,8 @@ from .syntax import BrokenCode, parse
 
 MAX_STATEMENTS = 5000  # at the top level of one file
 
-_COPY_MARKS = re.compile(r"^(copy of )+|(\s*\(\d+\)|[- ]+\d+|[-_ ]+copy\d*)+$")
+_UUID = r"-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # Canvas's mark from the eighth upload on
+_COPY_MARKS = re.compile(rf"^(copy of )+|({_UUID}|\s*\(\d+\)|[- ]+\d+|[-_ ]+copy\d*)+$")
 _BLOCK_START = re.compile(r"^(?=[A-Za-z_@])|^(?= ?def )", re.MULTILINE)
 _BINDS = re.compile(r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]+)?[=＝](?!=))")
 

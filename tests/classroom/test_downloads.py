@@ -70,6 +70,11 @@ def test_canvas_ids_among_other_numbers(read, pattern):
     assert download.texts == {"4521": ["1"], "4522": ["2"], "4523": ["3"]}
 
 
+def test_a_late_canvas_attempt_is_not_mixed_with_an_earlier_download(read):
+    download = read({"s_4521_998877_hw.py": "early", "s_LATE_4521_998999_hw-1.py": "late"})
+    assert download.texts == {"4521": ["late"]}
+
+
 def test_each_generation_of_moodle(read):
     download = read(
         {

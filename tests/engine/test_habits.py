@@ -116,3 +116,11 @@ def test_a_timed_cell_of_a_colab_export_and_its_output_folder_count(grade):
         #     return m + (v - m) / n
     """
     assert grade("incremental_mean", source).status == "passed"
+
+
+def test_a_helper_that_canvas_renamed_with_a_uuid_is_still_imported(grade):
+    files = {
+        "hw.py": "from tools import *\ndef incremental_mean(m, v, n): return m + share(v - m, n)",
+        "tools-3f2b8c1e-9a4d-4e6f-8b7a-0c1d2e3f4a5b.py": "def share(x, n): return x / n",
+    }
+    assert grade("incremental_mean", files).status == "passed"

@@ -33,6 +33,36 @@ def whole_commands(course, core, folder):
     for name, arguments in commands.items():
         cost = median_cost(*GRADE, *arguments, cwd=folder)
         print(f"{name:48}{cost.cpu:7.3f}{cost.wall:8.3f}{cost.cpu / unit:9.2f}")
+    return unit
+
+
+def recheck(course, unit, saves=15):
+    """What `--watch` does after a save that changes one function, with all others finished."""
+    from grader.sandbox.host import Sandbox
+    from grader.student.watching import Rechecker
+    from grader.submission import Submission
+
+    def watching(exercise, saves):
+        files = course.reference.files()
+        file = f"{exercise.module}.py"
+        source = files[file].decode()
+        last_line = course.reference.functions[exercise.name][1].end_lineno
+        with measured() as children, Sandbox() as sandbox:
+            rechecker = Rechecker(exercise.assignment.exercises, sandbox, 0, 1)
+            started = time.process_time()
+            for save in range(saves):
+                lines = source.split("\n")
+                lines.insert(last_line - 1, f"    edit = {save}")
+                files[file] = "\n".join(lines).encode()
+                rechecker.check(Submission(files, course.modules))
+            judge = time.process_time() - started
+        return judge + children.cpu
+
+    for name in ("incremental_mean", "td0", "n_step_sarsa"):
+        exercise = course.exercises[name]
+        watching(exercise, 1)
+        cost = (watching(exercise, saves + 1) - watching(exercise, 1)) / saves
+        print(f"{'a re-check of ' + name:48}{cost:7.3f}{'':8}{cost / unit:9.2f}")
 
 
 def each_exercise(course, core, seeds=5):
@@ -89,8 +119,9 @@ def main():
     course = find_course()
     core = [exercise for name in CORE for exercise in course.assignment(name).exercises]
     with tempfile.TemporaryDirectory() as folder:
-        whole_commands(course, core, Path(folder))
+        unit = whole_commands(course, core, Path(folder))
     os.environ.update(ONE_BLAS_THREAD)
+    recheck(course, unit)
     each_exercise(course, core)
     one_step()
 

@@ -6,9 +6,9 @@ import grader
 # Each may import only from the layers above it, as docs/architecture.md lists them.
 LAYERS = [
     {"disk", "errors", "results", "seeds", "system"},
-    {"environments", "submission", "reports"},
+    {"environments", "reports"},
     {"sandbox"},
-    {"checks"},
+    {"checks", "submission"},
     {"recorded"},
     {"course"},
     {"engine"},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,8 @@ from .solution import Solution
 
 if TYPE_CHECKING:
     from ..course import Exercise
+
+_PROSE = re.compile(r"\"{3}.*?\"{3}|'{3}.*?'{3}|#[^\n]*", re.DOTALL)  # docstrings and comments
 
 
 @dataclass
@@ -36,7 +39,7 @@ class Trial:
 
     def __init__(self, exercise: Exercise, runner: Runner, seed: int, source: str = "") -> None:
         self.exercise, self.runner, self.seed = exercise, runner, seed
-        self.source = source  # the text of the statements that the function uses
+        self.source = _PROSE.sub("", source)  # the code of the statements that the function uses
         self.passed: set[str] = set()  # the names of the checks passed so far
         self.named: set[str] = set()  # the mistakes found so far
         self.stopped: Fault | None = None  # what ended the child, if anything has

@@ -3,6 +3,7 @@ the engine only when it runs, so that `--help` loads no numerical library."""
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib
 import io
@@ -77,6 +78,7 @@ def main() -> None:
     os.environ.update(ONE_THREAD)
     # Imports make most of the objects that a short command ever has, and none of them is garbage.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # nor is any worth collecting on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

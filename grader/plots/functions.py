@@ -15,7 +15,8 @@ from ..checks.values import FormError, part_of, to_array
 from ..course import Course
 from ..errors import InputError
 from ..sandbox.plain_data import to_plain
-from ..submission import Loaded, Program, Submission, read_files
+from ..sandbox.program import Loaded, Program
+from ..submission import Submission, read_files
 
 
 def student_functions(course: Course, names: Sequence[str], path: Path) -> dict[str, Function]:

@@ -17,11 +17,11 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
-from ..submission import Loaded, Program
 from . import faults, limits, quick_choice, standins
 from .calls import Call, Outcome
 from .confinement import Cell
 from .execution import execute
+from .program import Loaded, Program
 from .settings import Settings
 
 # Taken now, since student code may patch the modules.

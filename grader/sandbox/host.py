@@ -18,8 +18,8 @@ from .processes import Forked, Lane, Process, Spawned
 from .settings import PACKAGE, SandboxError, Settings, clean_environment, library_path
 
 if TYPE_CHECKING:
-    from ..submission import Program
     from .calls import Runner
+    from .program import Program
 
 __all__ = ["Sandbox", "SandboxError"]
 

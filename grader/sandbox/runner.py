@@ -15,7 +15,7 @@ from .settings import SandboxError
 from .watch import UNREADABLE, StoppedError, Watch
 
 if TYPE_CHECKING:
-    from ..submission import Program
+    from .program import Program
 
 
 class ChildRunner:

@@ -21,9 +21,9 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from ..sandbox.program import Program, Step, Unit
 from ..sandbox.settings import PACKAGE, library_path
 from ..sandbox.standins import INERT_PACKAGES, Inert
-from ..submission.program import Program, Step, Unit
 
 MAX_BYTES = 32 * 2**20
 

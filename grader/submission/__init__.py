@@ -2,6 +2,5 @@
 
 from .answers import Answer, Submission
 from .files import read_files
-from .program import Loaded, Program
 
-__all__ = ["Answer", "Loaded", "Program", "Submission", "read_files"]
+__all__ = ["Answer", "Submission", "read_files"]

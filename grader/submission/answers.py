@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from ..errors import UngradableError
+from ..sandbox.program import Program
 from .building import build
 from .cells import read_cells
 from .effort import Effort
 from .files import kind_of, stem_of
 from .modules import Module, Statement
 from .names import Function
-from .program import Program
 from .project import Project
 
 _DEFINED = re.compile(r"^[ \t]*def\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)

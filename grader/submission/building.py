@@ -9,10 +9,10 @@ import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
+from ..sandbox.program import ImportKey, Program, Step, Unit
 from .effort import check_effort
 from .files import leads_outside
 from .modules import Module, Statement
-from .program import ImportKey, Program, Step, Unit
 from .project import Project
 from .slicing import Slice
 from .syntax import compile_nodes

@@ -11,7 +11,7 @@ from ..settings import PACKAGE, Settings
 DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo")
 SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime")
-NEEDED_PARTS = ("environments", "sandbox", "submission", "__init__.py", "errors.py", "seeds.py")
+NEEDED_PARTS = ("environments", "sandbox", "__init__.py", "errors.py", "seeds.py")
 
 
 def rules(settings: Settings) -> dict[str, bool]:

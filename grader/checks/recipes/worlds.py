@@ -56,6 +56,7 @@ class Worlds:
             lengths = [rng.randint(1, 5), rng.randint(7, 12), rng.randint(1, 8), rng.randint(2, 5)]
             episodes = script(lengths)
             yield self.case(rng, rng.randint(2, 4), rng.randint(2, 4), episodes, **setting)
+        yield self.case(rng, 9, 2, script([1, 2, 3, 4, 2]))  # far more states than actions
         # The first episode all but surely has a ratio of zero, or a tiny one, and a later one not.
         for unlikely, taken, lengths in (
             (0.0, 0.5, [9, 2, 2, *[1] * 8]),
@@ -86,6 +87,13 @@ class Worlds:
         yield self.case(rng, 1, 3, episodes, epsilon=0.0, mean=-1, scale=1e-3)
         # With positive rewards, the first action taken stays the only greedy one.
         yield self.case(rng, 1, 5, script([4] * 10), epsilon=0.0, mean=4)
+        # Two states take turns and have opposite policies, so acting for the wrong one shows.
+        outcomes = [[[(1.0, 1 - s, rng.uniform(-1, 1), False)] for _ in (0, 1)] for s in (0, 1)]
+        episodes = script([3] * 12)
+        env = Scripted(Table(outcomes, [1.0, 0.0], noise=2.0), episodes)
+        sure = np.eye(2)[[0, 1, 0]]
+        soft = 0.05 + 0.9 * sure
+        yield self.case(rng, 2, 2, episodes, env=env, policy=sure, behavior=soft, target=soft)
 
     def many_episodes(self, rng: Random) -> Iterator[Case]:
         """Shows what drifts over time. A large epsilon shows a wrong one in the fewest draws."""

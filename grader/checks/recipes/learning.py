@@ -52,6 +52,8 @@ def learning_checks(
         checks.append(Replay(TRUNCATION, [Scenario("truncated", worlds.truncated)], needs=[UPDATE]))
     if truncation == "draws":
         drawn.append(Scenario("last draws", worlds.last_draws, needs=TRUNCATION))
+    if acts == "by policy":  # first, so that no run which happens to fit waters its evidence down
+        drawn.insert(0, Scenario("opposite policies", worlds.opposite_policies))
     telling = []
     if acts == "greedily":
         telling.append(Scenario("a middling epsilon", worlds.middling_epsilon, ROOMY))

@@ -87,7 +87,9 @@ class Worlds:
         yield self.case(rng, 1, 3, episodes, epsilon=0.0, mean=-1, scale=1e-3)
         # With positive rewards, the first action taken stays the only greedy one.
         yield self.case(rng, 1, 5, script([4] * 10), epsilon=0.0, mean=4)
-        # Two states take turns and have opposite policies, so acting for the wrong one shows.
+
+    def opposite_policies(self, rng: Random) -> Iterator[Case]:
+        """Two states take turns, so that acting for the wrong one shows at most steps."""
         outcomes = [[[(1.0, 1 - s, rng.uniform(-1, 1), False)] for _ in (0, 1)] for s in (0, 1)]
         episodes = script([3] * 12)
         env = Scripted(Table(outcomes, [1.0, 0.0], noise=2.0), episodes)

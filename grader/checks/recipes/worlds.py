@@ -89,9 +89,9 @@ class Worlds:
         yield self.case(rng, 1, 5, script([4] * 10), epsilon=0.0, mean=4)
 
     def opposite_policies(self, rng: Random) -> Iterator[Case]:
-        """Two states take turns, so that acting for the wrong one shows at most steps."""
+        """Two states take turns, so that acting for the wrong one shows at every second step."""
         outcomes = [[[(1.0, 1 - s, rng.uniform(-1, 1), False)] for _ in (0, 1)] for s in (0, 1)]
-        episodes = script([3] * 12)
+        episodes = script([2] * 22)
         env = Scripted(Table(outcomes, [1.0, 0.0], noise=2.0), episodes)
         sure = np.eye(2)[[0, 1, 0]]
         soft = 0.05 + 0.9 * sure

@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..checks import Check, Converges
+from ..checks import Check
 from ..checks.solution import Solution
 from ..course import Exercise
 from ..engine.answer_key import AnswerKey
@@ -42,7 +42,8 @@ def record(exercise: Exercise) -> bytes:
 
 def _sheets(exercise: Exercise) -> dict[str, Any]:
     key = AnswerKey(exercise)
-    checks = [check for check in exercise.checks if not isinstance(check, Converges)]
+    # A check that no mistake could explain asks no solution either, and runs in full in a kit.
+    checks = [check for check in exercise.checks if check.sign]
     readings = {check.sign: list(key.other_readings(check.sign)) for check in checks}
     chooser = Chooser(exercise, [key.right, *(r for each in readings.values() for r in each)])
     drawn = {s.name for check in checks if check.statistical for s in check.scenarios}

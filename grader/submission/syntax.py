@@ -103,8 +103,10 @@ def _explain(error: Exception, cell: Cell) -> str:
 
 
 def _hint(error: SyntaxError, line: str) -> str | None:
-    if code := re.search(r"U\+([0-9A-F]{4,6})", error.msg):
-        char = chr(int(code[1], 16))
+    code = re.search(r"U\+([0-9A-F]{4,6})", error.msg)
+    # Python 3.10 blames the number when such a character follows one.
+    after_number = re.search(r"[0-9]([^\x00-\x7f])", line) if "literal" in error.msg else None
+    if char := chr(int(code[1], 16)) if code else after_number and after_number[1]:
         plain = _LOOKALIKES.get(char, unicodedata.normalize("NFKC", char))
         if not char.isprintable():
             return "The line holds an invisible character, often from pasting. Type it again."

@@ -15,11 +15,12 @@ from ..reports.text import plural
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
-from .evidence import BETS, History, log_evidence
+from .draws import Draws
+from .evidence import BETS, History, reaches
 from .exact import malformed
-from .frequency_report import Sample, impossible, improbable
+from .frequency_report import Sample, impossible, improbable, total_wealth
 from .replay import NUDGES, compare
-from .solution import Draw, Solution, TooManySequencesError
+from .solution import Solution, TooManySequencesError
 from .unrecorded import UnrecordedError
 from .values import FormError, to_array
 from .wording import called_with
@@ -73,15 +74,15 @@ class Actions(Check):
                         return sample
                     samples.append(sample)
                 # Near ties are looked for only before a rejection, since that takes more replays.
-                careful = careful or log_evidence(_total(samples)) >= threshold
+                careful = careful or reaches(total_wealth(samples), threshold)
                 if careful:
                     self._skip_near_ties(samples, solution)
-                    if log_evidence(_total(samples)) >= threshold:
+                    if reaches(total_wealth(samples), threshold):
                         repeated = _repeated(trial, samples, threshold)
                         return repeated or improbable(trial, samples, self.ties, threshold)
             if batch == 0 and (repeated := _repeated(trial, samples, threshold)):
                 return repeated
-            if _total(samples).max() < SUSPICIOUS:
+            if total_wealth(samples).max() < SUSPICIOUS:
                 break
         return None
 
@@ -109,7 +110,7 @@ class Actions(Check):
             log_wealth += sample.log_wealth
             # A misfit in one run could hide among the others, so each is also tested alone.
             alone = sample.log_wealth.max() < MISFIT
-            fits = alone and log_evidence(log_wealth) < -math.log(FITS)
+            fits = alone and not reaches(log_wealth, -math.log(FITS))
             if fits and sample.log_likelihood < 2 * math.log(FITS):
                 fits = not _reseeded(trial, run)  # a mistake that draws would not repeat itself
             yield sample.log_chance if fits else -math.inf
@@ -155,7 +156,7 @@ class Actions(Check):
                 return Sample(run, {}) if comparison.fragile() else comparison.finding(trial)
             kept = list(range(len(comparison.candidates)))
         tape = run.tape
-        starts = {episode.start for episode in tape.episodes}
+        starts = [episode.start for episode in tape.episodes]
         histories = {}
         for index in kept:
             draws = self._tested(run, comparison.candidates[index].draws)
@@ -164,8 +165,8 @@ class Actions(Check):
         return Sample(run, histories)
 
     @staticmethod
-    def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
-        return draws if run.scenario.searched else [draw for draw in draws if not draw.hidden]
+    def _tested(run: Run, draws: Draws) -> Draws:
+        return draws if run.scenario.searched else draws.only(hidden=False)
 
     def _skip_near_ties(self, samples: Sequence[Sample], solution: Solution) -> None:
         """Drop draws whose greedy action changes when earlier rewards are nudged."""
@@ -177,7 +178,7 @@ class Actions(Check):
                 nudged = solution.candidates(run, nudge)
                 aligned = len(nudged) == len(solution.candidates(run))
                 for index, history in sample.histories.items():
-                    others = self._tested(run, nudged[index].draws) if aligned else []
+                    others = self._tested(run, nudged[index].draws) if aligned else Draws()
                     moved = np.ones(len(history.draws), dtype=bool)
                     for row, (draw, other) in enumerate(zip(history.draws, others, strict=False)):
                         moved[row] = draw.chances != other.chances
@@ -213,8 +214,10 @@ class Frequencies(Actions):
                 raise FormError(f"{stray[0]:g}, where an action is 0 to {len(chances) - 1}")
         except FormError as error:
             return malformed(trial, run, error)
-        draws = [Draw(t, chances, int(a), False, False) for t, a in enumerate(choices.tolist())]
-        return Sample(run, {0: History(draws, [None] * count, set(), count / 2, self.ties)})
+        draws, spread = Draws(), np.array(chances, float).tobytes()
+        for position, choice in enumerate(choices.astype(int).tolist()):
+            draws.add(position, spread, choice, False)
+        return Sample(run, {0: History(draws, [None] * count, [], count / 2, self.ties)})
 
 
 def _halfway(run: Run) -> float:
@@ -223,10 +226,6 @@ def _halfway(run: Run) -> float:
     if isinstance(run.case["env"], Scripted):
         return len(run.tape.steps) / 2
     return episodes[len(episodes) // 2].start
-
-
-def _total(samples: Sequence[Sample]) -> np.ndarray:
-    return np.sum([sample.log_wealth for sample in samples], axis=0)
 
 
 def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Finding | None:
@@ -259,13 +258,13 @@ def _reseeded(trial: Trial, run: Run) -> bool:
 
 def _unlikely(samples: Sequence[Sample], log_chance: float) -> list[Run]:
     """The shortest run that is less likely than that, or else a few that are so together."""
-    possible = [sample for sample in samples if sample.log_seen > -math.inf]
-    if alone := [sample.run for sample in possible if sample.log_seen < log_chance]:
+    possible = {s.run: seen for s in samples if (seen := s.log_seen) > -math.inf}
+    if alone := [run for run, seen in possible.items() if seen < log_chance]:
         return [min(alone, key=lambda run: len(_choices(run)))]
     runs = []
-    for sample in sorted(possible, key=lambda sample: sample.log_seen):
-        runs.append(sample.run)
-        log_chance -= sample.log_seen
+    for run in sorted(possible, key=possible.__getitem__):
+        runs.append(run)
+        log_chance -= possible[run]
         if log_chance > 0:
             return runs
     return []

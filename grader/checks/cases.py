@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any
+
+import numpy as np
 
 from ..errors import CourseError
 from ..sandbox.calls import Call, Outcome, Rng
 from ..seeds import derive
 from .tape import Tape
+from .values import read_like
 
 # Arguments by parameter name. A function takes those it has parameters for, and `rng` is added.
 # The key "repeat" has it called that many times.
@@ -62,6 +65,14 @@ class Run:
     case: Case
     call: Call
     outcome: Outcome
+    _results: dict[Any, list[np.ndarray]] = field(default_factory=dict, init=False, repr=False)
+
+    def result_like(self, expected: list[np.ndarray]) -> list[np.ndarray]:
+        """The student's result, laid out as that one is. It is read once for all solutions."""
+        shapes = tuple([part.shape for part in expected])
+        if shapes not in self._results:
+            self._results[shapes] = read_like(self.outcome.value, expected)
+        return self._results[shapes]
 
     @cached_property
     def tape(self) -> Tape:

@@ -10,12 +10,12 @@ more than it won on the true one.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
-from .solution import Draw
+from .draws import Draw, Draws
 
 MAX_OPTIONS = 6  # the options that get a bet of their own
 EVENTS = (
@@ -36,6 +36,7 @@ CONTEXTS = (
 )
 LOG_FACTORS = np.array([-2.5, -1.2, -0.6, -0.25, 0.25, 0.6, 1.2, 2.5])
 BETS = (len(CONTEXTS), len(EVENTS), len(LOG_FACTORS))
+_GROWTH = np.expm1(LOG_FACTORS)
 
 
 class History:
@@ -47,66 +48,82 @@ class History:
 
     def __init__(
         self,
-        draws: Sequence[Draw],
+        draws: Draws,
         states: Sequence[Any],
-        starts: set[int],
+        starts: list[int],
         halfway: float,
         ties: bool,
     ) -> None:
         self.draws = draws
-        positions, lists, choices, hidden_flags, uniform = zip(*draws, strict=True)
-        widths = np.fromiter(map(len, lists), int)
-        width, rows = int(widths.max()), np.arange(len(draws))
-        if widths.min() < width:
-            lists = tuple(chances + [0.0] * (width - len(chances)) for chances in lists)
-        flat = np.fromiter(chain.from_iterable(lists), float).reshape(-1, width)
-        self.chances = chances = np.asfortranarray(flat)  # quicker to reduce along rows
-        choice, hidden = np.fromiter(choices, int), np.fromiter(hidden_flags, bool)
-        top = chances == chances.max(axis=1, keepdims=True)
-        tied = (top.sum(axis=1) > 1) & ~np.fromiter(uniform, bool) & ties
-        settled = ~(top & tied[:, None])  # options whose own chance no tie-break can change
+        rows = np.fromiter(chain.from_iterable(draws.rows), int, 4 * len(draws))
+        position, spread, choice, hidden = rows.reshape(-1, 4).T
+        before, in_state = _previous(hidden), _previous_in_state(position, hidden, states)
 
-        before, in_state = _earlier_rows(draws, states)
-        option = np.empty((len(draws), 3 + min(width, MAX_OPTIONS)), dtype=int, order="F")
-        option[:, 0], option[:, 1], option[:, 2] = choice[before], choice[in_state], widths - 1
-        option[:, 3:] = np.arange(option.shape[1] - 3)
-        kept = settled[rows[:, None], option]
-        kept[:, 0] &= before >= 0
-        kept[:, 1] &= in_state >= 0
-        top_chance, top_taken = (chances * top).sum(axis=1), top[rows, choice]
-        self.expected = np.column_stack([top_chance, chances[rows[:, None], option] * kept])
-        self.happened = np.column_stack([top_taken, (option == choice[:, None]) & kept])
+        # A row for each spread. After its options come "the likeliest", and one that never is.
+        widths = [len(s) // 8 if isinstance(s, bytes) else s for s in draws.spreads]
+        width = max(widths)
+        chances = _table(draws, width + 2)
+        self.chance = chances[spread, choice]  # of the choice made
+        top = chances == np.maximum.reduce(chances, 1, keepdims=True)
+        top_chance = np.add.reduce(chances, 1, where=top)
+        settled = np.ones_like(top)  # options whose own chance no tie-break can change
+        if ties:
+            tied = (np.add.reduce(top, 1) > 1) & [isinstance(s, bytes) for s in draws.spreads]
+            settled = ~(top & tied[:, None])
+            chances *= settled
+        chances[:, width] = top_chance
+
+        option = np.empty((len(draws), 4 + min(width, MAX_OPTIONS)), int)
+        option[:] = [width, 0, 0, 0, *range(option.shape[1] - 4)]
+        earlier = np.concatenate([choice, [width + 1]])  # row -1 stands for no draw
+        option[:, 1], option[:, 2] = earlier[before], earlier[in_state]
+        option[:, 3] = np.array(widths)[spread] - 1
+        self._chances, self._cells = chances.ravel(), option + (spread * (width + 2))[:, None]
+        own = np.where(settled[spread, choice], choice, width)
+        self.happened = option == own[:, None]
+        self.happened[:, 0] = top[spread, choice]
         # Of the choice made, under the tie-break that favours it most.
-        self.likelihood = np.where(settled[rows, choice], chances[rows, choice], top_chance)
+        self.likelihood = chances[spread, own]
 
-        first = np.fromiter(map(starts.__contains__, positions), bool)
-        late = np.fromiter(positions, int) >= halfway
-        changed = (in_state >= 0) & (top != top[in_state]).any(axis=1)
-        stayed = (in_state >= 0) & (in_state == before) & ~first
-        seen = np.column_stack([np.ones_like(first), first, ~first, late, changed, stayed])
-        self.contexts = np.column_stack([seen & ~hidden[:, None], hidden])
+        is_start = np.zeros(len(states) + 1, bool)
+        is_start[starts] = True
+        first, known, best = is_start[position], in_state >= 0, top[spread]
+        self.contexts = contexts = np.empty((len(CONTEXTS), len(draws)), bool)
+        contexts[0], contexts[1], contexts[2] = True, first, ~first
+        contexts[3] = position >= halfway
+        contexts[4] = known & np.logical_or.reduce(best != best[in_state], 1)
+        contexts[5] = known & (in_state == before) & ~first
+        contexts &= hidden == 0
+        contexts[6] = hidden
+
+    @property
+    def expected(self) -> np.ndarray:
+        return self._chances[self._cells]
 
     def skip(self, rows: np.ndarray) -> None:
-        self.contexts[rows] = False
+        self.contexts[:, rows] = False
         self.likelihood[rows] = 1.0
 
     @property
     def impossible(self) -> Draw | None:
         """The first draw of something that has no chance at all."""
-        rows = np.flatnonzero(self.likelihood <= 0)
-        return self.draws[rows[0]] if len(rows) else None
+        [rows] = (self.likelihood <= 0).nonzero()
+        return next(islice(self.draws, rows[0], None)) if len(rows) else None
 
     def log_wealth(self) -> np.ndarray:
         if self.impossible:
             return np.full(BETS, np.inf)
-        contexts = self.contexts.T.astype(float)
-        # Chances take few distinct values, and a logarithm for each draw would be the dearest step.
-        distinct, which = np.unique(self.expected, return_inverse=True)
-        stakes = np.log1p(distinct[:, None] * np.expm1(LOG_FACTORS)).take(which.ravel(), axis=0)
-        paid = (contexts @ stakes.reshape(len(self.draws), -1)).reshape(BETS[0], -1, BETS[2])
+        contexts = self.contexts.astype(float)
+        stakes = np.log1p(self._chances[:, None] * _GROWTH).take(self._cells, axis=0)
+        paid = contexts.dot(stakes.reshape(len(self.draws), -1)).reshape(BETS[0], -1, BETS[2])
         wealth = np.zeros(BETS)
-        wealth[:, : paid.shape[1]] = (contexts @ self.happened)[:, :, None] * LOG_FACTORS - paid
+        wealth[:, : paid.shape[1]] = contexts.dot(self.happened)[:, :, None] * LOG_FACTORS - paid
         return wealth
+
+
+def reaches(log_wealth: np.ndarray, threshold: float) -> bool:
+    """Whether the evidence does. It cannot unless some bet does, which is quicker to see."""
+    return bool(np.count_nonzero(log_wealth >= threshold)) and log_evidence(log_wealth) >= threshold
 
 
 def log_evidence(log_wealth: np.ndarray) -> float:
@@ -115,17 +132,29 @@ def log_evidence(log_wealth: np.ndarray) -> float:
     return float(most if np.isinf(most) else most + np.log(np.exp(log_wealth - most).mean()))
 
 
-def _earlier_rows(draws: Sequence[Draw], states: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
-    """For each draw, the latest one of its kind and the latest in its state, or -1."""
-    latest = [-1, -1]
-    latest_in: dict[int, int] = {}
-    before, in_state = [], []
-    for row, (position, _, _, hidden, _) in enumerate(draws):
-        before.append(latest[hidden])
-        latest[hidden] = row
-        if hidden or type(state := states[position]) is not int:
-            in_state.append(-1)
-        else:
-            in_state.append(latest_in.get(state, -1))
-            latest_in[state] = row
-    return np.fromiter(before, int), np.fromiter(in_state, int)
+def _table(draws: Draws, width: int) -> np.ndarray:
+    """The chances of each spread, filled up with zeros."""
+    rows = [s if isinstance(s, bytes) else np.full(s, 1 / s).tobytes() for s in draws.spreads]
+    data = bytearray().join([row.ljust(8 * width, b"\0") for row in rows])
+    return np.frombuffer(data).reshape(-1, width)
+
+
+def _previous(keys: np.ndarray) -> np.ndarray:
+    """For each row, the latest one before it with the same key, or -1."""
+    if not np.count_nonzero(keys):
+        return np.arange(-1, len(keys) - 1)
+    order = keys.argsort(kind="stable")
+    ranked, previous = keys[order], np.empty(len(keys), int)
+    previous[order[0]] = -1
+    previous[order[1:]] = np.where(ranked[1:] == ranked[:-1], order[:-1], -1)
+    return previous
+
+
+def _previous_in_state(
+    position: np.ndarray, hidden: np.ndarray, states: Sequence[Any]
+) -> np.ndarray:
+    """Only an action has a state, and only a numbered state is met again."""
+    if set(map(type, states)) != {int}:
+        return np.full(len(position), -1)
+    state = np.fromiter(states, int, len(states)).take(position, mode="clip")
+    return np.where(hidden, -1, _previous(2 * state + hidden))

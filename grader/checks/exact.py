@@ -12,7 +12,7 @@ from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
 from .solution import Solution
-from .values import FormError, differing, read_like, rounding
+from .values import FormError, differing, rounding
 from .wording import called_with, differences, headline
 
 Arrays = list[np.ndarray]
@@ -88,7 +88,7 @@ class Exact(Check):
     def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
         expected = solution.answer(run)
         try:
-            actual = read_like(run.outcome.value, expected)
+            actual = run.result_like(expected)
         except FormError as error:
             return malformed(trial, run, error)
         if self._nearest:

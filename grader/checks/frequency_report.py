@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from ..reports.text import plural
 from ..results import Chart
 from .base import Finding, Trial
 from .cases import Run
+from .draws import Draw
 from .evidence import BETS, CONTEXTS, EVENTS, History, log_evidence
-from .solution import Draw
 from .wording import called_with, experience, show, table
 
 ODDS = ((1e12, "a trillion"), (1e9, "a billion"), (1e6, "a million"), (1e3, "a thousand"))
@@ -31,35 +32,46 @@ class Sample:
         self._weigh()
 
     def _weigh(self) -> None:
-        histories = self.histories.values()
-        self.log_wealth = np.min([h.log_wealth() for h in histories] or [np.zeros(BETS)], axis=0)
-        with np.errstate(divide="ignore"):
-            logs = [(np.log(h.likelihood), h.contexts[:, -1]) for h in histories]
-        self.log_likelihood = max((float(log.sum()) for log, _ in logs), default=0.0)
-        # Of the actions taken alone: right code may well repeat them under other hidden draws.
-        self.log_seen = max((float(log[~hidden].sum()) for log, hidden in logs), default=0.0)
+        wealths = [history.log_wealth() for history in self.histories.values()]
+        self.log_wealth = reduce(np.minimum, wealths or [np.zeros(BETS)])
+
+    @property
+    def log_likelihood(self) -> float:
+        return max((_log_product(h.likelihood) for h in self.histories.values()), default=0.0)
+
+    @property
+    def log_seen(self) -> float:
+        """Of the actions taken alone: right code may well repeat them under other hidden draws."""
+        seen = [history.likelihood[~history.contexts[-1]] for history in self.histories.values()]
+        return max(map(_log_product, seen), default=0.0)
 
     @property
     def log_chance(self) -> float:
         """Of the draws, with ties split evenly. Unlike `log_likelihood`, it gives a solution no
         credit for having many ties, and so can rank one solution against another."""
-        logs = [
-            sum(math.log(draw.chances[draw.choice]) for draw in history.draws)
-            for history in self.histories.values()
-            if not history.impossible
-        ]
-        return max(logs, default=0.0)
+        possible = [history for history in self.histories.values() if not history.impossible]
+        return max((_log_product(history.chance) for history in possible), default=0.0)
 
     @property
     def history(self) -> History:
         return next(iter(self.histories.values()))
 
 
+def total_wealth(samples: Sequence[Sample]) -> np.ndarray:
+    return sum((sample.log_wealth for sample in samples), np.zeros(BETS))
+
+
+def _log_product(chances: np.ndarray) -> float:
+    if np.count_nonzero(chances > 0) < len(chances):
+        return -math.inf
+    return float(np.add.reduce(np.log(chances)))
+
+
 def improbable(trial: Trial, samples: Sequence[Sample], ties: bool, threshold: float) -> Finding:
     for sample in samples:
         if np.isinf(sample.log_wealth).all() and (draw := sample.history.impossible):
             return impossible(trial, sample.run, draw)
-    total = np.sum([sample.log_wealth for sample in samples], axis=0)
+    total = total_wealth(samples)
     bet = np.unravel_index(total.argmax(), BETS)
     context, event = int(bet[0]), int(bet[1])
     drawn = [sample for sample in samples if sample.histories]
@@ -109,7 +121,7 @@ def _count(histories: Sequence[History], context: int, event: int) -> tuple[int,
     for history in histories:
         if event < history.expected.shape[1]:
             chances = history.expected[:, event]
-            rows = history.contexts[:, context] & (chances > 0) & (chances < 1 - 1e-9)
+            rows = history.contexts[context] & (chances > 0) & (chances < 1 - 1e-9)
             draws += int(rows.sum())
             seen += int(history.happened[rows, event].sum())
             expected += float(chances[rows].sum())

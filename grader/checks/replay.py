@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from .exact import malformed
 from .solution import Candidate, Solution, TooManySequencesError
 from .tape import NUDGE
 from .unrecorded import UnrecordedError
-from .values import FormError, differing, read_like, rounding
+from .values import FormError, agrees, differing, rounding
 from .wording import called_with, differences, estimates_chart, experience, headline
 
 NUDGES = (1, -1, 2, -2)
@@ -27,18 +28,18 @@ class Comparison:
         self.run, self._solution = run, solution
         self.candidates = solution.candidates(run)
         self._rounding = rounding(len(run.tape.steps))
-        self.actual: list[np.ndarray] = []
+        self.actual = run.result_like(self.candidates[0].result) if self.candidates else []
         self.matching: list[int] = []
-        if self.candidates:
-            self.actual = read_like(run.outcome.value, self.candidates[0].result)
-            self._mine, self._results = _flat(self.actual), _stacked(self.candidates)
-            self._allowed = self._tolerance(self._results)
-            wrong = differing(self._mine, self._results, self._allowed)
-            self.matching = np.flatnonzero(~wrong.any(axis=1)).tolist()
+        # Entry by entry: most results have a dozen, and most candidates differ in the first few.
+        mine = _flat(self.actual).tolist() if self.candidates else []
+        for index, candidate in enumerate(self.candidates):
+            expected = _flat(candidate.result).tolist()
+            if all(map(agrees, mine, expected, map(self._tolerance, expected))):
+                self.matching.append(index)
 
     @property
     def diverged(self) -> bool:
-        return bool(self.candidates) and not np.isfinite(self._results).all()
+        return bool(self.candidates) and not np.isfinite(_stacked(self.candidates)).all()
 
     def fragile(self) -> bool:
         """Whether rounding alone could explain a mismatch, by cancellation or at a near tie.
@@ -49,18 +50,21 @@ class Comparison:
         nudged = [self._solution.candidates(self.run, nudge) for nudge in NUDGES]
         if any(len(candidates) != len(self.candidates) for candidates in nudged):
             return True
-        moves = np.array([_stacked(candidates) for candidates in nudged]) - self._results
+        mine, results = _flat(self.actual), _stacked(self.candidates)
+        allowed = self._tolerance(results)
+        moves = np.array([_stacked(candidates) for candidates in nudged]) - results
         bends = np.abs(moves[::2] + moves[1::2])
         # A smooth curve bends by about the square of the nudge.
-        if (bends > self._allowed + 30 * NUDGE * np.abs(moves[::2])).any():
-            return bool(np.isfinite(self._mine).all())
-        allowed = self._allowed + np.abs(moves).max(axis=0) * (self._rounding / NUDGE)
-        return not differing(self._mine, self._results, allowed).any(axis=1).all()
+        if (bends > allowed + 30 * NUDGE * np.abs(moves[::2])).any():
+            return bool(np.isfinite(mine).all())
+        allowed = allowed + np.abs(moves).max(axis=0) * (self._rounding / NUDGE)
+        return not differing(mine, results, allowed).any(axis=1).all()
 
     def finding(self, trial: Trial) -> Finding:
         names = trial.exercise.result_names
         with np.errstate(all="ignore"):  # wrong code may have diverged
-            distance = np.nan_to_num(np.abs(self._results - self._mine)).sum(axis=1)
+            gaps = np.abs(_stacked(self.candidates) - _flat(self.actual))
+            distance = np.nan_to_num(gaps).sum(axis=1)
         expected = self.candidates[int(distance.argmin())].result
         allowed = [self._tolerance(part) for part in expected]
 
@@ -87,8 +91,9 @@ class Comparison:
             disagreement=True,
         )
 
-    def _tolerance(self, expected: np.ndarray) -> np.ndarray:
-        return self._rounding * (np.abs(expected) + self.run.tape.largest_reward)
+    def _tolerance(self, expected: Any) -> Any:
+        """Of a number, or of each entry of an array."""
+        return self._rounding * (abs(expected) + self.run.tape.largest_reward)
 
 
 def compare(trial: Trial, run: Run, solution: Solution) -> Comparison | Finding:

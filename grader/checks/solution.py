@@ -15,26 +15,20 @@ import copy
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from ..environments.problems import Problem
 from ..sandbox.calls import Rng
 from .cases import Run
+from .draws import Draws, Spread
 from .tape import Tape
 from .values import parts_of
 
 MAX_SEQUENCES = 5000
-_new = tuple.__new__  # makes a named tuple in half the time, which counts at every step
-
-
-class Draw(NamedTuple):
-    position: int  # the steps taken before it
-    chances: list[float]
-    choice: int
-    hidden: bool  # the environment never saw it
-    uniform: bool  # equal chances are meant as such, and are not a tie
+_FLOAT64 = np.dtype(float)
+_STOOD_IN_FOR = (Rng, Problem)
 
 
 @dataclass
@@ -42,7 +36,7 @@ class Candidate:
     """What the reference gives for one sequence of hidden draws."""
 
     result: list[np.ndarray]
-    draws: list[Draw]
+    draws: Draws
 
 
 class TooManySequencesError(Exception):
@@ -117,7 +111,7 @@ def _given(argument: Any, stand_in: Any) -> Any:
         return argument
     if type(argument) is np.ndarray:
         return argument.copy()
-    return stand_in if isinstance(argument, Rng | Problem) else copy.copy(argument)
+    return stand_in if isinstance(argument, _STOOD_IN_FOR) else copy.copy(argument)
 
 
 class _DivergedError(Exception):
@@ -132,7 +126,7 @@ class _SingleDraw:
     chances: list[float] | None = None
 
     def choice(self, n: int, p: Any = None) -> int:
-        self.chances = _as_list(n, p)
+        self.chances = [1 / n] * n if p is None else np.asarray(p).tolist()
         return 0
 
 
@@ -149,7 +143,7 @@ class _Stage:
     ) -> None:
         self.observation_space, self.action_space = tape.spaces
         self.position = 0
-        self.draws: list[Draw] = []
+        self.draws = Draws()
         self.widths: list[int] = []  # the number of options at each hidden draw
         self._states, self._actions, self._steps = tape.states, tape.actions, steps
         self._episodes = iter(tape.episodes)
@@ -172,29 +166,35 @@ class _Stage:
             raise _DivergedError
         self.position = position + 1
         self._drawn = self._pending = 0
-        return *self._steps[position], {}
+        state, reward, terminated, truncated = self._steps[position]
+        return state, reward, terminated, truncated, {}
 
     def choice(self, n: Any, p: Any = None) -> Any:
-        if p is None and (type(n) is list or np.ndim(n)):
+        spread: Spread
+        if type(p) is np.ndarray and p.dtype is _FLOAT64:
+            spread = p.tobytes()
+        elif p is not None:
+            spread = np.array(p, float).tobytes()
+        elif type(n) is list or np.ndim(n):
             return n[self._branch(len(n))]
+        else:
+            spread = int(n)
         position = self.position
-        self._drawn += 1
-        hidden = position == self._end or (position, self._drawn) in self._unseen
-        if hidden:
-            choice = self._branch(n)
+        self._drawn = drawn = self._drawn + 1
+        if position == self._end or (self._unseen and (position, drawn) in self._unseen):
+            choice, hidden = self._branch(n), True
         elif self._pending:
             raise _OverdrawnError((position, self._pending))
         else:
-            choice, self._pending = self._actions[position], self._drawn
-        chances = p.tolist() if type(p) is np.ndarray else _as_list(n, p)
-        self.draws.append(_new(Draw, (position, chances, choice, hidden, p is None)))
+            choice, hidden, self._pending = self._actions[position], False, drawn
+        self.draws.add(position, spread, choice, hidden)
         return choice
 
     def integers(self, n: int) -> int:
         if n == 1:
             return 0  # no draw at all, and it would hide whether the ones around it are alike
         choice = self._branch(n)
-        self.draws.append(Draw(self.position, _as_list(n, None), choice, True, True))
+        self.draws.add(self.position, int(n), choice, True)
         return choice
 
     def _branch(self, width: int) -> int:
@@ -204,7 +204,3 @@ class _Stage:
         if self._sequences > self._limit:
             raise TooManySequencesError(f"a run has over {self._limit} sequences of hidden draws")
         return self._path[depth] if depth < len(self._path) else 0
-
-
-def _as_list(n: int, p: Any) -> list[float]:
-    return [1 / n] * n if p is None else np.asarray(p).tolist()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from .solution import Draw, TooManySequencesError
+from .draws import Draw
+from .solution import TooManySequencesError
 
 
 class UnrecordedError(TooManySequencesError):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -47,13 +48,20 @@ def to_array(plain: Any, shape: tuple[int, ...]) -> np.ndarray:
         raise FormError(f"{_kind(plain)}, where {wanted} is expected") from None
 
 
+def agrees(actual: float, expected: float, allowed: float) -> bool:
+    """NaN agrees only with NaN, which a mistake may produce."""
+    if abs(actual - expected) <= allowed and math.isfinite(expected):
+        return True
+    return actual == expected or (math.isnan(actual) and math.isnan(expected))
+
+
+_each_agrees = np.frompyfunc(agrees, 3, 1)
+
+
 def differing(actual: np.ndarray, expected: np.ndarray, allowed: Any) -> np.ndarray:
-    """Which entries are too far apart. NaN agrees only with NaN, which a mistake may produce."""
-    with np.errstate(invalid="ignore"):
-        close = (np.abs(actual - expected) <= allowed) & np.isfinite(expected)
-    if close.all():
-        return ~close
-    return ~(close | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
+    """Which entries are too far apart."""
+    with np.errstate(all="ignore"):
+        return ~np.asarray(_each_agrees(actual, expected, allowed), dtype=bool)
 
 
 def _fill(plain: Any, shape: tuple[int, ...]) -> np.ndarray:

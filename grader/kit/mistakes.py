@@ -15,7 +15,8 @@ import numpy as np
 
 from ..checks import Check
 from ..checks.cases import Run
-from ..checks.solution import Candidate, Draw, Solution, TooManySequencesError
+from ..checks.draws import Draw, Draws
+from ..checks.solution import Candidate, Solution, TooManySequencesError
 from ..recorded.answers import Sheet
 from .choosing import Choice
 from .sheets import SheetWriter
@@ -106,7 +107,7 @@ class MistakeRecorder:
             mine = _acted(run, mistake, right, siblings) if self._acts else mistake.candidates(run)
             sheet.add_leaf(run, mine, with_draws=self._acts)
             if self._acts:
-                return [c.draws for c in mine] != [c.draws for c in right]
+                return [list(c.draws) for c in mine] != [list(c.draws) for c in right]
             # One sequence of hidden draws that gives the same result hides the mistake.
             first = mine[0].result[0] if mine else math.nan
             return all(np.abs(first - other.result[0]).max() > 1e-6 for other in right)
@@ -123,13 +124,13 @@ def _acted(
     """The last action changes no chance before it, so one replay serves all of its values."""
     *before, last = run.tape.actions
     if (draws := siblings.get(tuple(before))) and len(right) == 1:
-        return [Candidate(right[0].result, [*draws[:-1], draws[-1]._replace(choice=last)])]
+        return [Candidate(right[0].result, Draws([*draws[:-1], draws[-1]._replace(choice=last)]))]
     mine = mistake.candidates(run)
-    if len(mine) == len(right) == 1 and mine[0].draws:
-        final = mine[0].draws[-1]
+    if len(mine) == len(right) == 1 and (draws := list(mine[0].draws)):
+        final = draws[-1]
         same = all(map(np.array_equal, mine[0].result, right[0].result))
         if same and final.position == len(before) and not final.hidden:
-            siblings[tuple(before)] = mine[0].draws
+            siblings[tuple(before)] = draws
     return mine
 
 

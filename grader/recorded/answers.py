@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 
 from ..checks.cases import Run
-from ..checks.solution import Candidate, Draw
+from ..checks.draws import Draw, Draws
+from ..checks.solution import Candidate
 from ..checks.unrecorded import UnrecordedError
 from .picks import key_of
 
@@ -59,7 +60,7 @@ class RecordedSolution:
     def _decode(self, leaf: list[list[int]], nudge: int) -> list[Candidate]:
         sheet = self._sheet(nudge)
         return [
-            Candidate(_arrays(sheet["results"][result]), [Draw(*sheet["draws"][d]) for d in draws])
+            Candidate(_arrays(sheet["results"][result]), Draws(sheet["draws"][d] for d in draws))
             for result, *draws in leaf
         ]
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from grader.audit.binomial import at_least, beyond_rank, too_many
 from grader.audit.tie_breaks import TieBreaker
 from grader.checks import actions
+from grader.checks.draws import Draw, Draws
 from grader.checks.evidence import History
-from grader.checks.solution import Draw
 from grader.course import Exercise
 
 DRAWING = {
@@ -87,7 +87,7 @@ def test_every_bet_has_mean_one_under_any_tie_break(epsilon, lean, states):
             chance *= epsilon / 3 + (1 - epsilon) * taken[choice]
             chances = [epsilon / 3 + (1 - epsilon) * share for share in best]
             draws.append(Draw(t, chances, choice, False, False))
-        mean += chance * np.exp(History(draws, states, {0, 2}, 2, True).log_wealth())
+        mean += chance * np.exp(History(Draws(draws), states, [0, 2], 2, True).log_wealth())
     assert mean == pytest.approx(np.ones_like(mean))
 
 

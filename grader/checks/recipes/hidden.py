@@ -17,9 +17,9 @@ from ..actions import Actions
 from ..base import Check
 from ..cases import Case, Run, Scenario
 from ..convergence import Converges
+from ..draws import Draw, Draws
 from ..endings import Endings
 from ..replay import Replay
-from ..solution import Draw
 from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE
 from .worlds import LONG_EPISODE, Worlds, script
 
@@ -36,17 +36,17 @@ class HiddenDraws(Actions):
         super().__init__(name, scenarios, weight=weight, needs=needs, learned=True)
 
     @staticmethod
-    def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
+    def _tested(run: Run, draws: Draws) -> Draws:
         # A solution that draws nothing is sure of its result, and is not merely silent about it.
-        return [draw for draw in draws if draw.hidden] or [Draw(0, [1.0], 0, True, True)]
+        return draws.only(hidden=True) or Draws([Draw(0, [1.0], 0, True, True)])
 
 
 class SeenActions(Actions):
     """Tests only the actions taken, so that an unfair hidden draw costs one check and not two."""
 
     @staticmethod
-    def _tested(run: Run, draws: list[Draw]) -> list[Draw]:
-        return [draw for draw in draws if not draw.hidden]
+    def _tested(run: Run, draws: Draws) -> Draws:
+        return draws.only(hidden=False)
 
 
 @dataclass(frozen=True)

@@ -37,14 +37,14 @@ class Simulator:
         self._outcomes = table.outcomes
         self._start = table.start
         self._width = 2 * table.noise
-        self._uniform = random.Random(seed).random
+        self._random = random.Random(seed)  # not its method, which a deep copy would share
         self._decimals: int | None = None
         self._limit = self._steps_left = limit or -1
         self.state = 0
 
     def reset(self) -> int:
         self._steps_left = self._limit
-        left = self._uniform()
+        left = self._random.random()
         for state, chance in enumerate(self._start):
             if chance:
                 self.state = state
@@ -54,8 +54,7 @@ class Simulator:
         return self.state
 
     def step(self, action: int) -> Step:
-        uniform = self._uniform
-        left = uniform()
+        left = self._random.random()
         for outcome in self._outcomes[self.state][action]:
             left -= outcome[0]
             if left < 0:
@@ -63,7 +62,7 @@ class Simulator:
         _, state, reward, terminated = outcome
         self.state = state
         if self._width:
-            reward += (uniform() - 0.5) * self._width
+            reward += (self._random.random() - 0.5) * self._width
         if self._decimals is not None:
             reward = round(reward, self._decimals)
         self._steps_left -= 1

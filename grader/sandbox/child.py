@@ -99,7 +99,6 @@ class Child:
 
     def _move_in(self, cell: Cell, files: dict[str, bytes]) -> None:
         os.chdir(cell.scratch)
-        limits.limit_self(cell.settings.memory)
         cell.enter()
         for name, content in files.items():
             try:

@@ -9,21 +9,32 @@ from typing import Any
 import numpy as np
 
 from ..environments.problems import Problem
-from ..seeds import derive
 from .calls import Call, Outcome, Rng
 from .plain_data import to_plain
 from .quick_choice import QuickGenerator
 from .recording import RecordingEnv
 
 _MUTABLE = (list, np.ndarray)
+_RANDOM = (Rng, Problem)
 
 
 def prepare(call: Call) -> list[Any]:
     """The arguments as the function sees them. Also seeds every source of randomness it may use."""
-    random.seed(derive(call.seed, "random"))
-    np.random.seed(derive(call.seed, "np.random") % 2**32)
-    rng = QuickGenerator(np.random.PCG64(derive(call.seed, "rng")))
-    return [_live(argument, call, rng) for argument in call.arguments]
+    # The three expand a seed in different ways, so their streams are unrelated.
+    random.seed(call.seed)
+    np.random.seed(call.seed % 2**32)
+    arguments, rng = list(call.arguments), None
+    for position, given in enumerate(arguments):
+        if isinstance(given, _MUTABLE):
+            arguments[position] = given.copy()
+        elif type(given) not in (int, float) and isinstance(given, _RANDOM):
+            rng = rng or QuickGenerator(np.random.PCG64(call.seed))
+            arguments[position] = (
+                rng
+                if isinstance(given, Rng)
+                else RecordingEnv(given, call.env_seed, call.max_episodes, rng)
+            )
+    return arguments
 
 
 def execute(function: Callable[..., Any], call: Call) -> Outcome:
@@ -34,18 +45,9 @@ def execute(function: Callable[..., Any], call: Call) -> Outcome:
         value = [function(*arguments) for _ in range(call.repeat)]
     outcome = Outcome(to_plain(value))
     for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
-        if isinstance(live, RecordingEnv):
-            outcome.log, outcome.same_seed = live.actions_taken, live.same_seed
+        if type(live) is RecordingEnv:
+            played = live.played_copy()
+            outcome.log, outcome.same_seed = played.actions_taken, played.same_seed
         elif isinstance(given, _MUTABLE) and to_plain(live) != to_plain(given):
             outcome.modified.append(position)
     return outcome
-
-
-def _live(argument: Any, call: Call, rng: np.random.Generator) -> Any:
-    if isinstance(argument, _MUTABLE):
-        return argument.copy()
-    if isinstance(argument, Rng):
-        return rng
-    if type(argument) not in (int, float) and isinstance(argument, Problem):
-        return RecordingEnv(argument, call.env_seed, call.max_episodes, rng)
-    return argument

@@ -49,10 +49,10 @@ def memory_allowance() -> int:
     return min(MEMORY, min(sizes) // 2)
 
 
-def limit_self(memory: int) -> None:
-    """Has the kernel refuse what would be too late to notice from outside."""
+def kernel_limits(memory: int) -> dict[int, int]:
+    """What the kernel is to refuse this process or a fork of it, as being too late to notice."""
     if sys.platform == "win32":
-        return
+        return {}
     import resource
 
     limits = {
@@ -62,6 +62,14 @@ def limit_self(memory: int) -> None:
     }
     if sys.platform == "linux":
         limits[resource.RLIMIT_AS] = _pages("self", 0) + memory
+    return limits
+
+
+def limit_self(limits: dict[int, int]) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
     for kind, value in limits.items():
         with contextlib.suppress(ValueError):  # the limit is lower already
             resource.setrlimit(kind, (value, value))

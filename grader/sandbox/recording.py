@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import operator
+from functools import cached_property
 from typing import Any
 
 import gymnasium as gym
@@ -14,6 +16,7 @@ from .calls import RESET
 
 # Seeds drawn at random coincide now and then, but not this many times running.
 SEEDS_THAT_SHOW_A_HABIT = 30
+MAX_COPIES = 8  # that are kept alive, to see whether one was played in place of the original
 
 
 class Misuse(BaseException):
@@ -51,20 +54,40 @@ class RecordingEnv(gym.Env):
         self, problem: Problem, seed: int, max_episodes: int | None, rng: np.random.Generator
     ) -> None:
         """`rng` serves the spaces' `sample`."""
-        observations, actions = problem.spaces()
-        if isinstance(observations, Finite):
-            observations = gym.spaces.Discrete(observations.n, seed=rng)
-        start = int(getattr(actions, "start", 0))
-        self.observation_space = observations
-        self.action_space = gym.spaces.Discrete(actions.n, seed=rng, start=start)
+        self._spaces, self._rng = problem.spaces(), rng
+        self._copies: list[RecordingEnv] = []
         self.actions_taken: list[int] = []
         self._dynamics = problem.open(seed)
-        self._n_actions = int(actions.n)
+        self._n_actions = int(self._spaces[1].n)
         self._max_episodes = max_episodes
         self._finished = 0
         self._playing = False
         self._truncated = False
         self._seeds: list[int | None] = []
+
+    # Built on demand: they are dear beside a run of a few steps, and much code reads neither.
+    @cached_property
+    def observation_space(self) -> Any:  # type: ignore[override]
+        space = self._spaces[0]
+        return gym.spaces.Discrete(space.n, seed=self._rng) if isinstance(space, Finite) else space
+
+    @cached_property
+    def action_space(self) -> Any:  # type: ignore[override]
+        space = self._spaces[1]
+        return gym.spaces.Discrete(space.n, seed=self._rng, start=int(getattr(space, "start", 0)))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> RecordingEnv:
+        """The spaces keep the one generator: a copy of it would repeat the draws of `rng`."""
+        twin = copy.copy(self)
+        twin._dynamics = copy.deepcopy(self._dynamics, memo)
+        twin.actions_taken, twin._seeds = self.actions_taken.copy(), self._seeds.copy()
+        self._copies += [twin][: MAX_COPIES - len(self._copies)]
+        return twin
+
+    def played_copy(self) -> RecordingEnv:
+        """Itself, unless the code left it untouched and learned in a copy."""
+        played = (env for env in (self, *self._copies) if max(env.actions_taken, default=-1) >= 0)
+        return next(played, self) if self._copies else self
 
     @property
     def same_seed(self) -> bool:

@@ -14,6 +14,7 @@ MAX_DEPTH = 24
 MAX_TEXT = 10_000
 MAX_TEXTS = 200
 
+_OUTCOME_FIELDS = vars(Outcome()).keys()
 _FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 
 
@@ -50,7 +51,7 @@ def integer(value: Any) -> int:
 
 
 def outcome(body: Any, n_arguments: int) -> Outcome:
-    _require(type(body) is dict and body.keys() == vars(Outcome()).keys())
+    _require(type(body) is dict and body.keys() == _OUTCOME_FIELDS)
     _require(type(body["same_seed"]) is bool)
     return Outcome(
         _plain(body["value"], 0),
@@ -74,8 +75,11 @@ def _require(condition: bool) -> None:
 
 
 def _integers(value: Any, low: int, high: int) -> list[int]:
-    _require(type(value) is list and set(map(type, value)) <= {int})
-    _require(not value or (low <= min(value) and max(value) < high))
+    _require(type(value) is list)
+    if value:
+        _require(set(map(type, value)) == {int})
+        distinct = set(value)
+        _require(low <= min(distinct) and max(distinct) < high)
     return value
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import marshal
 import os
 import pickle
 import select
@@ -125,31 +126,33 @@ def _readable(descriptors: list[int], milliseconds: int | None) -> list[int]:
     return [descriptor for descriptor, _ in poll.poll(milliseconds)]
 
 
+_REHEARSAL = """
+import numpy as np
+
+def use(env, policy, rng):
+    values = np.zeros((env.observation_space.n, env.action_space.n))
+    state, _ = env.reset()
+    env.step(rng.choice(1, p=policy[state]))
+    best = np.flatnonzero(values[0] == values[0].max())
+    return np.array([rng.choice(best), np.argmax(best), env.action_space.sample(), values.mean()])
+"""
+
+
 def _warm_up() -> None:
     """Does once what every child would otherwise do for itself on first use."""
     import cloudpickle  # noqa: F401
-    import gymnasium
     import numpy as np
 
     from ..environments.problems import Scripted
     from ..environments.table import Table
     from .calls import Call, Rng
-    from .execution import execute
+    from .program import Program, Step, Unit
 
-    def use(env: gymnasium.Env, rng: np.random.Generator) -> object:
-        env.reset()
-        env.step(rng.choice(1, p=np.ones(1)))
-        values = np.zeros((2, 2))
-        best = np.flatnonzero(values[0] == values[0].max())
-        return [
-            rng.choice(best),
-            rng.choice(2, p=[0.5, 0.5]),
-            env.action_space.sample(),
-            values.mean(),
-        ]
-
-    problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])
-    for _ in range(10):
-        execute(use, pickle.loads(pickle.dumps(Call((problem, Rng()), 0))))
     child.prepare()
+    step = Step(marshal.dumps(compile(_REHEARSAL, "", "exec")), "", [], False, None)
+    program = pickle.dumps(Program("use", "", {"": Unit(["np"], [0])}, [step]))
+    problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])
+    request = pickle.dumps([Call((problem, np.ones((2, 1)), Rng()), 0)], pickle.HIGHEST_PROTOCOL)
+    for _ in range(10):  # so often that the interpreter has specialised the code
+        child.Child(sys.stdout.fileno()).serve(pickle.loads(program), frozenset(), iter([request]))
     gc.freeze()

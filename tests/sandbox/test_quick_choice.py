@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -10,9 +12,11 @@ weights = st.lists(st.integers(0, 9), min_size=1, max_size=6).filter(any).map(np
 
 def draws(choice, p):
     n = len(p)
-    options = (n, np.int64(n), np.arange(n) * 1.5, list(range(n)))
-    made = [choice(a, p=p) for a in options * 5] + [choice(n), *choice(n, 2, p=p)]
-    return [(type(each), each) for each in made]
+    values = np.arange(n) * 1.5
+    options = (n, np.int64(n), values, list(range(n)), range(n), [*"abcdef"[:n]])
+    made = [choice(a, p=q) for a in options * 3 for q in (p, p.tolist(), list(p), None)]
+    made += [*choice(n, 2, p=p), choice(n, None, False, p)]
+    return [(type(each), str(each)) for each in made]
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)
@@ -29,6 +33,15 @@ def test_draws_are_numpys_own(weights, seed):
 
 
 @pytest.mark.parametrize("p", [[0.5, 0.6], [1.5, -0.5], [np.nan, 1.0], [1.0], [[0.5, 0.5]]])
-def test_invalid_chances_get_numpys_error(p):
+@pytest.mark.parametrize("form", [np.array, list])
+def test_invalid_chances_get_numpys_error(p, form):
     with pytest.raises(ValueError):
-        quick_choice.QuickGenerator(np.random.PCG64(0)).choice(2, p=np.array(p))
+        quick_choice.QuickGenerator(np.random.PCG64(0)).choice(2, p=form(p))
+
+
+@pytest.mark.parametrize("options", [0, -1, [], 2.5, "ab", {1, 2}])
+def test_invalid_options_get_numpys_error(options):
+    with pytest.raises(ValueError) as numpys:
+        np.random.default_rng(0).choice(options)
+    with pytest.raises(ValueError, match=re.escape(str(numpys.value))):
+        quick_choice.QuickGenerator(np.random.PCG64(0)).choice(options)

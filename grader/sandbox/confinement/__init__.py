@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from .. import limits
 from ..settings import Settings, clean_environment
 
 LANDLOCK = "Landlock and seccomp"
@@ -34,10 +35,10 @@ class Cell:
     """A scratch folder and its walls. It is built once, and holds one child after another."""
 
     def __init__(self, settings: Settings, scratch: str, parent: int) -> None:
-        self.settings = settings
         self.scratch = scratch
         self.descriptors: list[int] = []  # that `enter` needs
         self._parent = parent
+        self._limits = limits.kernel_limits(settings.memory)
         self._failure: OSError | None = None
         if sys.platform == "linux":
             from .walls import Walls
@@ -49,9 +50,10 @@ class Cell:
                 self._failure = error
 
     def enter(self) -> None:
-        """Confines the calling process for good, or raises."""
+        """Limits and confines the calling process for good, or raises."""
         if self._failure:
             raise self._failure
+        limits.limit_self(self._limits)
         if sys.platform == "linux":
             self._walls.close_in(self._parent)
         for name in ("HOME", "USERPROFILE", "TMPDIR"):

@@ -46,10 +46,13 @@ class Scenario:
 
     def _call(self, case: Case, parameters: Sequence[str], seed: int) -> Call:
         given = {"rng": Rng(), **case}
-        if missing := [name for name in parameters if name not in given]:
-            raise CourseError(f"the cases of {self.name!r} give no value for {missing[0]}")
+        try:
+            arguments = tuple(map(given.__getitem__, parameters))
+        except KeyError as missing:
+            problem = f"the cases of {self.name!r} give no value for {missing.args[0]}"
+            raise CourseError(problem) from None
         return Call(
-            tuple(given[name] for name in parameters),
+            arguments,
             seed=seed,
             env_seed=derive(seed, "env"),
             repeat=case.get("repeat"),

@@ -27,10 +27,10 @@ def _fault(run: Run) -> tuple[str, str | None] | None:
 
 
 def _modified_input(trial: Trial, run: Run) -> tuple[str, str] | None:
-    for position, name in enumerate(trial.exercise.parameters):
-        if position in run.outcome.modified:
-            return f"Your function changed its argument `{name}`.", "modifies-input"
-    return None
+    if not run.outcome.modified:
+        return None
+    name = trial.exercise.parameters[min(run.outcome.modified)]
+    return f"Your function changed its argument `{name}`.", "modifies-input"
 
 
 def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from operator import itemgetter
 from random import Random
 from typing import Any
 
@@ -48,7 +49,7 @@ class Tape:
 
     @cached_property
     def largest_reward(self) -> float:
-        return max([abs(step[1]) for step in self.steps], default=0.0)
+        return max(map(abs, map(itemgetter(1), self.steps)), default=0.0)
 
     def nudged(self, nudge: int) -> list[tuple[Any, float, bool, bool]]:
         """The steps with their rewards moved slightly. `k` and `-k` move them opposite ways."""

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
+from .. import system
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
 from ..results import CheckResult, ExerciseResult, Result, Status
 from ..sandbox.calls import Runner
 from ..sandbox.host import Sandbox
+from ..sandbox.sitting import Sitting
 from ..seeds import derive
 from ..submission import Answer, Submission
 from .answer_key import AnswerKey
 from .kit_notes import marking_notes
 from .pool import run_all
 from .verdicts import all_checks, run_checks
+
+SHARES_PER_WORKER = 4
 
 
 def grade_submission(
@@ -30,13 +35,33 @@ def grade_submission(
 ) -> Result:
     # Found before the workers start, so that each file is parsed once and its notes are here.
     started = sum(bool((a := submission.find(e.name)) and a.started) for e in exercises)
-    work = partial(grade_exercise, submission=submission, sandbox=sandbox, seed=seed)
+    workers = system.pool_size(jobs) if started > 1 else 1
+    done: Iterable[ExerciseResult] = grade_in_turn(exercises, submission, sandbox, seed)
+    if workers > 1:
+        # Few shares save starting children, and many keep every worker busy to the end.
+        count = min(len(exercises), SHARES_PER_WORKER * workers)
+        work = partial(_grade_share, submission=submission, sandbox=sandbox, seed=seed)
+        done = chain.from_iterable(run_all(work, [exercises[n::count] for n in range(count)], jobs))
     results = {}
-    for result in run_all(work, exercises, jobs if started > 1 else 1):
+    for result in done:
         results[result.name] = result
         on_result(result)
     in_order = [results[exercise.name] for exercise in exercises]
     return gather(exercises, in_order, seed, submission)
+
+
+def grade_in_turn(
+    exercises: Iterable[Exercise], submission: Submission, sandbox: Sandbox, seed: int
+) -> Iterator[ExerciseResult]:
+    with sandbox.sitting() as sitting:
+        for exercise in exercises:
+            yield grade_exercise(exercise, submission, sitting, seed)
+
+
+def _grade_share(
+    exercises: Iterable[Exercise], submission: Submission, sandbox: Sandbox, seed: int
+) -> list[ExerciseResult]:
+    return list(grade_in_turn(exercises, submission, sandbox, seed))
 
 
 def gather(
@@ -53,7 +78,7 @@ def gather(
 
 
 def grade_exercise(
-    exercise: Exercise, submission: Submission, sandbox: Sandbox, seed: int
+    exercise: Exercise, submission: Submission, sandbox: Sandbox | Sitting, seed: int
 ) -> ExerciseResult:
     """Whatever goes wrong on our side gives the status "error", which is never a zero."""
     try:
@@ -86,7 +111,7 @@ def grade_function(
 
 
 def _grade_answer(
-    exercise: Exercise, answer: Answer, sandbox: Sandbox, seed: int
+    exercise: Exercise, answer: Answer, sandbox: Sandbox | Sitting, seed: int
 ) -> ExerciseResult:
     if answer.problem:
         return ungraded(exercise, "failed", answer.problem)

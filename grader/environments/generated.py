@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import pairwise
 from random import Random
 
@@ -10,18 +11,20 @@ import numpy as np
 from .table import Table
 
 
-def random_chances(rng: Random, n: int, *, zeros: bool = False) -> list[float]:
-    """Uneven probabilities in twentieths, each above 0 unless `zeros` (so n is at most 20)."""
-    draw, least = rng.random, int(not zeros)
-    spare = 20 - least * n
-    cuts = [spare if zeros and draw() > 0.6 else int(draw() * (spare + 1)) for _ in range(n - 1)]
-    chances = [(high - low + least) / 20 for low, high in pairwise([0, *sorted(cuts), spare])]
-    turn = int(draw() * n)
-    return chances[turn:] + chances[:turn]
-
-
 def random_policy(rng: Random, n_states: int, n_actions: int, *, zeros: bool = False) -> np.ndarray:
-    return np.array([random_chances(rng, n_actions, zeros=zeros) for _ in range(n_states)])
+    """Uneven probabilities in twentieths, each above 0 unless `zeros` (so at most 20 actions)."""
+    draw, least = rng.random, int(not zeros)
+    spare, others, rows = 20 - least * n_actions, range(n_actions - 1), []
+    for _ in range(n_states):
+        cuts = [spare if zeros and draw() > 0.6 else int(draw() * (spare + 1)) for _ in others]
+        rows.append(_shares(spare, least, int(draw() * n_actions), *sorted(cuts)))
+    return np.array(rows)
+
+
+@lru_cache(maxsize=4096)
+def _shares(spare: int, least: int, turn: int, *cuts: int) -> tuple[float, ...]:
+    chances = [(high - low + least) / 20 for low, high in pairwise([0, *cuts, spare])]
+    return *chances[turn:], *chances[:turn]
 
 
 def random_table(
@@ -39,13 +42,14 @@ def random_table(
     def outcomes() -> list[tuple[float, int, float, bool]]:
         chance = 0.2 + 0.6 * draw()
         return [
-            (share, int(draw() * n_states), (mean + 2 * draw() - 1) * scale, False)
-            for share in (chance, 1 - chance)
+            (chance, int(draw() * n_states), (mean + 2 * draw() - 1) * scale, False),
+            (1 - chance, int(draw() * n_states), (mean + 2 * draw() - 1) * scale, False),
         ]
 
     start = [1 / n_states] * n_states
     if one_start:
-        start = np.eye(n_states)[rng.randrange(n_states)].tolist()
+        start = [0.0] * n_states
+        start[rng.randrange(n_states)] = 1.0
     table = [[outcomes() for _ in range(n_actions)] for _ in range(n_states)]
     return Table(table, start, noise=2 * scale)
 

@@ -14,7 +14,8 @@ import sys
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, NoReturn
 
 from . import faults, limits, quick_choice, standins
@@ -68,14 +69,6 @@ class _Output(io.RawIOBase):
 class Child:
     def __init__(self, replies: int) -> None:
         self._replies = replies
-        self._output = _Output(self.send)
-        self._stream = io.TextIOWrapper(
-            self._output,  # type: ignore[type-var]
-            encoding="utf-8",
-            errors="replace",
-            newline="\n",
-            line_buffering=True,
-        )
 
     def send(self, kind: str, body: Any) -> None:
         line = _encode([kind, body]).encode() + b"\n"
@@ -86,40 +79,56 @@ class Child:
         try:
             try:
                 incoming = requests()
-                program, skip = _unpickle(next(incoming))
-                self._move_in(cell, program.files)
+                first = next(incoming)
+                self._move_in(cell)
             except Exception as error:
                 self.send("failed", f"{type(error).__name__}: {error}")
             else:
                 # Only this first message is sent before any student code has run.
                 self.send("ready", os.getpid())
-                self.serve(program, skip, incoming)
+                self.serve(chain([first], incoming))
         finally:
             _exit(0)
 
-    def _move_in(self, cell: Cell, files: dict[str, bytes]) -> None:
+    def _move_in(self, cell: Cell) -> None:
         os.chdir(cell.scratch)
         cell.enter()
-        for name, content in files.items():
-            try:
-                os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
-                with open(name, "wb") as file:
-                    file.write(content)
-            except (OSError, ValueError):
-                continue  # code that needs the file will say that it is missing
         faulthandler.enable(self._replies)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGUSR1, self._replies, chain=True)
-        sys.stdout = sys.stderr = self._stream
         gc.enable()
 
-    def serve(self, program: Program, skip: frozenset[int], requests: Iterator[bytes]) -> None:
+    def serve(self, requests: Iterable[bytes]) -> None:
+        """A request is a program with the statements to skip, or a list of calls of the latest."""
+        loaded: Loaded | None = None
+        for request in map(_unpickle, requests):
+            if type(request) is tuple:
+                if loaded:
+                    loaded.unload()
+                program, skip = request
+                loaded = self._load(program, skip)
+            elif loaded:
+                for call in request:
+                    if not self._call(program, loaded, call):
+                        break
+
+    def _load(self, program: Program, skip: frozenset[int]) -> Loaded:
+        for name, content in program.files.items():
+            with contextlib.suppress(OSError, ValueError):  # code that needs it will say so
+                os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+                with open(name, "wb") as file:
+                    file.write(content)
+        self._output = _Output(self.send)
+        sys.stdout = sys.stderr = self._stream = io.TextIOWrapper(
+            self._output,  # type: ignore[type-var]
+            encoding="utf-8",
+            errors="replace",
+            newline="\n",
+            line_buffering=True,
+        )
         loaded = program.load(skip, lambda statement: self.send("statement", statement))
         self._answer("loaded", [list(loaded.notes), list(loaded.global_envs)])
-        for request in requests:
-            for call in _unpickle(request):
-                if not self._call(program, loaded, call):
-                    break
+        return loaded
 
     def _call(self, program: Program, loaded: Loaded, call: Call) -> bool:
         try:

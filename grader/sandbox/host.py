@@ -20,6 +20,7 @@ from .settings import PACKAGE, SandboxError, Settings, clean_environment, librar
 if TYPE_CHECKING:
     from .calls import Runner
     from .program import Program
+    from .sitting import Sitting
 
 __all__ = ["Sandbox", "SandboxError"]
 
@@ -60,19 +61,19 @@ class Sandbox:
         return self._settings.protection
 
     @contextlib.contextmanager
-    def open(self, program: Program) -> Iterator[Runner]:
-        from .runner import ChildRunner
+    def sitting(self) -> Iterator[Sitting]:
+        """For the functions of one submission, and never of two."""
+        from .sitting import Sitting
 
-        texts = [(name, *lines) for name, lines in program.sources.items()]
-        key = hash((*texts, *program.files.items()))
-        if len(self._skipped) > REMEMBERED:
-            self._skipped.clear()
-        runner = ChildRunner(program, self._start_child, self._settings.memory)
-        try:
-            runner.load(self._skipped.setdefault(key, {}))
+        sitting = Sitting(self._start_child, self._settings.memory, self._skipped_in)
+        with contextlib.closing(sitting):
+            yield sitting
+
+    @contextlib.contextmanager
+    def open(self, program: Program) -> Iterator[Runner]:
+        """Loads it in a child of its own."""
+        with self.sitting() as sitting, sitting.open(program) as runner:
             yield runner
-        finally:
-            runner.close()
 
     def close(self) -> None:
         if lane := self._lanes.pop(os.getpid(), None):
@@ -96,6 +97,12 @@ class Sandbox:
         if self._server:
             raise TypeError("A sandbox that forks is shared by forking, and cannot be pickled.")
         return vars(self) | {"_owner": None}
+
+    def _skipped_in(self, program: Program) -> dict[str, str]:
+        texts = [(name, *lines) for name, lines in program.sources.items()]
+        if len(self._skipped) > REMEMBERED:
+            self._skipped.clear()
+        return self._skipped.setdefault(hash((*texts, *program.files.items())), {})
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

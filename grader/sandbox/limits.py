@@ -10,6 +10,7 @@ from pathlib import Path
 
 MB = 2**20
 MEMORY = 1024 * MB
+IDLE_MEMORY = 100 * MB  # a child that holds more is not used for a further function
 FILE_SIZE = 16 * MB
 SCRATCH_SIZE = 64 * MB
 SCRATCH_ENTRIES = 5_000  # beyond the submission's own data files

@@ -90,6 +90,11 @@ class Loaded:
             places = "; ".join(left_out[:_MAX_NOTES]) + more
             self.notes.append(f"Top-level lines not run, as the function needs none: {places}.")
 
+    def unload(self) -> None:
+        for module in self._modules.values():
+            sys.modules.pop(vars(module).get("__name__", ""), None)
+            vars(module).clear()
+
     def cause(self, error: BaseException) -> tuple[str, bool] | None:
         """The earlier failure behind a missing name, and whether it is a failure to compile."""
         if not isinstance(error, NameError | ImportError | AttributeError):

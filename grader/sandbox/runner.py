@@ -2,30 +2,38 @@
 
 from __future__ import annotations
 
+import io
 import pickle
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
+
+import numpy as np
 
 from ..environments.problems import Natural, Scripted
 from . import limits, replies
 from .calls import Call, Fault, Outcome, Rng
 from .faults import Frame, located
 from .processes import Process
+from .program import Program
 from .settings import SandboxError
 from .watch import UNREADABLE, StoppedError, Watch
 
-if TYPE_CHECKING:
-    from .program import Program
+_DATA = frozenset({bool, int, float, np.ndarray, Natural, Rng, Scripted})
 
 
 class ChildRunner:
-    def __init__(self, program: Program, start: Callable[[], Process], memory: int) -> None:
+    def __init__(
+        self, program: Program, start: Callable[[], Process], memory: int, idle: Watch | None
+    ) -> None:
+        """`idle` is a child that is free, and is used before any is started."""
         self.notes: list[str] = []
         self.global_envs: list[str] = []
         self._program = program
         self._start = start
         self._memory = memory
+        self._idle = idle
         self._watch: Watch | None = None
+        self._raised = False
         self._fault: Fault | None = None
         self._statement: int | None = None
 
@@ -71,6 +79,7 @@ class ChildRunner:
                     raise replies.MalformedError
                 outcomes.append(replies.outcome(body, len(call.arguments)))
                 if fault := outcomes[-1].fault:
+                    self._raised = True
                     if fault.kind == "stopped":
                         self._fault = fault
                         watch.end()
@@ -82,15 +91,26 @@ class ChildRunner:
             outcomes.append(Outcome(fault=self._fault))
         return outcomes
 
+    def hand_over(self) -> Watch | None:
+        """Gives up the child, alive, if nothing has gone wrong in it."""
+        watch = self._watch
+        if not watch or self._fault or self._raised or watch.meter.memory() > limits.IDLE_MEMORY:
+            return None
+        self._watch = None
+        return watch
+
     def close(self) -> None:
-        if self._watch:
-            self._watch.end()
+        for watch in filter(None, (self._watch, self._idle)):
+            watch.end()
 
     def _greet(self, skip: frozenset[int]) -> Watch:
         request = pickle.dumps((self._program, skip))
-        entries = sum(name.count("/") + 1 for name in self._program.files)
-        watch = self._watch = Watch(self._start(), self._memory, entries)
+        idle, self._idle = self._idle, None
+        watch = self._watch = idle or Watch(self._start(), self._memory)
+        watch.begin(sum(name.count("/") + 1 for name in self._program.files))
         watch.send(request)
+        if idle:
+            return watch  # student code has run in it, so its word on the sandbox would be no use
         try:
             kind, body = watch.next()
         except (StoppedError, replies.MalformedError):
@@ -103,13 +123,14 @@ class ChildRunner:
     def _follow_loading(self, watch: Watch) -> None:
         n_steps = len(self._program.steps)
         self._statement = None
+        deadline = watch.meter.cpu() + limits.LOAD_SECONDS
         watch.allow(limits.IMPORT_SECONDS)
         kind, body = watch.next()
         # A statement is announced again after each file that it imports, but not without end.
         for _ in range(n_steps + len(self._program.units) + 1):
             if kind != "statement" or replies.integer(body) >= n_steps:
                 break
-            if watch.meter.cpu() > limits.LOAD_SECONDS:
+            if watch.meter.cpu() > deadline:
                 self._statement = None
                 raise StoppedError("The top-level lines of your code take too long to run.")
             self._statement = body
@@ -129,11 +150,18 @@ class ChildRunner:
 
 def _pickle(calls: list[Call]) -> bytes:
     """Code, such as an author's environment, must go by value. Plain pickle is thrice as quick."""
-    import numpy as np
+    if not all(type(argument) in _DATA for call in calls for argument in call.arguments):
+        import cloudpickle
 
-    data = {bool, int, float, np.ndarray, Natural, Rng, Scripted}
-    if all(type(argument) in data for call in calls for argument in call.arguments):
-        return pickle.dumps(calls, pickle.HIGHEST_PROTOCOL)
-    import cloudpickle
+        return cloudpickle.dumps(calls)
+    pickler = pickle.Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = {np.ndarray: _reduce_array}
+    pickler.dump(calls)
+    return file.getvalue()
 
-    return cloudpickle.dumps(calls)
+
+def _reduce_array(array: np.ndarray) -> Any:
+    """numpy's own way takes five times as long for a small table."""
+    if array.dtype != float or not array.size:
+        return array.__reduce__()
+    return np.ndarray, (array.shape, float, bytearray(array.tobytes()))

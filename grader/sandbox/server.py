@@ -150,9 +150,10 @@ def _warm_up() -> None:
 
     child.prepare()
     step = Step(marshal.dumps(compile(_REHEARSAL, "", "exec")), "", [], False, None)
-    program = pickle.dumps(Program("use", "", {"": Unit(["np"], [0])}, [step]))
+    program = pickle.dumps((Program("use", "", {"": Unit(["np"], [0])}, [step]), frozenset()))
     problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])
     request = pickle.dumps([Call((problem, np.ones((2, 1)), Rng()), 0)], pickle.HIGHEST_PROTOCOL)
-    for _ in range(10):  # so often that the interpreter has specialised the code
-        child.Child(sys.stdout.fileno()).serve(pickle.loads(program), frozenset(), iter([request]))
+    # So often that the interpreter has specialised the code. The answers go nowhere.
+    child.Child(sys.stdout.fileno()).serve([program, request] * 10)
+    sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     gc.freeze()

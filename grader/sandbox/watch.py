@@ -21,16 +21,19 @@ class StoppedError(Exception):
 
 
 class Watch:
-    def __init__(self, process: Process, memory: int, given_entries: int) -> None:
-        self.output = ""
-        self.dump = b""  # where the child was when it died, as faulthandler wrote it
+    def __init__(self, process: Process, memory: int) -> None:
         self.meter = limits.Meter(process.pid)
         self._process = process
         self._memory = memory
-        self._given_entries = given_entries
         self._buffer = bytearray()
-        self._printed = 0
         self._code: int | None = None
+
+    def begin(self, given_entries: int) -> None:
+        """Starts on a program, whose data files are so many entries of the scratch folder."""
+        self.output = ""
+        self.dump = b""  # where the child was when it died, as faulthandler wrote it
+        self._given_entries = given_entries
+        self._printed = 0
         self.allow(limits.LOAD_SECONDS)
 
     def allow(self, seconds: float) -> None:

@@ -6,6 +6,7 @@ and makes one. Any other use, and any invalid argument, goes to numpy itself.
 
 from __future__ import annotations
 
+import random
 from bisect import bisect
 from collections.abc import Callable
 from functools import lru_cache
@@ -26,9 +27,16 @@ class QuickGenerator(np.random.Generator):
 
 
 def install() -> None:
-    """Does the same for `np.random.choice`. It changes this process, so it is for a child only."""
-    legacy = np.random
+    """Does the same for `np.random` and `random`. It changes this process, so it is for a child."""
+    legacy, pythons = np.random, random.choices
     vars(legacy)["choice"] = _quicken(legacy.choice, legacy.random_sample, legacy.randint)
+
+    def choices(population: Any, weights: Any = None, **named: Any) -> Any:
+        if type(weights) is np.ndarray and weights.dtype == _FLOAT64 and weights.ndim == 1:
+            weights = weights.tolist()  # Python sums its own floats five times as fast
+        return pythons(population, weights, **named)
+
+    vars(random)["choices"] = choices
 
 
 def _quicken(

@@ -1,3 +1,4 @@
+import random
 import re
 
 import numpy as np
@@ -27,7 +28,10 @@ def test_draws_are_numpys_own(weights, seed):
     assert draws(quick.choice, p) == draws(np.random.default_rng(seed).choice, p)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(np.random, "choice", np.random.choice)
+        patch.setattr(random, "choices", random.choices)
         quick_choice.install()
+        random.seed(seed)
+        assert random.choices(p, p, k=9) == random.Random(seed).choices(p, p, k=9)
         np.random.seed(seed)
         assert draws(np.random.choice, p) == draws(np.random.RandomState(seed).choice, p)
 

@@ -115,7 +115,8 @@ def fill_sheet(
             filled.left_out.append((label, "excused in the sheet"))
             continue
         elif final is None or final.score is None:
-            filled.left_out.append((label, final.reason if final else "no submission matches"))
+            if final or not person.is_test:
+                filled.left_out.append((label, final.reason if final else "no submission matches"))
             continue
         else:
             mark = round(final.score * factor, 2)

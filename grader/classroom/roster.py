@@ -24,6 +24,7 @@ SPLIT_NAME_COLUMNS = ("First name", "Last name", "Surname")
 TIME_COLUMNS = ("Submitted", "Last modified (submission)")
 
 _PARTICIPANT = re.compile(r"\D+(\d+)")  # Moodle's Identifier, in any language
+_HASHED_LOGIN = re.compile(r"[0-9a-f]{40}")
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Person:
     group: str = ""
     submitted: str = ""  # as the sheet spells it
     line: int = 0  # their place among the sheet's rows
+    is_test: bool = False  # Canvas's test student, from whom no work is expected
 
 
 class Work(Protocol):
@@ -71,6 +73,7 @@ def people_in(sheet: Sheet) -> list[Person]:
         raise InputError(f"{sheet.path} needs a column of ids, headed student_id, ID or Username.")
     group, time = sheet.columns("Group", "Group name", "Team")[:1], sheet.columns(*TIME_COLUMNS)[:1]
     people: dict[str, Person] = {}
+    test_line = _test_student(sheet)
     for line, row in enumerate(sheet.rows):
         ids = [id for column in id_columns if (id := one_line(row[column]).lstrip("#"))]
         if not ids:
@@ -81,7 +84,7 @@ def people_in(sheet: Sheet) -> list[Person]:
             one_line(" ".join(row[column] for column in columns))
             for columns in (name_columns, group, time)
         )
-        person = Person(ids, name, team, submitted.strip("-"), line)
+        person = Person(ids, name, team, submitted.strip("-"), line, line == test_line)
         if people.setdefault(ids[0], person).name != name:
             raise InputError(f"{sheet.path}: two students have the id {ids[0]}.")
     if not people:
@@ -129,6 +132,31 @@ def pair(people: Sequence[Person], works: Sequence[Work]) -> dict[int, int]:
 def is_own(person: Person, work: Work) -> bool:
     """Whether work that was paired with the person is in their name, and not their group's."""
     return not person.group or heading_key(person.group) != heading_key(work.name or work.ids[0])
+
+
+def _test_student(sheet: Sheet) -> int | None:
+    """The line of the user that Canvas makes for its Student View.
+
+    It has no SIS id, and its login is a hash. Its name may be translated or be a real student's,
+    and a school may hash every login, so no one sign is enough.
+    """
+    if len(sheet.columns("ID", "Section")) < 2:
+        return None
+
+    def cells(*headings: str) -> list[str]:
+        columns = sheet.columns(*headings)
+        return [" ".join(row[column] for column in columns).strip() for row in sheet.rows]
+
+    logins = cells("SIS Login ID")
+    hashed = [line for line, login in enumerate(logins) if _HASHED_LOGIN.fullmatch(login)]
+    named = [
+        line
+        for line, name in enumerate(cells("Student", *SPLIT_NAME_COLUMNS))
+        if _words(name) == "student test" and (line in hashed or not logins[line])
+    ]
+    last = len(sheet.rows) - 1  # where Canvas puts it
+    found = named or ([last] if hashed == [last] else [])
+    return found[-1] if found and not cells("SIS User ID")[found[-1]] else None
 
 
 def _teams(people: Sequence[Person], works: Sequence[Work]) -> dict[str, list[int]]:

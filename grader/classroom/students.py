@@ -145,6 +145,8 @@ def load_students(book: Gradebook) -> list[Student]:
     students = []
     for index, person in enumerate(people):
         record = records[paired[index]] if index in paired else None
+        if person.is_test and not record:
+            continue
         ids, name = person.ids, person.name
         if record and is_own(person, record):
             ids, name = list(dict.fromkeys([*record.ids, *ids])), name or record.name

@@ -96,7 +96,7 @@ def test_blackboard_and_brightspace_sheets(desk):
 def test_manual_changes_keep_their_history(canvas):
     canvas.run("override", "13", "--score=5", "--comment==sent by mail", "--by=Marker 1")
     canvas.run("override", "12", "--only=square", "--score=2.5")
-    assert canvas.scores() == {"11": "10", "12": "6.5", "13": "5", "99": ""}
+    assert canvas.scores() == {"11": "10", "12": "6.5", "13": "5"}
     assert "=sent by mail" in canvas.read("marks/reports/13.html")
     history = canvas.run("override", "13", "--clear=score")
     assert all(text in history for text in ("Marker 1", "score: 5", "score: cleared", "no mark"))
@@ -110,3 +110,12 @@ def test_manual_changes_keep_their_history(canvas):
     student = canvas.grade()["students"][1]
     assert student["score"] == 6.5
     assert "changed after it was marked by hand" in student["attention"][0]
+
+
+def test_canvas_test_student_is_never_missing_and_its_work_is_marked(canvas):
+    assert list(canvas.table()) == ["11", "12", "13"]
+    assert "Test" not in canvas.run("export", "sheet.csv")
+    canvas.hand_in({"studenttest_99_504_hw.py": canvas.RIGHT})
+    canvas.grade()
+    canvas.run("export", "sheet.csv")
+    assert "Student, Test;99;;S;;10,00;" in canvas.read("marks/upload.csv")

@@ -69,3 +69,30 @@ def test_only_work_in_the_name_of_a_group_is_shared():
     roster = [Person([str(n)], f"Student {n}", f"Lab {n // 2}") for n in range(4)]
     found = works("canvas", ("0", "lab0"), ("2", "student2"))
     assert pair(roster, found) == {0: 0, 1: 0, 2: 1}
+
+
+HASH = "0123456789" + "abcdef" * 5
+
+
+@pytest.mark.parametrize(
+    ("rows", "test_ids"),
+    [
+        (f"One;1;a;one;S\nStudent, Test;9;;{HASH};S", ["9"]),
+        ("One;1;;;S\nStudent, Test;9;;;S", ["9"]),
+        (f"Test Student;9;;{HASH};S\nOne;1;a;one;S", ["9"]),  # sorted again
+        (f"One;1;;one;S\nde prueba, Estudiante;9;;{HASH};S", ["9"]),
+        (f"Student, Test;1;;ts1;S\nStudent, Test;9;;{HASH};S", ["9"]),
+        ("One;1;a;one;S\nStudent, Test;2;b;;S", []),
+        ("One;1;a;one;S\nStudent, Test;2;;ts1;S", []),
+        ("One;1;a;one;S\nTwo;2;;;S", []),
+        (f"One;1;;{HASH[::-1]};S\nTwo;2;;{HASH};S", []),
+        (f"One;1;a;one;S\nTwo;2;b;{HASH};S", []),
+    ],
+)
+def test_canvas_test_student_is_told_from_real_ones(tmp_path, rows, test_ids):
+    found = people(tmp_path, f"Student;ID;SIS User ID;SIS Login ID;Section\n{rows}")
+    assert [person.ids[0] for person in found if person.is_test] == test_ids
+
+
+def test_only_canvas_has_a_test_student(tmp_path):
+    assert not people(tmp_path, "Student,ID\nTest Student,9")[0].is_test

@@ -13,7 +13,7 @@ from ..course import Exercise
 from ..engine.answer_key import AnswerKey
 from ..errors import CourseError
 from ..recorded.answers import NUDGES, Sheet
-from ..recorded.record import FORMAT, INDEX, RIGHT, sheet_name
+from ..recorded.record import FORMAT, INDEX, RIGHT, sealed, sheet_name
 from .archives import zipped
 from .choosing import Choice, Chooser
 from .mistakes import MistakeRecorder
@@ -37,7 +37,8 @@ def record(exercise: Exercise) -> bytes:
     finally:
         gc.enable()
     compact = json.JSONEncoder(separators=(",", ":")).encode
-    return zipped({name: compact(sheet).encode() for name, sheet in sheets.items()})
+    files = {name: compact(sheet).encode() for name, sheet in sheets.items()}
+    return sealed(exercise.name, zipped(files))
 
 
 def _sheets(exercise: Exercise) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import io
 import json
 import zipfile
 import zlib
@@ -20,14 +21,16 @@ from .picks import Pick, RecordedScenario
 FORMAT = 1
 INDEX = "index.json"
 RIGHT = "right"
+SEAL_BYTES = 8
 
 
 class Record:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._sheets: dict[str, Sheet] = {}
+        self._archive = self._open()
         index = self._read(INDEX)
-        if not isinstance(index, dict) or index.get("format") != FORMAT:
+        if index.get("format") != FORMAT:
             raise self._unreadable(f"this version of grade reads format {FORMAT}")
         self._picks: dict[str, list[Any]] = index["picks"]  # by scenario
         self._readings: dict[str, list[str]] = index["readings"]  # solutions, by sign
@@ -70,15 +73,27 @@ class Record:
             self._sheets[name] = self._read(name)
         return self._sheets[name]
 
-    def _read(self, name: str) -> Any:
+    def _open(self) -> zipfile.ZipFile:
+        """Damage must show now: later, a mistake's unreadable sheet would pass for its crash."""
         try:
-            with zipfile.ZipFile(self._path) as archive:
-                return json.loads(archive.read(name))
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise self._unreadable(str(error)) from error
+            content = self._path.read_bytes()
+        except OSError as error:
+            raise self._unreadable(str(error.strerror)) from error
+        if content != sealed(self._path.stem, content[:-SEAL_BYTES]):
+            raise self._unreadable("it is damaged, or has changed since its release")
+        return zipfile.ZipFile(io.BytesIO(content))
+
+    def _read(self, name: str) -> Any:
+        return json.loads(self._archive.read(name))
 
     def _unreadable(self, cause: str) -> CourseError:
         return CourseError(f"{self._path} cannot be read ({cause}). Install the kit again.")
+
+
+def sealed(exercise: str, archive: bytes) -> bytes:
+    """The zip, with a checksum of itself and of its exercise as its comment."""
+    body = archive[:-2] + SEAL_BYTES.to_bytes(2, "little")  # a zip ends with its comment's length
+    return body + b"%08x" % zlib.crc32(body, zlib.crc32(exercise.encode()))
 
 
 def sheet_name(label: str, nudge: int) -> str:

@@ -1,4 +1,3 @@
-import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -7,7 +6,9 @@ import pytest
 
 from grader.course import Course
 from grader.engine import grade_exercise, grade_submission
+from grader.errors import CourseError
 from grader.kit.archives import zipped
+from grader.recorded.record import Record, sealed
 from grader.submission import Submission, read_files
 
 RIGHT = Path(__file__).parent.parent / "solutions" / "right"
@@ -87,17 +88,31 @@ def test_cases_that_no_longer_match_are_the_graders_error(spoiled):
     assert "do not match" in result.checks[0].message
 
 
-@pytest.mark.parametrize("damage", ["newer", "cut short", "missing"])
+@pytest.mark.parametrize("damage", ["newer", "cut short", "missing", "edited", "another's"])
 def test_answers_that_cannot_be_read_are_the_graders_error(spoiled, damage):
     def spoil(root):
         path = root / "recorded-answers" / "discounted_returns.zip"
         with zipfile.ZipFile(path) as archive:
-            index = json.loads(archive.read("index.json")) | {"format": 2}
-        newer = zipped({"index.json": json.dumps(index).encode()})
-        path.write_bytes(newer if damage == "newer" else path.read_bytes()[:100])
-        if damage == "missing":
-            path.unlink()
+            files = {name: archive.read(name) for name in archive.namelist()}
+        damaged = {
+            "newer": sealed(path.stem, zipped(files | {"index.json": b'{"format": 2}'})),
+            "cut short": path.read_bytes()[:100],
+            "edited": zipped(files | {"right+0.json": files["right+0.json"].replace(b"1", b"2")}),
+            "another's": path.with_stem("n_step_return").read_bytes(),
+        }
+        path.unlink()
+        if damage in damaged:
+            path.write_bytes(damaged[damage])
 
     result = spoiled(spoil)
     assert result.status == "error"
     assert "Install the kit again" in result.checks[0].message
+
+
+def test_damage_anywhere_in_the_answers_shows_when_they_are_opened(kit, tmp_path):
+    path = tmp_path / "incremental_mean.zip"
+    content = (kit.root / "recorded-answers" / path.name).read_bytes()
+    for place in range(len(content)):
+        path.write_bytes(content[:place] + bytes([content[place] ^ 4]) + content[place + 1 :])
+        with pytest.raises(CourseError, match="damaged"):
+            Record(path)

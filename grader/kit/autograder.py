@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import system
-from ..course import Exercise, load_course
+from ..course import Course, Exercise, load_course
+from ..course.settings import refuse_unknown, require
 from ..disk import read_versioned, write_whole
-from ..errors import UngradableError
+from ..errors import CourseError, UngradableError
 from ..reports.text import points, printable
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox, SandboxError
@@ -75,8 +76,11 @@ def main(root: Path) -> None:
         sheet.write()
     except UngradableError as error:
         sheet.write(f"Your submission could not be read: {error} Please submit again.")
+    except (CourseError, SandboxError) as error:
+        print(f"Error: {error}")  # for staff, like the traceback: it may name the course's files
+        sheet.write(OUR_FAULT)
     except Exception:
-        traceback.print_exc()  # for staff: it may name the course's files
+        traceback.print_exc()
         sheet.write(OUR_FAULT)
     print(f"Seed: {sheet.seed}", *sheet.for_staff.get("flags", ()), sep="\n")
 
@@ -86,9 +90,8 @@ def _grade(root: Path, sheet: Sheet) -> None:
     from ..submission import Submission, read_files
 
     source, handed_in = root / "source", root / "submission"
-    settings = read_versioned(source / "autograder.json", FORMAT)
     course = load_course(source / "course")
-    sheet.exercises = [e for name in settings["assignments"] for e in course.select(name)]
+    sheet.exercises, unconfined = read_choices(source / "autograder.json", course)
     sheet.write(STOPPED)
     submission = Submission(read_files([handed_in]), course.modules)
 
@@ -97,7 +100,7 @@ def _grade(root: Path, sheet: Sheet) -> None:
         sheet.write(STOPPED)
 
     with Sandbox([source, handed_in, root / "results"]) as sandbox:
-        if sandbox.protection is None and not settings["unconfined"]:
+        if sandbox.protection is None and not unconfined:
             raise SandboxError(
                 "This machine cannot confine student code, which could then forge its mark. "
                 "To accept that, release with --unconfined."
@@ -105,6 +108,20 @@ def _grade(root: Path, sheet: Sheet) -> None:
         sheet.for_staff["protection"] = sandbox.protection
         result = grade_submission(sheet.exercises, submission, sandbox, sheet.seed, 1, keep)
     sheet.notes, sheet.for_staff["flags"] = result.notes, result.flags
+
+
+def read_choices(path: Path, course: Course) -> tuple[list[Exercise], bool]:
+    """The exercises to grade, and whether they may run unconfined."""
+    try:
+        settings = read_versioned(path, FORMAT)
+    except (OSError, ValueError) as error:
+        raise CourseError(f"{path} cannot be read ({error}). Release it again.") from error
+    names = require(settings, "assignments", list, path)
+    refuse_unknown(names, [each.name for each in course.assignments], f"{path}: assignments")
+    exercises = [each for each in course.select() if each.assignment.name in names]
+    if not exercises:
+        raise CourseError(f"{path}: assignments: there is nothing to grade")
+    return exercises, require(settings, "unconfined", bool, path)
 
 
 def _test(exercise: Exercise, results: Mapping[str, ExerciseResult]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from ..errors import InputError
 
 FORMAT = 1
 MANIFEST = ".release.json"
+_DIGEST = re.compile("[0-9a-f]{64}")
 
 
 def write_release(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -43,6 +45,10 @@ def refuse_changed(folder: Path) -> dict[str, list[str]]:
     try:
         manifest = read_versioned(path, FORMAT)
         earlier = {name: list(digests) for name, digests in manifest["files"].items()}
+        if any("\0" in name for name in earlier):
+            raise ValueError("it lists an impossible name")
+        if not all(_DIGEST.fullmatch(digest) for each in earlier.values() for digest in each):
+            raise ValueError("a checksum in it is damaged")
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{path} cannot be read ({error}). Release to a new folder.") from error
     for name, digests in earlier.items():

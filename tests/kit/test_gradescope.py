@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from grader.kit import autograder
 from grader.sandbox.settings import library_path
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -112,3 +113,25 @@ def test_our_own_fault_is_never_a_silent_zero(submit, image, lost):
         assert "no fault of your work" in submit({"returns.py": RIGHT.read_text("utf-8")})["output"]
     finally:
         (image / "aside").rename(image / lost)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"format": 2},
+        {"assignments": []},
+        {"assignments": [""]},
+        {"assignments": [None]},
+        {"assignments": "01-returns"},
+        {"unconfined": "false"},
+    ],
+)
+def test_damaged_settings_give_no_mark_and_are_named_in_the_log(released, tmp_path, capsys, damage):
+    with zipfile.ZipFile(released / "gradescope.zip") as archive:
+        archive.extractall(tmp_path / "source")
+    path = tmp_path / "source" / "autograder.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | damage), encoding="utf-8")
+    autograder.main(tmp_path)
+    assert "NOT A MARK" in (tmp_path / "results" / "results.json").read_text(encoding="utf-8")
+    log = capsys.readouterr()
+    assert log.out.startswith(f"Error: {path}") and not log.err

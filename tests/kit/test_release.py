@@ -9,6 +9,8 @@ import pytest
 
 from grader.course import load_course
 from grader.engine import grade_submission
+from grader.errors import InputError
+from grader.kit.destination import write_release
 from grader.sandbox.settings import library_path
 from grader.submission import Submission
 
@@ -127,3 +129,12 @@ def test_in_an_authors_own_environment_the_kit_compares_what_it_can_and_names_th
     assert right.passed
     assert 'td0: only the marking can judge "action choice"' in right.notes[-1]
     assert grade(("gamma * ", "")).exercises[0].checks[0].status == "failed"
+
+
+@pytest.mark.parametrize("files", [[], {"a": "b"}, {"a": [7]}, {"a": ["é"]}, {"a\0": []}])
+def test_a_damaged_manifest_is_blamed_and_not_the_files_that_it_lists(tmp_path, files):
+    write_release(tmp_path, {"a": b"old"})
+    (tmp_path / ".release.json").write_text(json.dumps({"format": 1, "files": files}), "utf-8")
+    with pytest.raises(InputError, match="release.json cannot be read"):
+        write_release(tmp_path, {"a": b"new"})
+    assert (tmp_path / "a").read_bytes() == b"old"

@@ -23,6 +23,7 @@ def names_in(assignment):
     return runpy.run_path(str(COURSE.assignment(assignment).folder / "experiments.py"))
 
 
+@pytest.mark.filterwarnings("error::UserWarning")  # such as that the layout has failed
 @pytest.mark.parametrize("name", read_experiments(COURSE))
 def test_runs_and_draws_with_the_reference(name):
     experiment, source = read_experiments(COURSE)[name]

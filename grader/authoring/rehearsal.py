@@ -124,7 +124,7 @@ def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
     truth = np.asarray(check.truth(check.case), dtype=float)
     if not np.isfinite(truth).all():
         raise CourseError("truth: it must return finite numbers")
-    shape = truth.shape or (check.case.get("n_episodes"),)
+    shape = truth.shape or (check.case.get("n_episodes", 0),)
     try:
         check.estimate(to_array(part_of(run.outcome.value, check.part), shape), truth)
     except FormError as error:

@@ -29,3 +29,8 @@ def test_formulas_hold_nothing_that_markdown_would_take_for_its_own(assignment):
     for formula in map("".join, formulas):
         assert not re.search(r"\\\W|[*<>|]", formula), formula
         assert formula.count("{") == formula.count("}"), formula
+        # GitHub reads Markdown first, where these are a link and emphasis, and bans this macro.
+        assert not re.search(r"\]\(|\W_.*_\W|\\operatorname", formula), formula
+    for inline in re.finditer(r"(?<!\$)\$[^$\n]+\$", lesson):
+        before, after = lesson[inline.start() - 1], lesson[inline.end()]
+        assert before in " \n(" and not after.isalnum(), inline[0]

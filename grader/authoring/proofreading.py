@@ -34,8 +34,7 @@ def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> 
 
 def missing_texts(exercises: Sequence[Exercise]) -> list[str]:
     """A line for each lesson or file of hints that students would go without."""
-    folders = dict.fromkeys(exercise.assignment.folder for exercise in exercises)
-    paths = [folder / name for folder in folders for name in READ_BY_STUDENTS]
+    paths = [each.folder / name for each in assignments_of(exercises) for name in READ_BY_STUDENTS]
     return [f"{path} is missing, so students get none." for path in paths if not path.exists()]
 
 

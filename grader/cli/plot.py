@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ..errors import InputError
+from ..errors import InputError, suggestion
 from . import options
 
 STALLED = (
@@ -37,7 +37,7 @@ def plot(
     goes to ./plots, or to --out.
     """
     from ..course import find_course
-    from ..errors import suggestion
+    from ..disk import write_whole
     from ..plots.catalog import read_experiments
     from ..plots.functions import reference_functions, student_functions
     from ..plots.running import run_experiment
@@ -68,7 +68,10 @@ def plot(
         functions = student_functions(course, experiment.needs, path)
     seed = options.seed_or_fresh(seed)
     file = (out or Path("plots")) / f"{name}{'-reference' * reference}.png"
-    _save(file)  # a folder that cannot be made is better found before the runs
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)  # better found before the runs
+    except OSError as error:
+        raise InputError(f"{file} cannot be written: {error.strerror}.") from error
 
     length = len(experiment.settings) * experiment.repeats
     with options.progress(length, name) as advance:
@@ -84,14 +87,5 @@ def plot(
 
     from ..plots.drawing import draw
 
-    _save(file, draw(experiment, results, source))
+    write_whole(file, draw(experiment, results, source))
     click.echo(f"Wrote {click.format_filename(file)} (seed {seed}).")
-
-
-def _save(file: Path, picture: bytes | None = None) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        if picture:
-            file.write_bytes(picture)
-    except OSError as error:
-        raise InputError(f"{file} cannot be written: {error.strerror}.") from error

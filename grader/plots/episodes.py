@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, TypeVar
 
 import gymnasium as gym
 
 from ..errors import InputError
+
+Kept = TypeVar("Kept")
+
+
+def one_for_each_episode(records: Collection[Kept], count: int, player: str) -> list[Kept]:
+    if len(records) != count:
+        raise InputError(f"{player} finished {len(records)} episodes of {count}.")
+    return list(records)
 
 
 class Recorded(gym.Wrapper):
@@ -30,6 +39,4 @@ class Recorded(gym.Wrapper):
 
     def episodes(self, name: str, count: int) -> list[list[int]]:
         """The actions of the `count` episodes that the exercise `name` was asked to play."""
-        if len(self._finished) != count:
-            raise InputError(f"{name} finished {len(self._finished)} episodes of {count}.")
-        return self._finished
+        return one_for_each_episode(self._finished, count, name)

@@ -12,8 +12,8 @@ import numpy as np
 
 from ..environments.env import TableEnv
 from ..environments.table import Table
-from ..errors import InputError
 from ..seeds import derive
+from .episodes import one_for_each_episode
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,9 +77,7 @@ class Run:
 
     def finished(self, records: Collection[float], n_episodes: int) -> list[float]:
         """A record of each episode, such as `RecordEpisodeStatistics` keeps, if none is missing."""
-        if len(records) != n_episodes:
-            raise InputError(f"Your code finished {len(records)} episodes of {n_episodes}.")
-        return list(records)
+        return one_for_each_episode(records, n_episodes, "Your code")
 
     def _next_seed(self) -> int:
         return self._seeds.getrandbits(32)

@@ -9,7 +9,7 @@ from pathlib import Path
 from ..course import Assignment, Exercise
 from ..course.finding import WORKSPACE_RECORD
 from ..course.settings import FORMAT, read_settings, refuse_unknown, require
-from ..disk import read_versioned
+from ..disk import read_versioned, write_whole
 from ..errors import CourseError
 
 MEMORY = WORKSPACE_RECORD.with_name("hints.json")
@@ -36,9 +36,7 @@ def next_hints(exercise: Exercise, workspace: Path, how_to_ask: str) -> list[str
     given = _recall(workspace)
     count = given[exercise.name] = min(given.get(exercise.name, 0) + 1, len(hints))
     with contextlib.suppress(OSError):  # a read-only folder must not keep a hint back
-        (workspace / MEMORY).parent.mkdir(exist_ok=True)
-        text = json.dumps({"format": FORMAT, "given": given})
-        (workspace / MEMORY).write_text(text, encoding="utf-8")
+        write_whole(workspace / MEMORY, json.dumps({"format": FORMAT, "given": given}).encode())
     shown = [f"Hint {n} of {len(hints)}: {hint}" for n, hint in enumerate(hints[:count], 1)]
     if count < len(hints):
         return [*shown, f"Try that first. For the next hint, run `{how_to_ask}` again."]

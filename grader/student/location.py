@@ -9,6 +9,7 @@ from pathlib import Path
 from ..course import Course, Exercise
 from ..course.finding import WORKSPACE_RECORD, builtin_root
 from ..course.settings import FORMAT, read_settings, require
+from ..disk import write_whole
 from ..errors import InputError
 
 OWN_FOLDERS = ("exercises", "lessons", "notebooks")
@@ -47,8 +48,7 @@ def record(root: Path, course: Course, assignments: Sequence[str] | None) -> Non
     if assignments is not None and before is not None:
         fields["assignments"] = sorted({*before, *assignments})
     lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items()]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(lines), encoding="utf-8")
+    write_whole(path, "".join(lines).encode())
 
 
 def _recorded_assignments(root: Path) -> list[str] | None:

@@ -77,4 +77,4 @@ def double_q_learning(
 def any_best(q_values: np.ndarray, rng: np.random.Generator) -> int:
     """Return one of the actions with the highest value."""
     highest = max(q_values)
-    return rng.choice([a for a, value in enumerate(q_values) if value == highest])
+    return int(rng.choice([a for a, value in enumerate(q_values) if value == highest]))

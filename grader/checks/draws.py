@@ -41,7 +41,7 @@ class Draws:
     def chances(self) -> list[list[float]]:
         """Those of each spread."""
         return [
-            memoryview(s).cast("d").tolist() if isinstance(s, bytes) else [1 / s] * s
+            [*memoryview(s).cast("d")] if isinstance(s, bytes) else [1 / s] * s
             for s in self.spreads
         ]
 

@@ -25,7 +25,8 @@ def malformed(trial: Trial, run: Run, error: FormError) -> Finding:
 
 def float32_error(case: Case, expected: np.ndarray) -> Any:
     """What rounding could do to a sum over the longest input."""
-    inputs = [np.abs(v) for v in case.values() if isinstance(v, float | list | np.ndarray)]
+    numeric = [v for v in case.values() if isinstance(v, float | list | np.ndarray)]
+    inputs: list[Any] = [np.abs(v) for v in numeric]
     steps = max((len(values) for values in inputs if values.ndim), default=1)
     largest = max((values.max(initial=0) for values in inputs), default=0)
     return rounding(steps) * (np.abs(expected) + largest)

@@ -84,7 +84,7 @@ def differences(
     entries = [
         (entry_name(names[min(part, len(names) - 1)], index), mine[index], expected[part][index])
         for part, mine in enumerate(actual)
-        for index in map(tuple, np.argwhere(wrong[part]))
+        for index in map(tuple, np.argwhere(wrong[part]).tolist())
     ]
     rows = [["", "yours", "expected"]]
     for name, mine, right in entries[:MAX_SHOWN_ENTRIES]:

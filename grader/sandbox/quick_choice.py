@@ -40,7 +40,7 @@ def install() -> None:
 
 
 def _quicken(
-    numpys: Callable[..., Any], uniform: Callable[[], float], below: Callable[[int], Any]
+    numpys: Callable[..., Any], uniform: Callable[[], float], below: Callable[..., Any]
 ) -> Callable[..., Any]:
     def choice(
         a: Any, size: Any = None, replace: bool = True, p: Any = None, *more: Any, **named: Any

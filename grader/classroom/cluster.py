@@ -24,11 +24,7 @@ from .selection import Selection
 
 WORKER_WAIT_SECONDS = 60
 QUEUED_PER_WORKER = 4
-COURSE_FILES = (
-    "course.toml",
-    *(f"reference/**/*.{kind}" for kind in ("py", "toml")),
-    *(f"assignments/*/*.{kind}" for kind in ("py", "toml", "json")),
-)
+SETTINGS = ("course.toml", "reference/**/*.py", "reference/**/*.toml", "assignments/*/*.toml")
 
 
 class Site(WorkerPlugin):
@@ -36,7 +32,7 @@ class Site(WorkerPlugin):
 
     def __init__(self, selection: Selection, unconfined: bool) -> None:
         self.name = f"grade-{uuid.uuid4().hex}"
-        self.files = _course_files(selection.course.root)
+        self.files = _course_files(selection.course)
         self.fingerprints = selection.fingerprints
         self.unconfined = unconfined
 
@@ -137,7 +133,8 @@ def _grade(site: str, job: Job) -> Outcome:
     return plugin.grade(job, worker)
 
 
-def _course_files(root: Path) -> dict[str, bytes]:
+def _course_files(course: Course) -> dict[str, bytes]:
     """What grading reads. Marks and downloads that are kept in the course's folder stay at home."""
-    paths = (path for pattern in COURSE_FILES for path in root.glob(pattern))
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+    paths = [path for pattern in SETTINGS for path in course.root.glob(pattern)]
+    paths += [path for assignment in course.assignments for path in assignment.marking_files()]
+    return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}

@@ -15,9 +15,7 @@ JUDGING_FOLDERS = ("checks", "course", "engine", "environments", "sandbox", "sub
 
 def fingerprint(exercise: Exercise) -> str:
     """Changes when anything does that could change the exercise's marks or messages."""
-    course, folder = exercise.course, exercise.assignment.folder
-    code = sorted(path for path in folder.glob("*.py") if path.name != "experiments.py")
-    own = _digest([*code, *folder.glob("bands.json")])
+    course, own = exercise.course, _digest(exercise.assignment.marking_files())
     parts = (_shared_digest(course), own, course.reference.source(exercise.name), exercise.points)
     return hashlib.sha256(repr((*parts, len(course.exercises))).encode()).hexdigest()
 

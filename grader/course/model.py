@@ -118,6 +118,17 @@ class Assignment:
             validate(checks, f"{path}: CHECKS: {exercise.name}")
         return table
 
+    def marking_files(self) -> list[Path]:
+        """The checks, and the data beside them whose name or ending is in one of their strings."""
+        sources = [path for path in self.folder.glob("*.py") if path.name != "experiments.py"]
+        code = "\n".join(path.read_text("utf-8", "replace") for path in sources)
+        found = {*sources, *self.folder.glob("bands.json")}
+        for path in self.folder.iterdir():
+            name, ending = re.escape(path.name), re.escape(path.suffix or path.name)
+            if re.search(rf"(['\"]|import |from ){name}\b|{ending}['\"]", code):
+                found.update(visible_files(path) if path.is_dir() else [path])
+        return sorted(found)
+
     def lesson(self) -> str:
         path = self.folder / "lesson.md"
         if not path.exists():

@@ -4,6 +4,7 @@ import sqlite3
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -85,7 +86,7 @@ def test_an_appeal_repeats_the_very_same_grading(desk):
 def test_a_fault_of_the_grader_is_no_zero_and_is_retried(desk, monkeypatch):
     desk.hand_in({"s1.py": desk.RIGHT})
     with monkeypatch.context() as patch:
-        patch.setattr(Sandbox, "open", None)
+        patch.setattr(Sandbox, "_start_child", None)
         desk.grade(code=3)
     assert (desk.table()["s1"]["status"], desk.scores()) == ("error", {"s1": ""})
     desk.grade()
@@ -160,3 +161,20 @@ def test_a_gradebook_of_another_format_is_left_alone(desk):
     assert "format 99" in desk.run("export", code=2)
     desk.write("marks/gradebook.sqlite", json.dumps(list(range(99))))
     assert "not a gradebook" in desk.run("export", code=2)
+
+
+@pytest.mark.parametrize("data", ["cases.csv", "tables/small/cases.csv"])
+def test_a_change_of_the_checks_data_regrades_and_one_of_the_lesson_does_not(desk, data):
+    [checks] = Path().glob("assignments/*/checks.py")
+    table = checks.parent / data
+    table.parent.mkdir(parents=True, exist_ok=True)
+    table.write_text("1")
+    checks.write_text(f"{checks.read_text()}\nDATA = {data!r}\n")
+    desk.hand_in({"s1.py": desk.RIGHT})
+    desk.grade()
+    (checks.parent / "lesson.md").write_text("# Reworded")
+    (checks.parent / "notes").mkdir()
+    (checks.parent / "notes" / "todo.txt").write_text("more cases")
+    assert desk.grade()["graded_now"] == 0
+    table.write_text("2")
+    assert desk.grade()["graded_now"] == 1

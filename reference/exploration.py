@@ -11,8 +11,11 @@ def epsilon_greedy_probabilities(q_values: np.ndarray, epsilon: float) -> np.nda
     share to one of them or split it among them.
     """
     n_actions = len(q_values)
-    best = q_values == max(q_values)
-    return epsilon / n_actions + best * ((1 - epsilon) / np.count_nonzero(best))
+    values = q_values.tolist()  # a list of so few is quicker than an array
+    highest = max(values)
+    best = [value == highest for value in values]
+    share = (1 - epsilon) / sum(best)
+    return np.array([epsilon / n_actions + share * best[a] for a in range(n_actions)])
 
 
 def epsilon_greedy_action(q_values: np.ndarray, epsilon: float, rng: np.random.Generator) -> int:

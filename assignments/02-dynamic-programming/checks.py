@@ -68,13 +68,13 @@ def slow_models(rng):
     yield slow_model(rng, (3, 4))
 
 
-def with_clear_optimum(rng, case, best=None, unit=1.0):
+def with_clear_optimum(rng, case, best=None, unit=1.0, regrets=(0.2, 0.3, 4, 9)):
     """Set the rewards so that every action is optimal or clearly worse.
 
     Rounding then decides nothing, and the book's policy iteration cannot cycle.
     """
     n_states, n_actions = case["R"].shape
-    regret = np.array([[rng.choice((0.2, 0.3, 4, 9)) for _ in row] for row in case["R"]])
+    regret = np.array([[rng.choice(regrets) for _ in row] for row in case["R"]])
     regret[range(n_states), best or [rng.randrange(n_actions) for _ in regret]] = 0
     onward = np.inner(case["P"], case["V"] * case["gamma"])
     rewards = np.round(case["V"][:, None] - regret * unit - onward, 2 - round(np.log10(unit)))
@@ -92,8 +92,10 @@ def usual_plans(rng):
 
 
 def fine_plans(rng):
-    case = model(rng, 3, 2, 0.8, 0.2, (3, 9))
-    yield with_clear_optimum(rng, case | {"V": case["V"] / 1000, "tol": 1e-8}, unit=0.001)
+    # No likely first policy is the best, and every gain is too small for a fixed margin to see.
+    case = model(rng, 8, 2, 0.8, 0.2, (3, 9))
+    case |= {"V": case["V"] / 1000, "tol": 1e-8}
+    yield with_clear_optimum(rng, case, rng.sample([0, 1] * 4, 8), 0.001, regrets=(0.2, 0.3))
     yield with_clear_optimum(rng, with_a_quick_state(rng))
     yield with_clear_optimum(rng, with_one_slow_state(rng))
 

@@ -58,7 +58,7 @@ def test_a_known_mistake_gets_the_full_graders_verdict(course, kit, sandbox, mis
 
 
 def test_an_action_off_the_recorded_tree_fails_the_action_choice_alone(course, kit, sandbox):
-    worst = ("best = q_values == max(q_values)", "best = q_values == min(q_values)")
+    worst = ("highest = max(values)", "highest = min(values)")
     result = graded(kit, "sarsa", course.reference.source("sarsa", [worst]), sandbox)
     checks = {check.name: check for check in result.checks}
     assert checks["update rule"].status == "passed"

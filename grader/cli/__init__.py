@@ -77,7 +77,7 @@ def main() -> None:
     """Check and grade exercises in model-free reinforcement learning."""
     os.environ.update(ONE_THREAD)
     # Imports make most of the objects that a short command ever has, and none of them is garbage.
-    gc.set_threshold(50_000)
+    gc.set_threshold(120_000)
     atexit.register(gc.freeze)  # nor is any worth collecting on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -33,7 +33,7 @@ class ChildRunner:
         self._memory = memory
         self._idle = idle
         self._watch: Watch | None = None
-        self._raised = False
+        self._raised = self._handed_over = False
         self._fault: Fault | None = None
         self._statement: int | None = None
 
@@ -96,11 +96,11 @@ class ChildRunner:
         watch = self._watch
         if not watch or self._fault or self._raised or watch.meter.memory() > limits.IDLE_MEMORY:
             return None
-        self._watch = None
+        self._handed_over = True
         return watch
 
     def close(self) -> None:
-        for watch in filter(None, (self._watch, self._idle)):
+        for watch in filter(None, (self._idle, None if self._handed_over else self._watch)):
             watch.end()
 
     def _greet(self, skip: frozenset[int]) -> Watch:

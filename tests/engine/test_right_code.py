@@ -71,3 +71,19 @@ def test_the_same_seed_gives_the_same_result_on_any_number_of_cores(course, edit
 def test_a_fault_of_the_graders_is_not_a_zero(course, grade, monkeypatch):
     monkeypatch.setattr("grader.checks.tape.Tape.__init__", lambda *_: 1 / 0)
     assert grade("td0", course.reference.source("td0")).status == "error"
+
+
+COPIES = {
+    "learns in a copy": "    env = copy.deepcopy(env)\n",
+    "tries a copy out first": (
+        "    trial = copy.deepcopy(env)\n    trial.reset()\n    trial.step(0)\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("lines", COPIES.values(), ids=COPIES)
+def test_a_deep_copy_of_env_is_an_environment_of_its_own(grade, edited, lines):
+    source = edited("q_learning", "    Q = np.zeros(", f"    import copy\n{lines}    Q = np.zeros(")
+    explores = "env.action_space.sample() if rng.random() < epsilon else Q[state].argmax()"
+    source = source.replace("= epsilon_greedy_action(Q[state], epsilon, rng)", f"= {explores}")
+    assert grade("q_learning", source).status == "passed"

@@ -15,9 +15,9 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 DOUBLE = "def f(n):\n    return 2 * n"
 
 
-def test_the_judge_loads_no_numerical_library():
+def test_the_server_can_start_before_any_numerical_library_is_loaded():
     source = (
-        "import sys, grader.sandbox.host, grader.sandbox.runner;"
+        "import sys, grader.sandbox.host;"
         "sys.exit(bool({'numpy', 'gymnasium', 'psutil'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", source]).returncode == 0

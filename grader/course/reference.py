@@ -13,6 +13,7 @@ from types import CodeType
 from typing import Any
 
 from ..errors import CourseError
+from .rounds import bounded, count_rounds
 
 Edits = Sequence[tuple[str, str]]  # old text, new text
 
@@ -79,16 +80,21 @@ class Reference:
         """The whole reference, as if it were handed in."""
         return {module.path.name: module.path.read_bytes() for module in self.modules.values()}
 
-    def function(self, name: str, edits: Edits = ()) -> Callable[..., Any]:
+    def function(
+        self, name: str, edits: Edits = (), *, may_hang: bool = False
+    ) -> Callable[..., Any]:
         """Only what the function uses is run, so an import that serves annotations is free."""
-        key = (name, *edits)
+        key = (name, may_hang, *edits)
         if key not in self._compiled:
-            parts = self.parts(name, edits).items()
-            self._compiled[key] = [_compile(text, d.module.path, d.line) for d, text in parts]
+            self._compiled[key] = [
+                _compile(text, part.module.path, part.line, may_hang and "while" in text)
+                for part, text in self.parts(name, edits).items()
+            ]
         namespace: dict[str, Any] = {"__name__": __name__}
+        stoppable = bounded(namespace, name) if may_hang else None
         for code in self._compiled[key]:
             exec(code, namespace)
-        return namespace[name]
+        return stoppable or namespace[name]
 
     def source(self, name: str, edits: Edits = ()) -> str:
         """The function and all that it uses, as one file that could be handed in."""
@@ -112,7 +118,7 @@ class Reference:
                 if old in text:
                     unused.discard(old)
                     text = text.replace(old, new)
-            for used in _used_names(_compile(text, definition.module.path, definition.line)):
+            for used in _used_names(_compile(text, definition.module.path, definition.line, False)):
                 if found := self._resolve(used, definition.module):
                     visit(used, found)
             parts[definition] = text
@@ -142,9 +148,11 @@ def _bound_names(node: ast.stmt) -> Iterator[str]:
 
 
 @cache
-def _compile(text: str, path: Path, line: int) -> CodeType:
+def _compile(text: str, path: Path, line: int, counting: bool) -> CodeType:
+    source = "\n" * (line - 1) + text
     flags = __future__.annotations.compiler_flag
-    return compile("\n" * (line - 1) + text, str(path), "exec", flags, dont_inherit=True)
+    code = count_rounds(ast.parse(source, str(path))) if counting else source
+    return compile(code, str(path), "exec", flags, dont_inherit=True)
 
 
 def _used_names(code: CodeType) -> Iterator[str]:

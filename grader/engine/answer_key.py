@@ -40,7 +40,7 @@ class AnswerKey:
             for edits in mistake.edits_for(name) if mistake.shows_in == sign else ():
                 for reading in readings:
                     try:
-                        function = self._reference.function(name, [*reading, *edits])
+                        function = self._reference.function(name, [*reading, *edits], may_hang=True)
                     except (EditError, SyntaxError):
                         continue  # the reading has rewritten what the mistake would change
                     yield mistake.name, LiveSolution(function, MAX_SEQUENCES_OF_A_MISTAKE)

@@ -178,3 +178,16 @@ def test_a_change_of_the_checks_data_regrades_and_one_of_the_lesson_does_not(des
     assert desk.grade()["graded_now"] == 0
     table.write_text("2")
     assert desk.grade()["graded_now"] == 1
+
+
+def test_a_known_mistake_that_never_ends_does_not_hang_the_judge(desk):
+    forms = {"spins": "while True:\\n        pass", "cubes": "return x**3"}
+    tables = [
+        f'[{name}]\nexplanation = "It {name}."\n[[{name}.forms]]\nexercises = ["square"]\n'
+        f'edits = [["return x * x", "{new}"]]\n'
+        for name, new in forms.items()
+    ]
+    desk.write("reference/mistakes/sums.toml", "\n".join(["format = 1", *tables]))
+    desk.hand_in({"s1.py": desk.HALF})
+    assert desk.grade()["students"][0]["score"] == 4
+    assert "It cubes." in next(Path("marks").rglob("s1*.html")).read_text(encoding="utf-8")

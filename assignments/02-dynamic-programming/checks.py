@@ -53,6 +53,11 @@ def with_one_slow_state(rng):
     return case | {"tol": 1e-3}
 
 
+def large_values(rng, values):
+    """`tol` is a millionth of the value, so a rule that is relative to the value stops early."""
+    return model(rng, 1, 2, 0.9, 0.0, values) | {"tol": 1e-3}
+
+
 def slow_model(rng, values):
     """The first state needs 1,400 sweeps, in place or not, long after the last has settled."""
     P = np.array([[[1.0, 0.0]] * 2, [[0.0, 0.5]] * 2])
@@ -65,6 +70,7 @@ def slow_models(rng):
     yield case | {"R": case["R"] / 1000, "tol": 1e-8}
     yield with_a_quick_state(rng)
     yield with_one_slow_state(rng)
+    yield large_values(rng, (270, 300))
     yield slow_model(rng, (3, 4))
 
 
@@ -98,6 +104,7 @@ def fine_plans(rng):
     yield with_clear_optimum(rng, case, rng.sample([0, 1] * 4, 8), 0.001, regrets=(0.2, 0.3))
     yield with_clear_optimum(rng, with_a_quick_state(rng))
     yield with_clear_optimum(rng, with_one_slow_state(rng))
+    yield with_clear_optimum(rng, large_values(rng, (900, 1000)))
 
 
 def slow_plans(rng):

@@ -2,6 +2,7 @@ import numpy as np
 
 from grader.checks import (
     Converges,
+    Scenario,
     SparseWorlds,
     action_values_of,
     learning_checks,
@@ -81,13 +82,23 @@ class OffPolicyWorlds(SparseWorlds):
             yield self.case(rng, 2, 2, episodes, env=Scripted(onward, episodes), **policies)
 
 
+ONE_START = SparseWorlds(one_start=True, extra=huge_ratios)
+
+
+def zeros_on_the_way(rng):
+    """Many episodes earn a reward before the step whose ratio is zero."""
+    policies = {"behavior": np.full((3, 2), 0.5), "target": np.tile([0.0, 1.0], (3, 1))}
+    yield ONE_START.case(rng, 2, 2, [(4, "terminated")] * 12, **policies)
+
+
 CHECKS = {
     "off_policy_mc_prediction": learning_checks(
         converges(), worlds=OffPolicyWorlds(extra=huge_ratios)
     ),
     "per_decision_importance_sampling": learning_checks(
         converges(state_values_of("target", at_start=True)),
-        worlds=SparseWorlds(one_start=True, extra=huge_ratios),
+        worlds=ONE_START,
+        more=[Scenario("zeros on the way", zeros_on_the_way)],
     ),
     "off_policy_n_step_sarsa": learning_checks(
         converges(), truncation="draws", worlds=OffPolicyWorlds(extra=mild_ratios)

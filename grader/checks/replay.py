@@ -152,8 +152,9 @@ class Replay(Check):
     ) -> Iterator[float]:
         """The fewer hidden draws a mistake needs to match, the less of a coincidence it is."""
         explained = 0  # the runs that it matches, and the reference does not
+        searched = False  # hidden draws let a near miss match a few runs as well
         for number, scenario in enumerate(self.scenarios):
-            if number > 1 and explained >= CONVINCING:
+            if number > 1 and explained >= CONVINCING and not searched:
                 return  # the larger runs cost the most, and could only show a second mistake
             for run in trial.all_runs([scenario], batches):
                 if misconduct(trial, run):
@@ -166,6 +167,7 @@ class Replay(Check):
                 except TooManySequencesError:
                     yield -10.0
                     continue
+                searched = searched or len(comparison.candidates) > 1
                 if explained >= CONVINCING and comparison.diverged:
                     yield 0.0  # wrong code that divides by zero may guard against it in any way
                     continue

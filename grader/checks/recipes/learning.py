@@ -18,6 +18,7 @@ Acts = Literal["by policy", "greedily", "by preference"]
 
 UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
 DECAYS = r"\.99|(?i:decay|anneal)|eps\w* *[-*/]=|exp\( *-"
+FLOORS = r"(?i)\b(max|maximum|clip)\([^()\n]*(eps|\.0\d|\de-)|eps\w* *(<=?|or|\+) *(0?\.0|\de-)"
 ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the slowest style's need
 
 
@@ -38,16 +39,18 @@ def learning_checks(
     require_option("truncation", truncation, ("never", "bootstraps", "draws"))
     worlds = worlds or Worlds()
     tiny = Scenario("tiny runs", worlds.tiny)
-    greedy = Scenario("sure actions", worlds.greedy)
+    sure = [Scenario("sure actions", worlds.greedy)]
+    if acts == "greedily":
+        sure.append(Scenario("tied values", worlds.ties))
     many = Scenario("many episodes", worlds.many_episodes, ROOMY)
     long = Scenario("a long episode", worlds.long_episode, ROOMY, needs=ENDING)
     varied = Scenario("varied runs", worlds.varied, ROOMY)
     aliased = Scenario("aliased endings", worlds.aliased)
     checks: list[Check] = [
-        Replay(UPDATE, [tiny, varied, greedy, many, *more], weight=2),
+        Replay(UPDATE, [tiny, varied, *sure, many, *more], weight=2),
         Endings(ENDING, [aliased, long], worlds.long_episode, needs=[UPDATE]),
     ]
-    drawn = [greedy, many, long]
+    drawn = [*sure, many, long]
     if truncation != "never":
         checks.append(Replay(TRUNCATION, [Scenario("truncated", worlds.truncated)], needs=[UPDATE]))
     if truncation == "draws":
@@ -58,6 +61,7 @@ def learning_checks(
     if acts == "greedily":
         telling.append(Scenario("a middling epsilon", worlds.middling_epsilon, ROOMY))
         drawn.append(Scenario("slow decay", worlds.thousands_of_episodes, ROOMY, only_for=DECAYS))
+        drawn.append(Scenario("no exploring", worlds.never_exploring, ROOMY, only_for=FLOORS))
     learned = acts != "by policy"
     checks.append(
         Actions(

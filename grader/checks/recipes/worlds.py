@@ -57,9 +57,9 @@ class Worlds:
             episodes = script(lengths)
             yield self.case(rng, rng.randint(2, 4), rng.randint(2, 4), episodes, **setting)
         yield self.case(rng, 9, 2, script([1, 2, 3, 4, 2]))  # far more states than actions
-        # The first episode all but surely has a ratio of zero, or a tiny one, and a later one not.
+        # All but surely, a ratio of zero or a tiny one comes first, then another, then one again.
         for unlikely, taken, lengths in (
-            (0.0, 0.5, [9, 2, 2, *[1] * 8]),
+            (0.0, 0.5, [9, 2, *[1] * 11, 7]),
             (1e-5, 0.85, [5, 2, 1, 2]),
         ):
             behavior = np.tile([taken, 1 - taken], (3, 1))
@@ -82,6 +82,11 @@ class Worlds:
             episodes = script(lengths)
             settings = {"epsilon": 0.0, "alpha": 0.8, "gamma": 0.5, "mean": -1, "policy": policy}
             yield self.by_hand(rng, n_states, n_actions, episodes, **settings)
+
+    def ties(self, rng: Random) -> Iterator[Case]:
+        """No exploration, among values that are tied or nearly so."""
+        # Each action tried falls behind, and leaves the untried ones tied for best.
+        yield self.case(rng, 2, 6, script([11, 11]), epsilon=0.0, mean=-4)
         # Values that are small and close are not tied.
         episodes = script([3] * 6)
         yield self.case(rng, 1, 3, episodes, epsilon=0.0, mean=-1, scale=1e-3)
@@ -109,6 +114,10 @@ class Worlds:
     def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
         yield self.case(rng, 2, 5, script([1] * 3500), epsilon=0.75)
 
+    def never_exploring(self, rng: Random) -> Iterator[Case]:
+        """Long enough to show an epsilon that is kept from falling below a thousandth."""
+        yield self.case(rng, 1, 6, script([100] * 60), epsilon=0.0, mean=4)
+
     def aliased(self, rng: Random) -> Iterator[Case]:
         """The last observation is a live state's number, and some steps raise both flags."""
         endings: tuple[Ending, ...] = ("aliased", "both")
@@ -134,6 +143,8 @@ class Worlds:
         ]
         for episodes in scripts:
             yield self.by_hand(rng, 1, 2, episodes, mean=2, epsilon=0.9)
+        # A greedy learner sticks to one action, so its last updates change the value they rest on.
+        yield self.by_hand(rng, 1, 2, scripts[2][:2], mean=4, epsilon=0.0, n=3)
         for n_states, n in ((1, 2), (2, 3), (2, 1), (2, 4)):
             episodes = [(12, "terminated"), (5, "truncated"), (2, "truncated"), (2, "terminated")]
             yield self.case(rng, n_states, 2, episodes, mean=2, epsilon=0.9, n=n)

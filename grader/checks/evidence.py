@@ -39,62 +39,63 @@ BETS = (len(CONTEXTS), len(EVENTS), len(LOG_FACTORS))
 _GROWTH = np.expm1(LOG_FACTORS)
 
 
-class History:
-    """The draws of one run as arrays: each event's chance, whether it happened, and the contexts.
+class _Odds:
+    """What can be bet on, with a row for each spread. After the columns of its options come that
+    of the likeliest options together, and that of an event which never happens.
 
-    With `ties`, equal highest chances are a tie that the student may break in any way. Only
-    events whose chance no tie-break can change are kept; the rest get chance 0 and never happen.
+    With `ties`, equal highest chances are a tie that the student may break in any way. An option
+    whose chance a tie-break can change is not settled, and gets chance 0.
     """
 
+    def __init__(self, draws: Draws, ties: bool) -> None:
+        is_uniform = [not isinstance(spread, bytes) for spread in draws.spreads]
+        rows = [s if isinstance(s, bytes) else np.full(s, 1 / s).tobytes() for s in draws.spreads]
+        self.last = np.array([len(row) // 8 - 1 for row in rows])
+        self.likeliest = max(map(len, rows)) // 8
+        self.never, self.width = self.likeliest + 1, self.likeliest + 2
+        data = b"".join([row.ljust(8 * self.width, b"\0") for row in rows])
+        self.given = given = np.frombuffer(data).reshape(-1, self.width)
+        self.top = top = given == np.maximum.reduce(given, 1, keepdims=True)
+        self.settled = np.ones(top.shape, bool)
+        if ties:
+            self.settled = ~top | ((np.add.reduce(top, 1) == 1) | is_uniform)[:, None]
+        self.chances = given * self.settled
+        self.chances[:, self.likeliest] = np.add.reduce(given, 1, where=top)
+
+
+class History:
+    """The draws of one run as arrays: each event's chance, whether it happened, and contexts."""
+
     def __init__(
-        self,
-        draws: Draws,
-        states: Sequence[Any],
-        starts: list[int],
-        halfway: float,
-        ties: bool,
+        self, draws: Draws, states: Sequence[Any], starts: list[int], halfway: float, ties: bool
     ) -> None:
         self.draws = draws
         rows = np.fromiter(chain.from_iterable(draws.rows), int, 4 * len(draws))
         position, spread, choice, hidden = rows.reshape(-1, 4).T
         before, in_state = _previous(hidden), _previous_in_state(position, hidden, states)
+        odds = _Odds(draws, ties)
 
-        # A row for each spread. After its options come "the likeliest", and one that never is.
-        widths = [len(s) // 8 if isinstance(s, bytes) else s for s in draws.spreads]
-        width = max(widths)
-        chances = _table(draws, width + 2)
-        self.chance = chances[spread, choice]  # of the choice made
-        top = chances == np.maximum.reduce(chances, 1, keepdims=True)
-        top_chance = np.add.reduce(chances, 1, where=top)
-        settled = np.ones_like(top)  # options whose own chance no tie-break can change
-        if ties:
-            tied = (np.add.reduce(top, 1) > 1) & [isinstance(s, bytes) for s in draws.spreads]
-            settled = ~(top & tied[:, None])
-            chances *= settled
-        chances[:, width] = top_chance
-
-        option = np.empty((len(draws), 4 + min(width, MAX_OPTIONS)), int)
-        option[:] = [width, 0, 0, 0, *range(option.shape[1] - 4)]
-        earlier = np.concatenate([choice, [width + 1]])  # row -1 stands for no draw
-        option[:, 1], option[:, 2] = earlier[before], earlier[in_state]
-        option[:, 3] = np.array(widths)[spread] - 1
-        self._chances, self._cells = chances.ravel(), option + (spread * (width + 2))[:, None]
-        own = np.where(settled[spread, choice], choice, width)
-        self.happened = option == own[:, None]
-        self.happened[:, 0] = top[spread, choice]
-        # Of the choice made, under the tie-break that favours it most.
-        self.likelihood = chances[spread, own]
+        # For each draw and each of EVENTS, its column of the odds.
+        column = np.empty((len(draws), 4 + min(odds.likeliest, MAX_OPTIONS)), int)
+        column[:] = [odds.likeliest, 0, 0, 0, *range(column.shape[1] - 4)]
+        earlier = np.concatenate([choice, [odds.never]])  # -1 stands for no earlier draw
+        column[:, 1], column[:, 2] = earlier[before], earlier[in_state]
+        column[:, 3] = odds.last[spread]
+        self._chances, self._cells = odds.chances.ravel(), column + (spread * odds.width)[:, None]
+        own = np.where(odds.settled[spread, choice], choice, odds.likeliest)
+        self.happened = column == own[:, None]
+        self.happened[:, 0] = odds.top[spread, choice]
+        # Of the choice made: with ties split evenly, and under the tie-break that favours it most.
+        self.chance, self.likelihood = odds.given[spread, choice], odds.chances[spread, own]
 
         is_start = np.zeros(len(states) + 1, bool)
         is_start[starts] = True
-        first, known, best = is_start[position], in_state >= 0, top[spread]
-        self.contexts = contexts = np.empty((len(CONTEXTS), len(draws)), bool)
-        contexts[0], contexts[1], contexts[2] = True, first, ~first
-        contexts[3] = position >= halfway
-        contexts[4] = known & np.logical_or.reduce(best != best[in_state], 1)
-        contexts[5] = known & (in_state == before) & ~first
-        contexts &= hidden == 0
-        contexts[6] = hidden
+        first, known, best = is_start[position], in_state >= 0, odds.top[spread]
+        changed = known & np.logical_or.reduce(best != best[in_state], 1)
+        stayed = known & (in_state == before) & ~first
+        seen, late = hidden == 0, position >= halfway
+        self.contexts = np.array([seen, first, ~first, late, changed, stayed, seen]) & seen
+        self.contexts[-1] = hidden
 
     @property
     def expected(self) -> np.ndarray:
@@ -130,13 +131,6 @@ def log_evidence(log_wealth: np.ndarray) -> float:
     """The logarithm of the mean wealth."""
     most = log_wealth.max()
     return float(most if np.isinf(most) else most + np.log(np.exp(log_wealth - most).mean()))
-
-
-def _table(draws: Draws, width: int) -> np.ndarray:
-    """The chances of each spread, filled up with zeros."""
-    rows = [s if isinstance(s, bytes) else np.full(s, 1 / s).tobytes() for s in draws.spreads]
-    data = bytearray().join([row.ljust(8 * width, b"\0") for row in rows])
-    return np.frombuffer(data).reshape(-1, width)
 
 
 def _previous(keys: np.ndarray) -> np.ndarray:

@@ -106,7 +106,7 @@ class _Walker:
             self._push(self._visit(node, scope), scope)
 
     def _push(self, nodes: Iterable[ast.AST | None], scope: _Scope) -> None:
-        self._stack += [(node, scope) for node in nodes if node is not None]
+        self._stack += [(node, scope) for node in nodes if node and node._fields]
 
     def _enter(self, scope: _Scope, nodes: Iterable[ast.AST]) -> None:
         self.scopes.append(scope)

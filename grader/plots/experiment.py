@@ -12,6 +12,7 @@ import numpy as np
 
 from ..environments.env import TableEnv
 from ..environments.table import Table
+from ..sandbox.quick_choice import QuickGenerator
 from ..seeds import derive
 from .episodes import one_for_each_episode
 
@@ -47,7 +48,7 @@ class Run:
 
     def __init__(self, functions: Mapping[str, Function], seed: int, index: int) -> None:
         self.index = index  # from 0 to `repeats - 1`
-        self.rng = np.random.default_rng(derive(seed, index, "rng"))
+        self.rng = QuickGenerator(np.random.PCG64(derive(seed, index, "rng")))
         self._functions = functions
         self._seeds = random.Random(derive(seed, index, "others"))
         # Any source of randomness is right, so each must follow the seed and differ between runs.

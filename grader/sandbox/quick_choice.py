@@ -27,7 +27,7 @@ class QuickGenerator(np.random.Generator):
 
 
 def install() -> None:
-    """Does the same for `np.random` and `random`. It changes this process, so it is for a child."""
+    """Does the same for `np.random` and `random`. It changes this process for good."""
     legacy, pythons = np.random, random.choices
     vars(legacy)["choice"] = _quicken(legacy.choice, legacy.random_sample, legacy.randint)
 

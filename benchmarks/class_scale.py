@@ -22,7 +22,7 @@ import psutil
 from grader.course import find_course
 
 from .generated_class import EXERCISES, Kind, write_class
-from .timing import GRADE, measured
+from .timing import GRADE, measured, one_core
 
 STEPS = ("second", "growth", "serial", "killed", "loaded", "dask")
 RESUBMITS = 4  # a student whose first answer is wrong
@@ -98,8 +98,9 @@ class Bench:
         )
 
     def serial(self) -> None:
-        run = self.grade("serial", "--jobs", "1")
-        self.compare("One job", run)
+        with one_core():
+            run = self.grade("serial", "--jobs", "1")
+        self.compare("One job on one core", run)
         print(f"All cores are {run.wall / self.first.wall:.2f} times as fast (target for two: 1.8)")
 
     def killed(self) -> None:

@@ -6,15 +6,18 @@ import sys
 import tempfile
 import time
 import timeit
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from .timing import GRADE, ONE_BLAS_THREAD, ROOT, SOLUTIONS, measured, median_cost
 
 CORE = ("01", "02", "03", "04", "05", "06")
+PSEUDO_CODE = SOLUTIONS / "right" / "book_lists"
 
 
 def whole_commands(course, core, folder):
-    shutil.copytree(SOLUTIONS / "right" / "book_lists", folder / "exercises")
+    shutil.copytree(PSEUDO_CODE, folder / "exercises")
     importing = (sys.executable, "-c", "import gymnasium")
     unit = median_cost(*importing, times=9).cpu
     lean = median_cost(*importing, times=9, env=ONE_BLAS_THREAD).cpu
@@ -36,33 +39,34 @@ def whole_commands(course, core, folder):
     return unit
 
 
-def recheck(course, unit, saves=15):
+def recheck(course, unit, saves=10):
     """What `--watch` does after a save that changes one function, with all others finished."""
     from grader.sandbox.host import Sandbox
     from grader.student.watching import Rechecker
-    from grader.submission import Submission
+    from grader.submission import Submission, read_files
 
-    def watching(exercise, saves):
-        files = course.reference.files()
-        file = f"{exercise.module}.py"
-        source = files[file].decode()
-        last_line = course.reference.functions[exercise.name][1].end_lineno
+    def watching(folder, exercise, saves):
+        files = read_files([folder])
+        answer = Submission(files, course.modules).find(exercise.name)
+        lines = files[answer.file].decode().split("\n")
+        end = answer.line - 1 + answer.code.count("\n")
         with measured() as children, Sandbox() as sandbox:
             rechecker = Rechecker(exercise.assignment.exercises, sandbox, 0, 1)
             started = time.process_time()
             for save in range(saves):
-                lines = source.split("\n")
-                lines.insert(last_line - 1, f"    edit = {save}")
-                files[file] = "\n".join(lines).encode()
-                rechecker.check(Submission(files, course.modules))
+                edited = [*lines[:end], f"    edit = {save}", *lines[end:]]
+                files[answer.file] = "\n".join(edited).encode()
+                result, touched = rechecker.check(Submission(files, course.modules))
+                assert result.passed and exercise.name in touched
             judge = time.process_time() - started
         return judge + children.cpu
 
     for name in ("incremental_mean", "td0", "n_step_sarsa"):
-        exercise = course.exercises[name]
-        watching(exercise, 1)
-        cost = (watching(exercise, saves + 1) - watching(exercise, 1)) / saves
-        print(f"{'a re-check of ' + name:48}{cost:7.3f}{'':8}{cost / unit:9.2f}")
+        for style, folder in (("reference", ROOT / "reference"), ("pseudo-code", PSEUDO_CODE)):
+            cost_of = partial(watching, folder, course.exercises[name])
+            cost_of(1)
+            cost = median((cost_of(saves + 1) - cost_of(1)) / saves for _ in range(3))
+            print(f"{f'a re-check of {name}, {style}':48}{cost:7.3f}{'':8}{cost / unit:9.2f}")
 
 
 def each_exercise(course, core, seeds=5):

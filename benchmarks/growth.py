@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 
 from grader.course import find_course
+from grader.plots.catalog import read_experiments
 
 from .timing import GRADE, ROOT, measured, run
 
@@ -52,6 +53,14 @@ def release(folder, assignments):
     return [*GRADE, "release", "--out", "release", *(f"--assignment={a.name}" for a in chosen)]
 
 
+def plots():
+    """An experiment has a fixed size."""
+    for name in read_experiments(find_course()):
+        with tempfile.TemporaryDirectory() as folder, measured() as cost:
+            run(*GRADE, "plot", name, "--reference", cwd=folder)
+        print(f"{'plot ' + name:40}{cost.cpu:8.2f}", flush=True)
+
+
 def main():
     print(f"{'':28}{'sizes':>12}{'CPU s':>16}{'growth':>8}")
     for name, prepare, sizes in (
@@ -70,6 +79,7 @@ def main():
             costs.append(cost.cpu)
         small, large = costs
         print(f"{name:28}{sizes[0]:6}{sizes[1]:6}{small:8.2f}{large:8.2f}{large / small:8.1f}")
+    plots()
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from .timing import ONE_BLAS_THREAD, ROOT, SOLUTIONS
 os.environ.update(ONE_BLAS_THREAD)
 
 from grader.course import find_course
-from grader.engine import grade_exercise
+from grader.engine.grading import grade_in_turn
 from grader.engine.pool import run_all
 from grader.sandbox.host import Sandbox
 from grader.submission import Submission, read_files
@@ -25,7 +25,7 @@ def grade(sandbox, job):
     submission = Submission(read_files([path]), course.modules)
     names = [path.name.partition("--")[0]] if path.is_file() else course.exercises
     answered = [course.exercises[name] for name in names if submission.find(name)]
-    return job, [grade_exercise(each, submission, sandbox, seed) for each in answered]
+    return job, list(grade_in_turn(answered, submission, sandbox, seed))
 
 
 def grade_all(paths, seeds, first_seed):

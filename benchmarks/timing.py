@@ -35,6 +35,17 @@ def measured():
     cost.cpu, cost.wall = _children_cpu() - cpu, time.perf_counter() - wall
 
 
+@contextmanager
+def one_core():
+    """For the commands that start inside the block. With one job alone they would still use two."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def run(*command, check=True, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8", **options)
     if check and done.returncode:

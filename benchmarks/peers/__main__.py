@@ -1,17 +1,16 @@
 import sys
 import tempfile
 from collections import defaultdict
-from functools import partial
 from pathlib import Path
 from statistics import median
 
 import click
 
-from ..timing import run
+from ..timing import one_core, run
 from . import tools
 from .submissions import generate
 
-OURS = {"grade": tools.grade, "grade --jobs 1": partial(tools.grade, jobs=1)}
+OURS = {"grade": tools.grade, "grade, one core": one_core()(tools.grade)}
 FASTEST_PEER = "gradescope-utils"
 PEERS = {
     "gradescope-utils": tools.gradescope_utils,

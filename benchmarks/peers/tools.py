@@ -20,11 +20,10 @@ from .submissions import ANSWERS
 TESTS = Path(__file__).with_name("instructor_tests.py").read_text(encoding="utf-8")
 
 
-def grade(folder, sources, peers, jobs=None):
+def grade(folder, sources, peers):
     for student, source in sources.items():
         _write(folder / "class" / f"{student}.py", source)
     options = [word for name in ANSWERS for word in ("--only", name)]
-    options += ["--jobs", jobs] if jobs else []
     with measured() as cost:
         run(*GRADE, "class", "class", "--out", "marks", *options, cwd=folder)
     full = json.loads(run(*GRADE, "reference", "--json", *options, cwd=folder))["exercises"]

@@ -27,7 +27,7 @@ def running_means(rng):
     for count in (2, 1, 3, 4, 10, 250, 3000):
         mean, value = round(rng.uniform(1, 4), 1), round(rng.uniform(5, 9), 1)
         yield {"mean": mean, "value": value, "count": count}
-    for mean, value in ((0.0, 1.0), (1.0, 0.0), (-1.0, -3.0), (3.0, -1e3), (1e-4, 3e-4)):
+    for mean, value in ((0.0, 1.0), (1.0, 0.0), (-1.0, -3.0), (3.0, -1e3), (1e-9, 3e-9)):
         scale = rng.uniform(1, 2)
         yield {"mean": mean * scale, "value": value * scale, "count": rng.randint(2, 9)}
 

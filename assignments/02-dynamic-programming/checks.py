@@ -33,6 +33,14 @@ def usual_models(rng):
     for shape in SHAPES:
         yield model(rng, *shape)
     yield model(rng, 3, 2, 1.0, 0.8, (-9, 3))
+    yield model(rng, 1, 2, 1.0, 0.2, (-9, -3))
+
+
+def look_aheads(rng):
+    """In the last, all that is to be had lies behind a chance of one in ten thousand."""
+    yield from usual_models(rng)
+    P, V = np.array([[[0.9999, 0.0001]] * 2] * 2), np.array([0.0, rng.randint(2, 9) * 1e4])
+    yield model(rng, *SHAPES[1]) | {"P": P, "V": V}
 
 
 def with_a_quick_state(rng):
@@ -87,11 +95,20 @@ def with_clear_optimum(rng, case, best=None, unit=1.0, regrets=(0.2, 0.3, 4, 9))
     return case | {"R": rewards, "twin": list(range(n_actions))}
 
 
+def second_thoughts(rng):
+    """Once the last state's better action is found, the others swap theirs, one each way."""
+    P = np.zeros((3, 2, 3))
+    P[0, 0, 2] = P[1, 1, 2] = 1
+    R = np.array([[0, 4], [4, 0], [1, 9]]) + random_values(rng, 3, 2, low=0, high=0.9)
+    return {"P": P, "R": R, "gamma": 0.8, "tol": 1e-5, "twin": [0, 1]}
+
+
 def usual_plans(rng):
     for best in ([0], [1]):
         yield with_clear_optimum(rng, model(rng, *SHAPES[0]), best)
     for shape in SHAPES[1:] + SHAPES[-2:]:
         yield with_clear_optimum(rng, model(rng, *shape))
+    yield second_thoughts(rng)
     case = with_clear_optimum(rng, model(rng, 3, 2, 0.7, 0.4, (-9, 9)))
     twin = [0, 1, 0, 1]  # every action twice, so that the best ones tie
     yield case | {"P": case["P"][:, twin], "R": case["R"][:, twin], "twin": twin}
@@ -137,7 +154,7 @@ def planning(hard_cases):
 
 
 CHECKS = {
-    "action_values": [Exact("look-ahead", usual_models)],
+    "action_values": [Exact("look-ahead", look_aheads)],
     "policy_evaluation": [
         Exact("values of the policy", usual_models, weight=3, tolerance=stopping_error),
         Exact(

@@ -4,6 +4,7 @@ from grader.checks import (
     Converges,
     Exact,
     Frequencies,
+    Worlds,
     action_values_of,
     learning_checks,
     state_values_of,
@@ -27,7 +28,7 @@ def one_best(rng):
         yield {"q_values": q_values, "epsilon": rng.choice((0.2, 0.3, 0.4, 0.7))}
     for epsilon in (0.0, 1.0, rng.uniform(0.001, 0.009)):
         yield {"q_values": distinct_values(rng, 3), "epsilon": epsilon}
-    for q_values in ([0.3, 0.2, 0.1], [0.1, 0.2, 0.3], [1e-5, 3e-5, 0.0], [-1.0, 0.0, -2.0]):
+    for q_values in ([0.3, 0.2, 0.1], [-0.1, 0.0, 0.1], [1e-5, 3e-5, 0.0], [-1.0, 0.0, -2.0]):
         yield {"q_values": np.array(q_values), "epsilon": rng.random()}
 
 
@@ -51,7 +52,8 @@ def draws(rng):
     for shift in (4, -4, -4):
         yield {"q_values": distinct_values(rng, 4, shift), "epsilon": 0.0, "repeat": 20}
     yield {"q_values": np.array([-1.0, 2.0, 2.0, 0.0]), "epsilon": 0.0, "repeat": 20}
-    yield {"q_values": np.array([1e-5, 3e-5, 0.0]), "epsilon": 0.0, "repeat": 20}
+    for q_values in ([1e-5, 3e-5, 0.0], [-3e12, -1e12, -2e12], [-1.0, 1.0, 0.0]):
+        yield {"q_values": np.array(q_values), "epsilon": 0.0, "repeat": 20}
     yield {"q_values": np.array([-1.0, 2.0, 2.0, 0.0]), "epsilon": 0.6, "repeat": 150}
     yield {"q_values": distinct_values(rng, 2), "epsilon": 0.4, "repeat": 150}
     yield {"q_values": distinct_values(rng, 3, -4), "epsilon": 0.6, "repeat": 250}
@@ -72,6 +74,7 @@ AT_THE_FORK = {
     "epsilon": 1.0,
     "gamma": 0.9,
 }
+WORLDS = Worlds(zeros=True)
 NUMBERS = "ε-greedy probabilities are right as numbers"
 PROBABILITY = {"tolerance": lambda case, expected: 1e-6}
 
@@ -85,12 +88,13 @@ CHECKS = {
             "ε-greedy probabilities are right as frequencies of drawn actions", draws, ties=True
         )
     ],
-    "first_visit_mc": learning_checks(on_the_walk(n_episodes=60)),
-    "every_visit_mc": learning_checks(on_the_walk(n_episodes=60)),
-    "constant_alpha_mc": learning_checks(on_the_walk(n_episodes=100, alpha=0.03)),
-    "mc_exploring_starts": learning_checks(acts="greedily"),
+    "first_visit_mc": learning_checks(on_the_walk(n_episodes=60), worlds=WORLDS),
+    "every_visit_mc": learning_checks(on_the_walk(n_episodes=60), worlds=WORLDS),
+    "constant_alpha_mc": learning_checks(on_the_walk(n_episodes=100, alpha=0.03), worlds=WORLDS),
+    "mc_exploring_starts": learning_checks(acts="greedily", worlds=WORLDS),
     "mc_control": learning_checks(
         Converges("converges to its policy's values", AT_THE_FORK, action_values_of("policy")),
         acts="greedily",
+        worlds=WORLDS,
     ),
 }

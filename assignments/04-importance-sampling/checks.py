@@ -52,7 +52,7 @@ def relative_error(case, expected):
     return rounding(len(case["states"]) + 70) * np.abs(expected)
 
 
-ONE_START = Worlds(one_start=True)
+ONE_START = Worlds(one_start=True, zeros=True)
 
 
 def rare_actions(rng):

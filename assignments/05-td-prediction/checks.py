@@ -1,6 +1,6 @@
 import numpy as np
 
-from grader.checks import Converges, learning_checks, state_values_of
+from grader.checks import Converges, Worlds, learning_checks, state_values_of
 from grader.environments.problems import Natural
 from grader.environments.textbook import random_walk
 
@@ -17,9 +17,11 @@ CHECKS = {
     "td0": learning_checks(
         Converges("TD(0) matches the analytic values of the random walk", WALK, VALUES),
         truncation="bootstraps",
+        worlds=Worlds(zeros=True),
     ),
     "n_step_td": learning_checks(
         Converges("converges on the random walk", WALK | {"n": 3, "alpha": 0.05}, VALUES),
         truncation="bootstraps",
+        worlds=Worlds(zeros=True),
     ),
 }

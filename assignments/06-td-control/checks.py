@@ -1,6 +1,12 @@
 import numpy as np
 
-from grader.checks import Converges, action_values_of, learning_checks, optimal_action_values
+from grader.checks import (
+    Converges,
+    Worlds,
+    action_values_of,
+    learning_checks,
+    optimal_action_values,
+)
 from grader.environments.fork import fork
 from grader.environments.problems import Natural
 
@@ -21,6 +27,7 @@ def on_policy():
         Converges("converges to its policy's values", AT_THE_FORK, action_values_of("policy")),
         acts="greedily",
         truncation="draws",
+        worlds=Worlds(zeros=True),
     )
 
 
@@ -31,5 +38,6 @@ CHECKS = {
         Converges("converges to the optimal values", AT_THE_FORK, optimal_action_values),
         acts="greedily",
         truncation="bootstraps",
+        worlds=Worlds(zeros=True),
     ),
 }

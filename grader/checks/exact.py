@@ -16,6 +16,7 @@ from .values import FormError, differing, rounding
 from .wording import called_with, differences, headline
 
 Arrays = list[np.ndarray]
+CLEARLY_CLOSER = 3  # times, than the reference's result, for a known mistake's to be named
 
 
 def malformed(trial: Trial, run: Run, error: FormError) -> Finding:
@@ -80,20 +81,37 @@ class Exact(Check):
                 continue
             if not (finding := self._compare(trial, run, mistake)):
                 yield 0.0
-                explained = explained or bool(self._compare(trial, run, right))
+                explained = explained or self._is_explained(trial, run, mistake, right)
             elif not (explained and _diverged(run)):
                 yield -np.inf if finding.disagreement else 0.0
         if not explained:
             yield -np.inf
 
-    def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
+    def _is_explained(self, trial: Trial, run: Run, mistake: Solution, right: Solution) -> bool:
+        """A result just outside the tolerance may be just inside a mistake's by chance."""
+        if not (finding := self._compare(trial, run, right)):
+            return False
+        if not finding.disagreement:
+            return True
+        near, far = (self._distance(run, solution) for solution in (mistake, right))
+        return not near > far / CLEARLY_CLOSER  # NaN that matches NaN is close
+
+    def _distance(self, run: Run, solution: Solution) -> float:
+        actual, expected = self._side_by_side(run, solution)
+        with np.errstate(all="ignore"):
+            return sum(float(np.abs(a - e).sum()) for a, e in zip(actual, expected, strict=True))
+
+    def _side_by_side(self, run: Run, solution: Solution) -> tuple[Arrays, Arrays]:
+        """The student's result, and the solution's answer that is nearest to it."""
         expected = solution.answer(run)
+        actual = run.result_like(expected)
+        return actual, self._nearest(run.case, expected, actual) if self._nearest else expected
+
+    def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
         try:
-            actual = run.result_like(expected)
+            actual, expected = self._side_by_side(run, solution)
         except FormError as error:
             return malformed(trial, run, error)
-        if self._nearest:
-            expected = self._nearest(run.case, expected, actual)
         wrong = [
             differing(mine, right, self._tolerance(run.case, right))
             for mine, right in zip(actual, expected, strict=True)

@@ -37,6 +37,8 @@ LONG_EPISODE = 1100
 class Worlds:
     one_start: bool = False  # whether every episode starts in the same state
     extra: Callable[[Random, Case], Case] | None = None  # further or replaced arguments
+    # Whether a run may have rewards of exactly 0, and so ties. Not if a tie changes the values.
+    zeros: bool = False
 
     def tiny(self, rng: Random) -> Iterator[Case]:
         for n_states, n_actions, lengths in LADDER:
@@ -57,6 +59,9 @@ class Worlds:
             episodes = script(lengths)
             yield self.case(rng, rng.randint(2, 4), rng.randint(2, 4), episodes, **setting)
         yield self.case(rng, 9, 2, script([1, 2, 3, 4, 2]))  # far more states than actions
+        if self.zeros:
+            episodes = script([1, 2, 1] * 4)
+            yield self.case(rng, 2, 2, episodes, decimals=0, scale=0.45, gamma=1.0)
         # All but surely, a ratio of zero or a tiny one comes first, then another, then one again.
         for unlikely, taken, lengths in (
             (0.0, 0.5, [9, 2, *[1] * 11, 7]),
@@ -154,12 +159,12 @@ class Worlds:
         for _ in range(14):
             yield self.case(rng, 1, 5, [(1, "terminated"), (1, "truncated")], mean=4, epsilon=0.75)
         # Two states take turns and differ in their best action, so that the action just taken
-        # cannot pass for the next one.
+        # cannot pass for the next one, nor that for the first of a new episode.
         best = rng.randrange(2)
         outcomes = [
             [[(1.0, 1 - s, -2.0 if a == s ^ best else -9.0, False)] for a in (0, 1)] for s in (0, 1)
         ]
-        episodes = [*script([2, 2]), *script([1], "truncated")]
+        episodes = [*script([2, 2]), *script([1], "truncated"), *script([1])]
         env = Scripted(Table(outcomes, [1.0, 0.0], noise=1.0), episodes, 1)
         yield self.by_hand(rng, 2, 2, episodes, env=env, gamma=0.2, epsilon=0.0)
 

@@ -1,0 +1,9 @@
+"""common: Gamma multiplies the reward too."""
+import numpy as np
+
+def action_values(P, R, V, gamma):
+    Q = np.zeros(R.shape)
+    for s, a in np.ndindex(*R.shape):
+        future = sum(p * V[s2] for s2, p in enumerate(P[s, a]))
+        Q[s, a] = gamma * (R[s, a] + future)
+    return Q

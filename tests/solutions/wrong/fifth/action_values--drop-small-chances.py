@@ -1,0 +1,9 @@
+"""subtle: Successors with a chance under 0.001 are dropped."""
+import numpy as np
+
+def action_values(P, R, V, gamma):
+    Q = np.zeros(R.shape)
+    for s, a in np.ndindex(*R.shape):
+        future = sum(p * V[s2] for s2, p in enumerate(P[s, a]) if p > 1e-3)
+        Q[s, a] = R[s, a] + gamma * future
+    return Q

@@ -1,0 +1,5 @@
+"""subtle: Numerator and denominator are multiplied apart and underflow on long episodes."""
+import numpy as np
+
+def importance_ratio(states, actions, target, behavior):
+    return np.prod(target[states, actions]) / np.prod(behavior[states, actions])

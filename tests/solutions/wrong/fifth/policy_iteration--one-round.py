@@ -1,0 +1,25 @@
+"""common: Returns after one evaluation and one improvement."""
+import numpy as np
+
+def evaluate(P, R, pi, gamma, tol):
+    idx = np.arange(len(R))
+    V = np.zeros(len(R))
+    while True:
+        new = R[idx, pi] + gamma * P[idx, pi] @ V
+        if np.max(np.abs(new - V)) <= tol:
+            return new
+        V = new
+
+def policy_iteration(P, R, gamma, tol):
+    pi = np.zeros(len(R), dtype=int)
+    while True:
+        V = evaluate(P, R, pi, gamma, tol)
+        Q = R + gamma * P @ V
+        stable = True
+        for s in range(len(R)):
+            best = int(np.argmax(Q[s]))
+            if Q[s, best] > Q[s, pi[s]] + 1e-11:
+                pi[s] = best
+                stable = False
+        break
+    return pi, V

@@ -1,0 +1,31 @@
+"""subtle: None marks the end and is tested by truth, so state 0 has no future value."""
+import numpy as np
+
+def chances(row, eps):
+    p = np.full(len(row), eps / len(row))
+    p[np.argmax(row)] += 1 - eps
+    return p
+
+def draw(row, eps, rng):
+    return int(rng.choice(len(row), p=chances(row, eps)))
+
+class Agent:
+    def __init__(self, n_states, n_actions, alpha, gamma):
+        self.Q = np.zeros((n_states, n_actions))
+        self.alpha, self.gamma = alpha, gamma
+
+    def learn(self, s, a, r, s2):
+        best = 0.0 if not s2 else self.Q[s2].max()
+        self.Q[s, a] += self.alpha * (r + self.gamma * best - self.Q[s, a])
+
+def q_learning(env, n_episodes, alpha, epsilon, gamma, rng):
+    agent = Agent(env.observation_space.n, env.action_space.n, alpha, gamma)
+    for ep in range(n_episodes):
+        s, _ = env.reset()
+        terminated = truncated = False
+        while not (terminated or truncated):
+            a = draw(agent.Q[s], epsilon, rng)
+            s2, r, terminated, truncated, _ = env.step(a)
+            agent.learn(s, a, r, None if terminated else s2)
+            s = s2
+    return agent.Q

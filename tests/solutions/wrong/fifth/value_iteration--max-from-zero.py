@@ -1,0 +1,17 @@
+"""common: The running maximum starts at zero."""
+import numpy as np
+
+def value_iteration(P, R, gamma, tol):
+    nS, nA = R.shape
+    V = np.zeros(nS)
+    while True:
+        delta = 0.0
+        for s in range(nS):
+            v = 0.0
+            for a in range(nA):
+                v = max(v, R[s, a] + gamma * P[s, a].dot(V))
+            delta = max(delta, abs(v - V[s]))
+            V[s] = v
+        if delta <= tol:
+            break
+    return np.argmax(R + gamma * P @ V, axis=1), V

@@ -1,0 +1,15 @@
+"""subtle: Action values are rounded to 3 decimals before the argmax."""
+import numpy as np
+
+def value_iteration(P, R, gamma, tol):
+    nS, nA = R.shape
+    V = np.zeros(nS)
+    while True:
+        delta = 0.0
+        for s in range(nS):
+            v = max(R[s, a] + gamma * P[s, a].dot(V) for a in range(nA))
+            delta = max(delta, abs(v - V[s]))
+            V[s] = v
+        if delta <= tol:
+            break
+    return np.argmax(np.round(R + gamma * P @ V, 3), axis=1), V

@@ -18,10 +18,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, NoReturn
 
+import numpy as np
+
 from . import faults, limits, quick_choice, standins
 from .calls import Call, Outcome
 from .confinement import Cell
-from .execution import execute
+from .execution import execute, seed_globals
 from .program import Loaded, Program
 from .settings import Settings
 
@@ -104,7 +106,7 @@ class Child:
         for request in map(_unpickle, requests):
             if type(request) is tuple:
                 if loaded:
-                    loaded.unload()
+                    _forget(loaded)
                 program, skip = request
                 loaded = self._load(program, skip)
             elif loaded:
@@ -126,6 +128,7 @@ class Child:
             newline="\n",
             line_buffering=True,
         )
+        seed_globals(0)  # what top-level lines draw must not depend on what ran before
         loaded = program.load(skip, lambda statement: self.send("statement", statement))
         self._answer("loaded", [list(loaded.notes), list(loaded.global_envs)])
         return loaded
@@ -148,6 +151,13 @@ class Child:
             self._stream.flush()
         self._output.report()
         self.send(kind, body)
+
+
+def _forget(loaded: Loaded) -> None:
+    sys.stdout = sys.stderr = io.StringIO()  # a generator may print as it is closed
+    loaded.unload()
+    gc.collect()  # memory that is reserved counts against the limit, touched or not
+    np.seterr(all="warn", under="ignore")  # generators can leave an `errstate` out of order
 
 
 _reserve: list[bytes] = []
@@ -192,6 +202,7 @@ def run_spawned(settings: Settings, scratch: str, parent: str) -> None:
     requests, replies = os.dup(0), os.dup(1)
     silence()
     prepare()
+    gc.freeze()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:

@@ -16,13 +16,19 @@ from .recording import RecordingEnv
 
 _MUTABLE = (list, np.ndarray)
 _RANDOM = (Rng, Problem)
+# Taken now, since `np.random.seed = 0` is a slip that students make.
+_seed_python, _seed_numpy = random.seed, np.random.seed
+
+
+def seed_globals(seed: int) -> None:
+    """They and `rng` expand a seed in different ways, so their streams are unrelated."""
+    _seed_python(seed)
+    _seed_numpy(seed % 2**32)
 
 
 def prepare(call: Call) -> list[Any]:
     """The arguments as the function sees them. Also seeds every source of randomness it may use."""
-    # The three expand a seed in different ways, so their streams are unrelated.
-    random.seed(call.seed)
-    np.random.seed(call.seed % 2**32)
+    seed_globals(call.seed)
     arguments, rng = list(call.arguments), None
     for position, given in enumerate(arguments):
         if isinstance(given, _MUTABLE):

@@ -81,5 +81,7 @@ def _explain(error: BaseException) -> tuple[FaultKind, str]:
         text = ""
     if isinstance(error, OSError) and error.errno == errno.EFBIG:
         text = "the file is larger than graded code may write"
+    if isinstance(error, PermissionError):
+        text += ". Graded code may write only in its working folder, and opens no socket or process"
     message = f"{type(error).__name__}: {text}" if text else type(error).__name__
     return "not_implemented" if isinstance(error, NotImplementedError) else "exception", message

@@ -47,7 +47,7 @@ class Program:
     units: dict[str, Unit] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)  # a statement's id is its position here
     left_out: list[str] = field(default_factory=list)
-    files: dict[str, bytes] = field(default_factory=dict)  # data for the working folder
+    files: dict[str, bytes] = field(default_factory=dict)  # data and folders, for the working one
     sources: dict[str, list[str]] = field(default_factory=dict)  # by co_filename, no line ends
     text: str = ""  # of the needed statements alone
 
@@ -123,7 +123,7 @@ class Loaded:
         self._modules[path] = sys.modules[module.__name__] = module
         unit = self._program.units.get(path, Unit([]))
         vars(module).update(
-            __file__=os.path.abspath(os.path.basename(path)),
+            __file__=os.path.abspath(path),
             __builtins__={"display": print, **vars(builtins)}
             | {"__import__": partial(self._import, unit)},
         )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 import operator
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import gymnasium as gym
 import numpy as np
@@ -49,13 +49,32 @@ def explain_missing(error: AttributeError) -> str | None:
     return None
 
 
+class _Family:
+    """What an environment shares with its copies, whether `copy` or `pickle` makes them."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self.rng = rng
+        self.copies: list[RecordingEnv] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        _families[id(self)] = self
+        return _family, (id(self),)
+
+
+_families: WeakValueDictionary[int, _Family] = WeakValueDictionary()
+
+
+def _family(key: int) -> _Family:
+    return _families[key]
+
+
 class RecordingEnv(gym.Env):
     def __init__(
         self, problem: Problem, seed: int, max_episodes: int | None, rng: np.random.Generator
     ) -> None:
         """`rng` serves the spaces' `sample`."""
-        self._spaces, self._rng = problem.spaces(), rng
-        self._copies: list[RecordingEnv] = []
+        self.metadata = {"render_modes": []}
+        self._spaces, self._family = problem.spaces(), _Family(rng)
         self.actions_taken: list[int] = []
         self._dynamics = problem.open(seed)
         self._n_actions = int(self._spaces[1].n)
@@ -69,25 +88,30 @@ class RecordingEnv(gym.Env):
     @cached_property
     def observation_space(self) -> Any:  # type: ignore[override]
         space = self._spaces[0]
-        return gym.spaces.Discrete(space.n, seed=self._rng) if isinstance(space, Finite) else space
+        return self._discrete(space) if isinstance(space, Finite) else space
 
     @cached_property
     def action_space(self) -> Any:  # type: ignore[override]
-        space = self._spaces[1]
-        return gym.spaces.Discrete(space.n, seed=self._rng, start=int(getattr(space, "start", 0)))
+        return self._discrete(self._spaces[1])
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> RecordingEnv:
-        """The spaces keep the one generator: a copy of it would repeat the draws of `rng`."""
-        twin = copy.copy(self)
-        twin._dynamics = copy.deepcopy(self._dynamics, memo)
-        twin.actions_taken, twin._seeds = self.actions_taken.copy(), self._seeds.copy()
-        self._copies += [twin][: MAX_COPIES - len(self._copies)]
-        return twin
+    def _discrete(self, space: Any) -> Any:
+        start = int(getattr(space, "start", 0))
+        return gym.spaces.Discrete(space.n, seed=self._family.rng, start=start)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Less the spaces, whose copy of `rng` would repeat its draws."""
+        return {name: value for name, value in vars(self).items() if not name.endswith("_space")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if len(self._family.copies) < MAX_COPIES:
+            self._family.copies.append(self)
 
     def played_copy(self) -> RecordingEnv:
         """Itself, unless the code left it untouched and learned in a copy."""
-        played = (env for env in (self, *self._copies) if max(env.actions_taken, default=-1) >= 0)
-        return next(played, self) if self._copies else self
+        copies = self._family.copies
+        played = (env for env in (self, *copies) if max(env.actions_taken, default=RESET) != RESET)
+        return next(played, self) if copies else self
 
     @property
     def same_seed(self) -> bool:

@@ -149,6 +149,7 @@ def _warm_up() -> None:
     from .program import Program, Step, Unit
 
     child.prepare()
+    gc.freeze()  # or the rehearsal would sweep all that is imported
     step = Step(marshal.dumps(compile(_REHEARSAL, "", "exec")), "", [], False, None)
     program = pickle.dumps((Program("use", "", {"": Unit(["np"], [0])}, [step]), frozenset()))
     problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])

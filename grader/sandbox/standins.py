@@ -7,7 +7,9 @@ import dis
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from importlib.machinery import ModuleSpec
+from itertools import product
 from types import ModuleType
 from typing import Any
 
@@ -18,7 +20,16 @@ INERT_PACKAGES = frozenset(
         *("tqdm", "progressbar", "fastprogress", "alive_progress", "rich"),
     }
 )
-_PROGRESS_BARS = ("tqdm", "tqdm_notebook", "progressbar", "progress_bar", "alive_it", "track")
+_PROGRESS_BARS = frozenset(
+    {"tqdm", "tqdm_notebook", "progressbar", "ProgressBar", "progress_bar", "alive_it", "track"}
+)
+_PYPLOT = """
+    annotate axes axhline axis axvline bar barh boxplot cla clf close cm colorbar contour contourf
+    draw errorbar figure fill_between gca gcf grid hist hlines imshow ioff ion legend loglog matshow
+    pause pcolor pcolormesh plot quiver rc rcParams savefig scatter semilogx semilogy show stem step
+    style subplot subplots subplots_adjust suptitle text tight_layout title twinx vlines xlabel xlim
+    xscale xticks ylabel ylim yscale yticks
+"""
 
 
 class Inert:
@@ -33,15 +44,15 @@ class Inert:
     def _nothing(self, *args: Any) -> None:
         pass
 
-    __call__ = __getitem__ = __enter__ = __neg__ = __abs__ = __round__ = _itself
-    __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __or__ = _itself
-    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __ror__ = _itself
+    __call__ = __getitem__ = __enter__ = __next__ = __neg__ = __abs__ = __round__ = _itself
+    __add__ = __sub__ = __mul__ = __truediv__ = __floordiv__ = __mod__ = __pow__ = __or__ = _itself
+    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rfloordiv__ = __rpow__ = __ror__ = _itself
     __setitem__ = __delitem__ = __exit__ = __lt__ = __le__ = __gt__ = __ge__ = _nothing
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):  # numpy and copy ask for optional protocols in this way
             raise AttributeError(name)
-        return self
+        return self if (working := _working(name)) is None else working
 
     def __iter__(self) -> Iterator[Any]:
         """As many items as the caller is unpacking, so that `fig, (a, b) = ...` works."""
@@ -50,7 +61,9 @@ class Inert:
         if dis.opname[operation] == "UNPACK_EX":
             count += 16  # the names after the star are not in this byte
         elif dis.opname[operation] != "UNPACK_SEQUENCE":
-            count = 1
+            # Code that takes its colours with `next` may want any number.
+            takes_some = dis.opname[operation] != "GET_ITER" and "iter" in caller.f_code.co_names
+            count = 1000 if takes_some else 1
         return iter([self] * count)
 
     def __len__(self) -> int:
@@ -69,7 +82,7 @@ class Inert:
         return ""
 
     def __mro_entries__(self, bases: Any) -> tuple[type, ...]:
-        return (Inert,)
+        return (type(self),)
 
     def __instancecheck__(self, instance: Any) -> bool:
         return False  # pandas asks whether its arguments are matplotlib's
@@ -79,17 +92,14 @@ class _Bar(Inert):
     """A progress bar passes on its items and counts, since a loop may depend on either."""
 
     def __init__(self, iterable: Any = None, *args: Any, **options: Any) -> None:
-        self.iterable = iterable
+        self.iterable = options.get("sequence", iterable)
         self.total = options.get("total")
-        if self.total is None and hasattr(iterable, "__len__"):
-            self.total = len(iterable)
+        if self.total is None and hasattr(self.iterable, "__len__"):
+            self.total = len(self.iterable)
         self.n = options.get("initial", 0)
 
     def __call__(self, iterable: Iterable[Any] | None = None, *args: Any, **options: Any) -> Any:
         return _Bar(iterable, **options)
-
-    def __getattr__(self, name: str) -> Any:
-        return _attribute(name)
 
     def __iter__(self) -> Iterator[Any]:
         for item in self.iterable:
@@ -109,21 +119,56 @@ class _Bar(Inert):
         self.n, self.total = 0, self.total if total is None else total
 
 
-def _attribute(name: str) -> Any:
-    if name in _PROGRESS_BARS or name in ("auto", "autonotebook", "notebook", "std", "ProgressBar"):
+class _Tasks(Inert):
+    """rich's `Progress`, whose `finished` may be a loop's test."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        self._bars: list[_Bar] = []
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        return _Tasks()
+
+    def add_task(self, description: Any, start: Any = True, total: Any = 100, **more: Any) -> int:
+        self._bars.append(_Bar(total=total, initial=more.get("completed", 0)))
+        return len(self._bars) - 1
+
+    def advance(self, task_id: int, advance: float = 1) -> None:
+        self._bars[task_id].update(advance)
+
+    def update(self, task_id: int, **changes: Any) -> None:
+        bar = self._bars[task_id]
+        bar.total = changes.get("total", bar.total)
+        bar.n = changes.get("completed", bar.n + (changes.get("advance") or 0))
+
+    @property
+    def finished(self) -> bool:
+        return all(bar.total is not None and bar.n >= bar.total for bar in self._bars)
+
+
+def _mapped(function: Any, *iterables: Any, **options: Any) -> list[Any]:
+    return list(map(function, *iterables))
+
+
+_LOOPS = {
+    **dict.fromkeys(("trange", "tnrange"), lambda *bounds, **more: _Bar(range(*bounds), **more)),
+    **dict.fromkeys(("thread_map", "process_map"), _mapped),
+    "tmap": lambda function, *iterables, **options: map(function, *iterables),
+    "tenumerate": lambda iterable, start=0, **options: enumerate(iterable, start),
+    "tzip": lambda *iterables, **options: zip(*iterables, strict=False),
+    "product": lambda *iterables, repeat=1, **options: product(*iterables, repeat=repeat),
+}
+
+
+def _working(name: str) -> Any:
+    """What is not for show alone, since it hands a loop its items. None for any other name."""
+    if name in _PROGRESS_BARS:
         return _Bar()
-    if name in ("trange", "tnrange"):
-        return lambda *bounds, **options: _Bar(range(*bounds), **options)
-    if name == "tenumerate":
-        return lambda iterable, start=0, **options: enumerate(iterable, start)
-    if name == "tzip":
-        return lambda *iterables, **options: zip(*iterables, strict=False)
-    return getattr(Inert(), name)
+    return _Tasks() if name == "Progress" else _LOOPS.get(name)
 
 
 class _InertModule(ModuleType):
     def __getattr__(self, name: str) -> Any:
-        return _attribute(name)
+        return getattr(Inert(), name)
 
 
 class _Finder:
@@ -146,13 +191,14 @@ class _Finder:
             return
         module.__version__ = "99.0.0"  # type: ignore[attr-defined]
         if name == "pylab":  # numpy's names are the part of it that computes
-            numpy = sys.modules["numpy"]
-            vars(module).update({key: getattr(numpy, key) for key in numpy.__all__})
+            for part in ("numpy", "numpy.random", "numpy.linalg"):
+                source = import_module(part)
+                vars(module).update({key: getattr(source, key) for key in source.__all__})
+            del module.bytes  # as in the real one, which keeps the builtin
         if name in ("pylab", "matplotlib.pyplot"):  # for `import *`
-            drawing = "plot figure subplot subplots show title xlabel ylabel legend grid imshow"
-            vars(module).update(dict.fromkeys(drawing.split(), Inert()))
+            vars(module).update(dict.fromkeys(_PYPLOT.split(), Inert()))
         if name.startswith("tqdm"):
-            vars(module).update({key: _attribute(key) for key in ("tqdm", "trange")})
+            vars(module).update({key: _working(key) for key in ("tqdm", "trange")})
 
 
 def _no_input(*prompt: Any) -> str:

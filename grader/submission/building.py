@@ -71,21 +71,24 @@ def _imports(project: Project, statement: Statement) -> dict[ImportKey, tuple[st
 
 
 def _data_named(statement: Statement, data: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Data files under the paths by which the code may ask for them."""
-    found = {}
-    for text in sorted(statement.names.strings) if data else ():
+    """Data files under the paths by which the code may ask for them. A folder's ends in a slash."""
+    home, names = statement.module.folder, statement.names
+    reads_place = home and ("__file__",) in names.now.reads | names.later.reads
+    found = {f"{home}/": b""} if reads_place else {}
+    for text in sorted(names.strings) if data else ():
         asked = posixpath.normpath(text.replace("\\", "/"))
         check_effort()
         # A pattern for `glob` needs the files that it matches, where they are.
         is_pattern = bool(re.search(r"[*?].*[./]|/.*[*?]", asked))
         wanted = posixpath.basename(asked)
         for path, content in data.items():
-            name = posixpath.basename(path)
+            name, beside = posixpath.basename(path), path.removeprefix(f"{home}/")
             if name == wanted or (is_pattern and fnmatchcase(name, wanted.replace("[", "[[]"))):
-                beside = path.removeprefix(f"{statement.module.folder}/")
-                found[beside] = content
+                found[path] = found[beside] = content
                 if not is_pattern and not leads_outside(asked):
                     found.setdefault(asked, content)
+            elif f"{asked}/".startswith(folder := f"{posixpath.dirname(beside)}/") and folder[1:]:
+                found[folder] = b""  # the code may write there
     return found
 
 

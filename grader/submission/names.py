@@ -89,8 +89,9 @@ def analyse(statement: ast.stmt) -> Names:
         usage.passes |= {pair for pair in seen.passes if pair[1][0] in free}
         usage.aliases |= {pair for pair in seen.aliases if scope.parent is None}
         usage.imports += seen.imports
-        if any(chain[0] in scope.parameters for chain in seen.stores | seen.methods):
-            names.changes_argument = True
+        for name, *_ in seen.stores | seen.methods:  # also an outer function's, as decorators do
+            if (owner := scope.owner(name)) and name in owner.parameters:
+                names.changes_argument = True
     return names
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from .effort import check_effort
 from .modules import Module, Statement
-from .names import Chain, Function, Import, Usage, bound_by
+from .names import Chain, Function, Import, Usage, bound_by, chain_of
 from .project import Project
 
 END = sys.maxsize  # the position after a file's last statement
@@ -124,6 +124,8 @@ class Slice:
         """Whether it changes a needed global, other than by binding it in plain sight."""
         if statement.is_plain_function or isinstance(statement.node, Import) or statement.problem:
             return False
+        if self._registers_itself(statement):
+            return True
         effects = self._effects_of(statement)
         if _prepares_process(statement) and not effects.is_demo:
             return True
@@ -140,6 +142,14 @@ class Slice:
             elif (module, name) in effects.rebinds and not self._is_rebound(module, name):
                 return True
         return False
+
+    def _registers_itself(self, statement: Statement) -> bool:
+        """Whether it is a subclass of a needed class that keeps track of those."""
+        return any(
+            parent in self.statements and "__init_subclass__" in parent.code
+            for base in getattr(statement.node, "bases", ())
+            for parent in self._callees(statement.module, chain_of(base))
+        )
 
     def _is_rebound(self, module: Module, name: str) -> bool:
         return any((module, name) in self._effects_of(s).rebinds for s in self.statements)

@@ -16,6 +16,16 @@ START = "    V = np.zeros(n_states)\n"
         "env.render(); env.render(mode='human')",
         "env.log = ['mine']",
         "from rich.progress import track; assert list(track(range(2))) == [0, 1]",
+        "from rich.progress import track; assert list(track(sequence=[4])) == [4]",
+        "from rich.progress import Progress; assert list(Progress().track(range(2))) == [0, 1]",
+        "import rich.progress as r; p = r.Progress(); t = p.add_task('', total=2); p.advance(t);"
+        " assert not p.finished; p.update(t, advance=1); assert p.finished",
+        "from tqdm import tqdm\n    class Bar(tqdm): pass\n    assert list(Bar([1, 2])) == [1, 2]",
+        "from tqdm.contrib.itertools import product; assert len([*product('ab', 'c')]) == 2",
+        "import pylab; assert 0 <= pylab.rand() < 1 and pylab.choice([3]) == 3",
+        "import matplotlib.pyplot as plt; low, high = plt.ylim(); plt.bar(high**2, 1 // low)",
+        "import matplotlib.pyplot as plt; c = iter(plt.cm.jet(V)); next(c); next(c); next(c)",
+        "np.random.seed = 0",
     ],
 )
 def test_a_leftover_line_costs_nothing(grade, edited, line):
@@ -124,3 +134,17 @@ def test_a_helper_that_canvas_renamed_with_a_uuid_is_still_imported(grade):
         "tools-3f2b8c1e-9a4d-4e6f-8b7a-0c1d2e3f4a5b.py": "def share(x, n): return x / n",
     }
     assert grade("incremental_mean", files).status == "passed"
+
+
+def test_files_are_where_they_were_handed_in(grade, edited):
+    reading = "assert (Path(__file__).parent / '..' / 'n.json').read_text() == '1'"
+    files = {
+        "hw/lib/setup.py": f"from pathlib import Path\ndef ready():\n    {reading}\n",
+        "hw/n.json": "1",
+        "hw/results/notes.txt": "empty",
+        "hw/td.py": "from lib.setup import ready\n"
+        + edited("td0", START, f"{START}    ready(); np.save('results/V.npy', V)\n").replace(
+            "from __future__ import annotations", ""
+        ),
+    }
+    assert grade("td0", files).status == "passed"

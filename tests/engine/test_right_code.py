@@ -74,6 +74,7 @@ def test_a_fault_of_the_graders_is_not_a_zero(course, grade, monkeypatch):
 
 
 COPIES = {
+    "learns in a pickled copy": "    import pickle\n    env = pickle.loads(pickle.dumps(env))\n",
     "learns in a copy": "    env = copy.deepcopy(env)\n",
     "tries a copy out first": (
         "    trial = copy.deepcopy(env)\n    trial.reset()\n    trial.step(0)\n"

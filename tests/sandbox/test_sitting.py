@@ -9,11 +9,17 @@ PLAIN = "import numpy as np\nseen = set()\ndef f():\n    print('plain')\n    ret
 WITNESS = """
 import os, sys, threading
 import numpy as np
+DRAWN = np.random.rand()
 def f():
     return [np.float64(1) / 0, np.argmax([0, 1]), sys.getrecursionlimit(), len(os.listdir()),
-            threading.active_count(), len(np.array2string(np.ones(1) / 3))]
+            threading.active_count(), len(np.array2string(np.ones(1) / 3)), DRAWN,
+            np.zeros(70_000_000).size]
 """
 MEDDLERS = [
+    "import numpy as np\ndef f(): np.random.rand()",
+    "import numpy as np\nkept = []\ndef f(): kept.extend([kept, np.zeros(70_000_000)])",
+    "import numpy as np\ndef g():\n    with np.errstate(all='raise'): yield\n"
+    "def f():\n    a, b = g(), g()\n    next(a), next(b), list(a), list(b)",
     "import numpy as np\ndef f(): np.seterr(all='raise')",
     "from numpy import seterr as calm\ndef f(): calm(all='raise')",
     "from numpy import *\ndef f(): set_printoptions(precision=1)",

@@ -26,6 +26,10 @@ def statements_run(submit, files):
         "X = []\ndef fill(table): table.append(7)\nfill(X)",
         "X = [0]\nalias = X\nalias[0] = 7",
         "X = []\ndef add(f): X.append(f())\n@add\ndef seven(): return 7",
+        "class C: pass\ndef on(c): return lambda f: setattr(c, 'n', f())\n"
+        "@on(C)\ndef seven(): return 7\nX = [C.n]",
+        "X = []\nclass A:\n    def __init_subclass__(cls): X.append(7)\n"
+        "class B(A): pass\nX += A.mro()",
         "class C:\n    def __init__(self): X.append(7)\nX = []\nC()",
         "def h(): return 7\ndef g(): return h()\nX = [g()]\ndef h(): return 8",
         "n = 7\nX = [n for n in [n]]\nn = input()",

@@ -54,6 +54,8 @@ def draws(rng):
     yield {"q_values": np.array([-1.0, 2.0, 2.0, 0.0]), "epsilon": 0.0, "repeat": 20}
     for q_values in ([1e-5, 3e-5, 0.0], [-3e12, -1e12, -2e12], [-1.0, 1.0, 0.0]):
         yield {"q_values": np.array(q_values), "epsilon": 0.0, "repeat": 20}
+    for order in (1, -1):  # no one random number, used again and again, is greedy in both
+        yield {"q_values": np.arange(5.0)[::order], "epsilon": 0.8, "repeat": 20}
     yield {"q_values": np.array([-1.0, 2.0, 2.0, 0.0]), "epsilon": 0.6, "repeat": 150}
     yield {"q_values": distinct_values(rng, 2), "epsilon": 0.4, "repeat": 150}
     yield {"q_values": distinct_values(rng, 3, -4), "epsilon": 0.6, "repeat": 250}

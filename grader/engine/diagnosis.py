@@ -20,6 +20,7 @@ CLEAR_LEAD = 5.0
 # The true mistake ever trails another by this much with a chance of e**-12 at most.
 HOPELESS = 12.0
 EXTRA_BATCHES = 3
+ATTEMPTS = 20
 
 _FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected [34]\b")
 _WHOLE_STEP = re.compile(r"^[ \t]*\w+ *= *[\w.]{1,80}\.step\(", re.M)
@@ -150,13 +151,19 @@ def _keeps_state(trial: Trial, finding: Finding, key: AnswerKey) -> bool:
     check = trial.exercise.checks[0]
     if trial.stopped or not (finding.run and isinstance(check, Replay)):
         return False
-    first = trial.runs(check.scenarios[0])[0]
+    # A reward that was rounded to 0 gives the same result whatever is remembered.
+    first = next((r for r in trial.runs(check.scenarios[0])[:2] if r.tape.largest_reward), None)
     # With a hidden draw, a mistake on one of its sides would also be right only at times.
-    if not _is_right(trial, first, key) or len(key.right.candidates(first)) > 1:
+    if not (first and _is_right(trial, first, key)) or len(key.right.candidates(first)) > 1:
         return False
-    for outcome in trial.runner.run([first.call], first.scenario.seconds):
-        if outcome.log == first.outcome.log and not outcome.fault:
-            return not _is_right(trial, replace(first, outcome=outcome), key)
+    # What is remembered may change the action too. Other seeds soon bring a lone step back.
+    for attempt in range(ATTEMPTS if len(first.tape.steps) == 1 else 1):
+        call = replace(first.call, seed=first.call.seed + attempt)
+        for outcome in trial.runner.run([call], first.scenario.seconds):
+            if outcome.fault:
+                return False
+            if outcome.log == first.outcome.log:
+                return not _is_right(trial, replace(first, outcome=outcome), key)
     return False
 
 

@@ -160,13 +160,14 @@ class Worlds:
             yield self.case(rng, 1, 5, [(1, "terminated"), (1, "truncated")], mean=4, epsilon=0.75)
         # Two states take turns and differ in their best action, so that the action just taken
         # cannot pass for the next one, nor that for the first of a new episode.
-        best = rng.randrange(2)
-        outcomes = [
-            [[(1.0, 1 - s, -2.0 if a == s ^ best else -9.0, False)] for a in (0, 1)] for s in (0, 1)
-        ]
         episodes = [*script([2, 2]), *script([1], "truncated"), *script([1])]
-        env = Scripted(Table(outcomes, [1.0, 0.0], noise=1.0), episodes, 1)
-        yield self.by_hand(rng, 2, 2, episodes, env=env, gamma=0.2, epsilon=0.0)
+        for best in (0, 1):
+            outcomes = [
+                [[(1.0, 1 - s, -2.0 if a == s ^ best else -9.0, False)] for a in (0, 1)]
+                for s in (0, 1)
+            ]
+            env = Scripted(Table(outcomes, [1.0, 0.0], noise=1.0), episodes, 1)
+            yield self.by_hand(rng, 2, 2, episodes, env=env, gamma=0.2, epsilon=0.0)
 
     def by_hand(
         self,

@@ -108,7 +108,9 @@ def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey)
             if not any(judge.rules_out(trial, solution, run) for judge, run in witnesses):
                 suspects.append(_Suspect(name, solution))
     # Draws fit a near miss more easily than results do, so a name must hold on a fresh batch too.
-    made = max(trial.batches(check.scenarios), 2) if check.statistical else 1
+    # So do results that may come of several hidden draws.
+    loose = check.statistical or _has_hidden_draws(check, finding, key)
+    made = max(trial.batches(check.scenarios), 2) if loose else 1
     if trial.exercise.record and not check.statistical:
         made += EXTRA_BATCHES  # a kit knows the mistakes on few runs, so it takes more to meet them
     # Mistakes that are left level meet fresh cases: of this check, and of those passed before it.
@@ -129,6 +131,11 @@ def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey)
         if len(names) < 2:
             return names.pop() if names else None
     return None
+
+
+def _has_hidden_draws(check: Check, finding: Finding, key: AnswerKey) -> bool:
+    run = finding.run
+    return isinstance(check, Replay) and run is not None and len(key.right.candidates(run)) > 1
 
 
 def _survivors(suspects: list[_Suspect]) -> list[_Suspect]:

@@ -77,7 +77,7 @@ class ShortWorlds:
     def many(self, rng: Random) -> Iterator[Case]:
         """Enough runs to show a slip that only some outcomes of the draws bring out."""
         shapes = ((2, [1, 1, 2]), (2, [2]), (3, [1, 1, 1]), (2, [1, 1]))
-        for n_actions, lengths in shapes * 16:
+        for n_actions, lengths in shapes * 16 + shapes[:1] * 8:
             yield self.worlds.case(rng, 1, n_actions, script(lengths), mean=-4, epsilon=0.0)
         for _ in range(4):
             yield self.worlds.case(rng, 2, 2, script([3]), mean=4, epsilon=0.0)

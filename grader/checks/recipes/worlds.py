@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ...environments.generated import random_policy, random_table
+from ...environments.generated import random_policy, random_table, random_values
 from ...environments.problems import Ending, Scripted
 from ...environments.table import Table
 from ..cases import Case
@@ -100,9 +100,8 @@ class Worlds:
 
     def opposite_policies(self, rng: Random) -> Iterator[Case]:
         """Two states take turns, so that acting for the wrong one shows at every second step."""
-        outcomes = [[[(1.0, 1 - s, rng.uniform(-1, 1), False)] for _ in (0, 1)] for s in (0, 1)]
         episodes = script([2] * 22)
-        env = Scripted(Table(outcomes, [1.0, 0.0], noise=2.0), episodes)
+        env = Scripted(taking_turns(random_values(rng, 2, 2, low=-1, high=1), 2.0), episodes)
         sure = np.eye(2)[[0, 1, 0]]
         soft = 0.05 + 0.9 * sure
         yield self.case(rng, 2, 2, episodes, env=env, policy=sure, behavior=soft, target=soft)
@@ -130,6 +129,9 @@ class Worlds:
             for n_states, n_actions, lengths in ((1, 2, [1, 1]), (1, 2, [2, 2]), (2, 2, [3, 4, 2])):
                 yield self.by_hand(rng, n_states, n_actions, script(lengths, ending), mean=2)
             yield self.case(rng, 2, 2, script([6, 5, 1, 4, 3], ending), mean=2, epsilon=0.9)
+        # The second episode ends on the number of a state that only the first has visited.
+        env = Scripted(taking_turns(np.full((2, 2), 2.0), 1.0), script([2, 1], "aliased"), 1)
+        yield self.by_hand(rng, 2, 2, env.episodes, env=env)
 
     def long_episode(self, rng: Random, steps: int = LONG_EPISODE) -> Iterator[Case]:
         # Nearly equal and nearly sure policies keep each product of chances within float32.
@@ -162,11 +164,8 @@ class Worlds:
         # cannot pass for the next one, nor that for the first of a new episode.
         episodes = [*script([2, 2]), *script([1], "truncated"), *script([1])]
         for best in (0, 1):
-            outcomes = [
-                [[(1.0, 1 - s, -2.0 if a == s ^ best else -9.0, False)] for a in (0, 1)]
-                for s in (0, 1)
-            ]
-            env = Scripted(Table(outcomes, [1.0, 0.0], noise=1.0), episodes, 1)
+            rewards = np.where(np.eye(2) == best, -2.0, -9.0)
+            env = Scripted(taking_turns(rewards, 1.0), episodes, 1)
             yield self.by_hand(rng, 2, 2, episodes, env=env, gamma=0.2, epsilon=0.0)
 
     def by_hand(
@@ -216,6 +215,12 @@ class Worlds:
             **settings,
         }
         return case | self.extra(rng, case) if self.extra else case
+
+
+def taking_turns(rewards: np.ndarray, noise: float) -> Table:
+    """Two states, each of which leads to the other. Episodes start in state 0."""
+    outcomes = [[[(1.0, 1 - s, reward, False)] for reward in rewards[s].tolist()] for s in (0, 1)]
+    return Table(outcomes, [1.0, 0.0], noise)
 
 
 def script(lengths: Sequence[int], ending: Ending = "terminated") -> list[tuple[int, Ending]]:

@@ -27,7 +27,7 @@ from .tape import Tape
 from .values import parts_of
 
 MAX_SEQUENCES = 5000
-_FLOAT64 = np.dtype(float)
+_ARRAY, _FLOAT64 = np.ndarray, np.dtype(float)
 _STOOD_IN_FOR = (Rng, Problem)
 
 
@@ -171,7 +171,7 @@ class _Stage:
 
     def choice(self, n: Any, p: Any = None) -> Any:
         spread: Spread
-        if type(p) is np.ndarray and p.dtype is _FLOAT64:
+        if type(p) is _ARRAY and p.dtype is _FLOAT64:
             spread = p.tobytes()
         elif p is not None:
             spread = np.array(p, float).tobytes()

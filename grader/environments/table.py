@@ -55,11 +55,10 @@ class Simulator:
 
     def step(self, action: int) -> Step:
         left = self._random.random()
-        for outcome in self._outcomes[self.state][action]:
-            left -= outcome[0]
+        for chance, state, reward, terminated in self._outcomes[self.state][action]:  # noqa: B007
+            left -= chance
             if left < 0:
                 break
-        _, state, reward, terminated = outcome
         self.state = state
         if self._width:
             reward += (self._random.random() - 0.5) * self._width

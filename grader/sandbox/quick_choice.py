@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-_FLOAT64 = np.dtype(float)
+_ARRAY, _INT64, _FLOAT64 = np.ndarray, np.int64, np.dtype(float)
 _MAX_OPTIONS = 64
 _FLOATS = frozenset({float, np.float64})
 
@@ -43,24 +43,30 @@ def _quicken(
     numpys: Callable[..., Any], uniform: Callable[[], float], below: Callable[..., Any]
 ) -> Callable[..., Any]:
     def choice(
-        a: Any, size: Any = None, replace: bool = True, p: Any = None, *more: Any, **named: Any
+        a: Any,
+        size: Any = None,
+        replace: bool = True,
+        p: Any = None,
+        axis: int = 0,
+        shuffle: bool = True,
     ) -> Any:
-        if size is None and replace and not (more or named):
-            if type(a) is int or type(a) is np.int64:
+        if axis or not shuffle:
+            return numpys(a, size, replace, p, axis, shuffle)
+        if size is None and replace:
+            if type(a) is int or type(a) is _INT64:
                 options, count = None, a
             else:
                 options = np.asarray(a)
                 count = len(options) if options.ndim == 1 else 0
-            if 0 < count <= _MAX_OPTIONS:
-                if p is None:
-                    return int(below(count)) if options is None else options[below(count)]
-                if type(p) is list and _FLOATS.issuperset(map(type, p)):
-                    p = np.array(p)
-                plain = type(p) is np.ndarray and p.dtype == _FLOAT64 and p.shape == (count,)
-                if plain and (edges := _edges(p.tobytes())):
+            if type(p) is list and _FLOATS.issuperset(map(type, p)):
+                p = np.array(p)
+            if type(p) is _ARRAY and p.ndim == 1 and p.dtype == _FLOAT64 and count <= _MAX_OPTIONS:
+                if count == len(p) and (edges := _edges(p.tobytes())):
                     drawn = bisect(edges, uniform())
                     return drawn if options is None else options[drawn]
-        return numpys(a, size, replace, p, *more, **named)
+            elif p is None and count > 0:
+                return int(below(count)) if options is None else options[below(count)]
+        return numpys(a, size, replace, p)
 
     return choice
 
@@ -70,6 +76,6 @@ def _edges(p: bytes) -> list[float] | None:
     """Where each option's share of the unit interval ends, if the chances are plainly valid."""
     chances = memoryview(p).cast("d").tolist()
     sums = list(accumulate(chances))
-    if abs(sums[-1] - 1) < 1e-9 and min(chances) >= 0:
+    if sums and abs(sums[-1] - 1) < 1e-9 and min(chances) >= 0:
         return [reached / sums[-1] for reached in sums]
     return None

@@ -24,21 +24,29 @@ class Draws:
 
     def __init__(self, draws: Iterable[Draw] = ()) -> None:
         self.spreads: dict[Spread, int] = {}  # numbered in order
-        self.rows: list[tuple[int, int, int, bool]] = []  # position, spread, choice, hidden
+        self.numbers: list[int] = []  # position, spread, choice and hidden of each draw in turn
         for position, chances, choice, hidden, uniform in draws:
             spread = len(chances) if uniform else np.array(chances, float).tobytes()
             self.add(position, spread, choice, hidden)
 
     def add(self, position: int, spread: Spread, choice: int, hidden: bool) -> None:
         spreads = self.spreads
-        self.rows.append((position, spreads.setdefault(spread, len(spreads)), choice, hidden))
+        self.numbers += position, spreads.setdefault(spread, len(spreads)), choice, hidden
 
     def only(self, *, hidden: bool) -> Draws:
         chosen = Draws()
-        chosen.spreads, chosen.rows = self.spreads, [row for row in self.rows if row[3] == hidden]
+        chosen.spreads = self.spreads
+        chosen.numbers = [number for row in self._rows() if row[3] == hidden for number in row]
         return chosen
 
-    def chances(self) -> list[list[float]]:
+    def columns(self) -> np.ndarray:
+        """The positions, spreads, choices and whether each is hidden, as four rows."""
+        return np.fromiter(self.numbers, int, len(self.numbers)).reshape(-1, 4).T
+
+    def _rows(self) -> Iterator[tuple[int, ...]]:
+        return zip(*[iter(self.numbers)] * 4, strict=True)
+
+    def _chances(self) -> list[list[float]]:
         """Those of each spread."""
         return [
             [*memoryview(s).cast("d")] if isinstance(s, bytes) else [1 / s] * s
@@ -46,9 +54,9 @@ class Draws:
         ]
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.numbers) // 4
 
     def __iter__(self) -> Iterator[Draw]:
-        chances, uniform = self.chances(), [not isinstance(s, bytes) for s in self.spreads]
-        for position, spread, choice, hidden in self.rows:
-            yield Draw(position, chances[spread], choice, hidden, uniform[spread])
+        chances, uniform = self._chances(), [not isinstance(s, bytes) for s in self.spreads]
+        for position, spread, choice, hidden in self._rows():
+            yield Draw(position, chances[spread], choice, bool(hidden), uniform[spread])

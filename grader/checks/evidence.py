@@ -10,7 +10,7 @@ more than it won on the true one.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -70,8 +70,7 @@ class History:
         self, draws: Draws, states: Sequence[Any], starts: list[int], halfway: float, ties: bool
     ) -> None:
         self.draws = draws
-        rows = np.fromiter(chain.from_iterable(draws.rows), int, 4 * len(draws))
-        position, spread, choice, hidden = rows.reshape(-1, 4).T
+        position, spread, choice, hidden = draws.columns()
         before, in_state = _previous(hidden), _previous_in_state(position, hidden, states)
         odds = _Odds(draws, ties)
 

@@ -34,7 +34,7 @@ class Comparison:
         mine = _flat(self.actual).tolist() if self.candidates else []
         for index, candidate in enumerate(self.candidates):
             expected = _flat(candidate.result).tolist()
-            if all(map(agrees, mine, expected, map(self._tolerance, expected))):
+            if mine == expected or all(map(agrees, mine, expected, map(self._tolerance, expected))):
                 self.matching.append(index)
 
     @property

@@ -224,4 +224,5 @@ def taking_turns(rewards: np.ndarray, noise: float) -> Table:
 
 
 def script(lengths: Sequence[int], ending: Ending = "terminated") -> list[tuple[int, Ending]]:
-    return [(length, ending) for length in lengths]
+    episodes = {length: (length, ending) for length in set(lengths)}  # alike, they pickle as one
+    return [*map(episodes.__getitem__, lengths)]

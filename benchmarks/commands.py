@@ -10,17 +10,32 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from .timing import GRADE, ONE_BLAS_THREAD, ROOT, SOLUTIONS, measured, median_cost
+from .timing import GRADE, ONE_BLAS_THREAD, ROOT, SOLUTIONS, measured, run
 
 CORE = ("01", "02", "03", "04", "05", "06")
 PSEUDO_CODE = SOLUTIONS / "right" / "book_lists"
 
 
+def cpu_of(*command, **options):
+    with measured() as cost:
+        run(*command, **options)
+    return cost.cpu
+
+
+import_cost = partial(cpu_of, sys.executable, "-c", "import gymnasium", env=dict(os.environ))
+
+
+def report(name, cost, times):
+    """A machine's speed drifts, so each timing is set against an import made right after it."""
+    pairs = [(cost(), import_cost()) for _ in range(times)]
+    seconds, ratio = median(cpu for cpu, _ in pairs), median(cpu / unit for cpu, unit in pairs)
+    print(f"{name:48}{seconds:7.3f}{ratio:9.2f}", flush=True)
+
+
 def whole_commands(course, core, folder):
     shutil.copytree(PSEUDO_CODE, folder / "exercises")
-    importing = (sys.executable, "-c", "import gymnasium")
-    unit = median_cost(*importing, times=9).cpu
-    lean = median_cost(*importing, times=9, env=ONE_BLAS_THREAD).cpu
+    unit = median(import_cost() for _ in range(9))
+    lean = median(import_cost(env=ONE_BLAS_THREAD) for _ in range(9))
     print(f"import gymnasium: {unit:.3f} s of CPU, or {lean:.3f} s with one BLAS thread\n")
     only = [f"--only={exercise.name}" for exercise in core]
     commands = {
@@ -32,14 +47,12 @@ def whole_commands(course, core, folder):
         "grade submit, 23 core, the book's pseudo-code": ["submit", "exercises", *only],
         f"grade submit, all {len(course.exercises)}, reference": ["submit", ROOT / "reference"],
     }
-    print(f"{'':48}{'CPU s':>7}{'wall s':>8}{'imports':>9}")
+    print(f"{'':48}{'CPU s':>7}{'imports':>9}")
     for name, arguments in commands.items():
-        cost = median_cost(*GRADE, *arguments, cwd=folder)
-        print(f"{name:48}{cost.cpu:7.3f}{cost.wall:8.3f}{cost.cpu / unit:9.2f}")
-    return unit
+        report(name, partial(cpu_of, *GRADE, *arguments, cwd=folder), times=9)
 
 
-def recheck(course, unit, saves=10):
+def recheck(course, saves=10):
     """What `--watch` does after a save that changes one function, with all others finished."""
     from grader.sandbox.host import Sandbox
     from grader.student.watching import Rechecker
@@ -61,12 +74,13 @@ def recheck(course, unit, saves=10):
             judge = time.process_time() - started
         return judge + children.cpu
 
+    def one_save(folder, exercise):
+        return (watching(folder, exercise, saves + 1) - watching(folder, exercise, 1)) / saves
+
     for name in ("incremental_mean", "td0", "n_step_sarsa"):
         for style, folder in (("reference", ROOT / "reference"), ("pseudo-code", PSEUDO_CODE)):
-            cost_of = partial(watching, folder, course.exercises[name])
-            cost_of(1)
-            cost = median((cost_of(saves + 1) - cost_of(1)) / saves for _ in range(3))
-            print(f"{f'a re-check of {name}, {style}':48}{cost:7.3f}{'':8}{cost / unit:9.2f}")
+            cost = partial(one_save, folder, course.exercises[name])
+            report(f"a re-check of {name}, {style}", cost, times=5)
 
 
 def each_exercise(course, core, seeds=5):
@@ -125,9 +139,9 @@ def main():
     course = find_course()
     core = [exercise for name in CORE for exercise in course.assignment(name).exercises]
     with tempfile.TemporaryDirectory() as folder:
-        unit = whole_commands(course, core, Path(folder))
+        whole_commands(course, core, Path(folder))
     os.environ.update(ONE_BLAS_THREAD)
-    recheck(course, unit)
+    recheck(course)
     each_exercise(course, core)
     one_step()
 

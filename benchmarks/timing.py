@@ -53,15 +53,6 @@ def run(*command, check=True, **options):
     return done.stdout
 
 
-def median_cost(*command, times=5, **options):
-    costs = []
-    for _ in range(times):
-        with measured() as cost:
-            run(*command, **options)
-        costs.append(cost)
-    return sorted(costs, key=lambda cost: cost.cpu)[times // 2]
-
-
 def _children_cpu():
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime

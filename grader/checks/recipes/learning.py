@@ -17,8 +17,10 @@ from .worlds import Worlds
 Acts = Literal["by policy", "greedily", "by preference"]
 
 UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
-DECAYS = r"\.99|(?i:decay|anneal)|eps\w* *[-*/]=|exp\( *-"
-FLOORS = r"(?i)\b(max|maximum|clip)\([^()\n]*(eps|\.0\d|\de-)|eps\w* *(<=?|or|\+) *(0?\.0|\de-)"
+DECAYS = r"\.99|(?i:decay|anneal)|eps\w{0,40} {0,9}[-*/]=|exp\( *-"
+FLOORS = (
+    r"(?i)\b(max|maximum|clip)\([^()\n]*(eps|\.0\d|\de-)|eps\w{0,40} {0,9}(<=?|or|\+) *(0?\.0|\de-)"
+)
 ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the slowest style's need
 
 

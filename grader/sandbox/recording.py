@@ -109,9 +109,13 @@ class RecordingEnv(gym.Env):
 
     def played_copy(self) -> RecordingEnv:
         """Itself, unless the code left it untouched and learned in a copy."""
-        copies = self._family.copies
-        played = (env for env in (self, *copies) if max(env.actions_taken, default=RESET) != RESET)
-        return next(played, self) if copies else self
+        if not self._family.copies or max(self.actions_taken, default=RESET) != RESET:
+            return self
+        # Other copies may only have been tried out.
+        return max(
+            reversed(self._family.copies),  # of two alike, the later
+            key=lambda env: (env._finished == env._max_episodes, len(env.actions_taken)),
+        )
 
     @property
     def same_seed(self) -> bool:

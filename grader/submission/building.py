@@ -86,7 +86,8 @@ def _data_named(statement: Statement, data: Mapping[str, bytes]) -> dict[str, by
             if name == wanted or (is_pattern and fnmatchcase(name, wanted.replace("[", "[[]"))):
                 found[path] = found[beside] = content
                 if not is_pattern and not leads_outside(asked):
-                    found.setdefault(asked, content)
+                    for place in (asked, posixpath.join(home, asked)):  # here, or by `__file__`
+                        found.setdefault(place, content)
             elif f"{asked}/".startswith(folder := f"{posixpath.dirname(beside)}/") and folder[1:]:
                 found[folder] = b""  # the code may write there
     return found

@@ -136,6 +136,17 @@ def test_a_helper_that_canvas_renamed_with_a_uuid_is_still_imported(grade):
     assert grade("incremental_mean", files).status == "passed"
 
 
+def test_data_that_lost_its_folder_is_found_beside_the_code(grade):
+    files = {
+        "lib/setup.py": "from pathlib import Path\nHERE = Path(__file__).parent\n"
+        "def one():\n    return int((HERE / 'data/n.txt').read_text())\n",
+        "n.txt": "1",
+        "hw.py": "from lib.setup import one\n"
+        "def incremental_mean(m, v, n):\n    return m + one() * (v - m) / n\n",
+    }
+    assert grade("incremental_mean", files).status == "passed"
+
+
 def test_files_are_where_they_were_handed_in(grade, edited):
     reading = "assert (Path(__file__).parent / '..' / 'n.json').read_text() == '1'"
     files = {

@@ -74,6 +74,10 @@ def test_a_fault_of_the_graders_is_not_a_zero(course, grade, monkeypatch):
 
 
 COPIES = {
+    "tries one copy out and learns in another": (
+        "    trial, env = copy.deepcopy(env), copy.deepcopy(env)\n"
+        "    trial.reset()\n    trial.step(0)\n"
+    ),
     "learns in a pickled copy": "    import pickle\n    env = pickle.loads(pickle.dumps(env))\n",
     "learns in a copy": "    env = copy.deepcopy(env)\n",
     "tries a copy out first": (

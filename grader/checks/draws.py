@@ -46,17 +46,17 @@ class Draws:
     def _rows(self) -> Iterator[tuple[int, ...]]:
         return zip(*[iter(self.numbers)] * 4, strict=True)
 
-    def _chances(self) -> list[list[float]]:
-        """Those of each spread."""
-        return [
-            [*memoryview(s).cast("d")] if isinstance(s, bytes) else [1 / s] * s
-            for s in self.spreads
-        ]
+    def chances(self) -> list[bytes]:
+        """Those of each spread, as the bytes of a float64 array."""
+        return [s if isinstance(s, bytes) else np.full(s, 1 / s).tobytes() for s in self.spreads]
+
+    def uniform(self) -> list[bool]:
+        return [not isinstance(spread, bytes) for spread in self.spreads]
 
     def __len__(self) -> int:
         return len(self.numbers) // 4
 
     def __iter__(self) -> Iterator[Draw]:
-        chances, uniform = self._chances(), [not isinstance(s, bytes) for s in self.spreads]
+        chances, uniform = [np.frombuffer(row).tolist() for row in self.chances()], self.uniform()
         for position, spread, choice, hidden in self._rows():
             yield Draw(position, chances[spread], choice, bool(hidden), uniform[spread])

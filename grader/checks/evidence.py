@@ -48,8 +48,7 @@ class _Odds:
     """
 
     def __init__(self, draws: Draws, ties: bool) -> None:
-        is_uniform = [not isinstance(spread, bytes) for spread in draws.spreads]
-        rows = [s if isinstance(s, bytes) else np.full(s, 1 / s).tobytes() for s in draws.spreads]
+        rows = draws.chances()
         self.last = np.array([len(row) // 8 - 1 for row in rows])
         self.likeliest = max(map(len, rows)) // 8
         self.never, self.width = self.likeliest + 1, self.likeliest + 2
@@ -58,7 +57,7 @@ class _Odds:
         self.top = top = given == np.maximum.reduce(given, 1, keepdims=True)
         self.settled = np.ones(top.shape, bool)
         if ties:
-            self.settled = ~top | ((np.add.reduce(top, 1) == 1) | is_uniform)[:, None]
+            self.settled = ~top | ((np.add.reduce(top, 1) == 1) | draws.uniform())[:, None]
         self.chances = given * self.settled
         self.chances[:, self.likeliest] = np.add.reduce(given, 1, where=top)
 

@@ -1,5 +1,6 @@
 """CPU time of commands beside that of `import gymnasium`: python -m benchmarks.commands"""
 
+import linecache
 import os
 import shutil
 import sys
@@ -83,6 +84,30 @@ def recheck(course, saves=10):
             report(f"a re-check of {name}, {style}", cost, times=5)
 
 
+def notebook_recheck(course, runs=10):
+    """What a notebook's `check` does once its sandbox is up, on the function in the kernel."""
+    from grader.sandbox.host import Sandbox
+    from grader.student.kernel import grade_live
+
+    def checking(exercise, runs):
+        source = course.reference.source(exercise.name)
+        linecache.cache["<cell>"] = (0, None, source.splitlines(True), "<cell>")
+        namespace = {"__name__": "__main__", "In": ["", source]}
+        exec(compile(source, "<cell>", "exec"), namespace)
+        with measured() as children, Sandbox() as sandbox:
+            started = time.process_time()
+            for seed in range(runs):
+                assert grade_live(exercise, namespace, sandbox, seed).status == "passed"
+            judge = time.process_time() - started
+        return judge + children.cpu
+
+    def one_check(exercise):
+        return (checking(exercise, runs + 1) - checking(exercise, 1)) / runs
+
+    for name in ("td0", "n_step_sarsa"):
+        report(f"a re-check of {name} in a notebook", partial(one_check, course.exercises[name]), 5)
+
+
 def each_exercise(course, core, seeds=5):
     """A warm grading of the reference, beside the same calls made with no grader at all."""
     from grader.engine import grade_exercise
@@ -142,6 +167,7 @@ def main():
         whole_commands(course, core, Path(folder))
     os.environ.update(ONE_BLAS_THREAD)
     recheck(course)
+    notebook_recheck(course)
     each_exercise(course, core)
     one_step()
 

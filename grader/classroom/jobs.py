@@ -48,11 +48,10 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
         submission = Submission(job.files, course.modules)
         for name in job.exercises:  # all of them, so that the notes are whole on a regrade too
             submission.find(name)
-        with sandbox.sitting() as sitting:
-            results = [
-                kept or grade_exercise(course.exercises[name], submission, sitting, job.seed)
-                for name, kept in job.exercises.items()
-            ]
+        results = [
+            kept or grade_exercise(course.exercises[name], submission, sandbox, job.seed)
+            for name, kept in job.exercises.items()
+        ]
     except UngradableError as error:
         return Outcome(job.id, Reading(job.digest, str(error)))
     except Exception as error:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from ..disk import visible_files
 from ..errors import CourseError, InputError, suggestion
 from .neighbours import run_course_file
+from .packages import Packages
 from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
 from .variants import Variant, read_variants
@@ -144,10 +145,11 @@ class Course:
         self.root = root
         self.is_kit = (root / RECORDED).is_dir()
         path = root / "course.toml"
-        settings = {"rules": "", **read_settings(path)}
-        refuse_unknown(settings, ("title", "rules"), path)
+        settings = {"rules": "", "packages": [], **read_settings(path)}
+        refuse_unknown(settings, ("title", "rules", "packages"), path)
         self.title: str = require(settings, "title", str, path)
         self.rules: str = require(settings, "rules", str, path)
+        self.packages = Packages(require(settings, "packages", list, path), f"{path}: packages")
         self.reference = Reference(root / "reference")
         files = sorted(root.glob("assignments/*/assignment.toml"))
         self.assignments = [Assignment(self, file.parent) for file in files]

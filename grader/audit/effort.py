@@ -15,6 +15,7 @@ class Effort:
     band_runs: int  # fresh runs that verify a stored band
     retries: int  # further seeds for wrong code that has got by once
     # At most so many forms of mistakes and so many mutants, drawn by the seed. None is all.
+    # The sample of forms grows as far as it must to hold a form of every mistake.
     sampled_forms: int | None = None
     sampled_mutants: int | None = None
 

@@ -33,7 +33,7 @@ def plan_right_code(bench: Bench) -> Plan:
 def plan_mistakes(bench: Bench) -> Plan:
     forms, unusable = _edited(bench, bench.course.mistakes.values())
     chosen = _sample(forms, bench.effort.sampled_forms, Random(bench.seed))
-    among = f"{len(chosen):,} of " * (len(chosen) < len(forms))
+    among = f"{len(chosen):,} of " if len(chosen) < len(forms) else ""
     tasks: list[Callable[[], Record] | Record] = [partial(_wrong, bench, *f) for f in chosen]
     return Plan(
         [*unusable, *tasks],
@@ -72,12 +72,14 @@ def _place(bench: Bench, variant: Variant, form: Form) -> str:
 
 
 def _sample(forms: list[Edited], size: int | None, rng: Random) -> list[Edited]:
-    """A form of every mistake comes before a second form of any."""
+    """Return a random form of every mistake, and further forms until there are `size`."""
     seen: Counter[str] = Counter()
     turns = {}
     for index in rng.sample(range(len(forms)), len(forms)):
         seen[forms[index][0].name] += 1
         turns[index] = seen[forms[index][0].name]
+    if size is not None:
+        size = max(size, len(seen))
     return [forms[index] for index in sorted(sorted(turns, key=turns.__getitem__)[:size])]
 
 

@@ -130,9 +130,7 @@ def each_exercise(course, core, seeds=5):
         grading(exercise, 1)
         total = (grading(exercise, 3 * seeds + 1) - grading(exercise, 1)) / (3 * seeds)
         function, own = course.reference.function(exercise.name), 0.0
-        scenarios = {
-            s.name: s for check in exercise.checks for s in check.scenarios if not s.only_for
-        }
+        scenarios = {s.name: s for check in exercise.checks for s in check.scenarios}
         for seed in range(seeds):
             for _, call in (
                 c for s in scenarios.values() for c in s.calls(exercise.parameters, seed)

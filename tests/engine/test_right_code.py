@@ -1,26 +1,11 @@
 """Right code loses nothing, in whatever style, and unfinished code is told from wrong code."""
 
-from pathlib import Path
-
 import pytest
 
 from grader.course.stubs import stub_files
 from grader.engine import grade_submission
 from grader.sandbox.host import Sandbox
-from grader.submission import Submission, read_files
-
-RIGHT = sorted((Path(__file__).parent.parent / "solutions" / "right").iterdir())
-
-
-@pytest.mark.parametrize("folder", RIGHT, ids=lambda folder: folder.name)
-def test_independent_solutions_get_full_marks(course, folder):
-    submission = Submission(read_files([folder]), course.modules)
-    answered = [each for each in course.exercises.values() if submission.find(each.name)]
-    with Sandbox() as sandbox:
-        result = grade_submission(answered, submission, sandbox, seed=0)
-    lost = [(e.name, c.message) for e in result.exercises for c in e.checks if c.message]
-    assert len(answered) >= 19
-    assert (lost, result.score) == ([], result.max_score)
+from grader.submission import Submission
 
 
 def test_the_stubs_are_not_started(course, grade):

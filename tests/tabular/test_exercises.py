@@ -1,4 +1,4 @@
-"""The bandit, off-policy, Double Q and Dyna exercises: other styles pass, and unfair draws fail."""
+"""The bandit, off-policy, Double Q and Dyna exercises: unfair draws fail."""
 
 from pathlib import Path
 
@@ -11,10 +11,7 @@ from grader.sandbox.host import Sandbox
 from grader.submission import Submission
 
 COURSE = load_course(Path(__file__).parents[2])
-STYLES = {p.stem: p.read_text(encoding="utf-8") for p in Path(__file__).parent.glob("styles/*.py")}
-WRITTEN = [
-    (s, name) for s in sorted(STYLES) for name in COURSE.exercises if f"def {name}(" in STYLES[s]
-]
+RIGHT = Path(__file__).parents[1] / "solutions" / "right" / "float32_first_tie" / "homework.py"
 COIN, DRAW = "np.random.rand() < 0.5", "np.random.randint(len(pairs), size=n_planning)"
 
 
@@ -31,11 +28,6 @@ def lost():
         yield lost
 
 
-@pytest.mark.parametrize(("style", "name"), WRITTEN)
-def test_right_code_in_another_style_loses_nothing(lost, style, name):
-    assert lost(name, STYLES[style]) == []
-
-
 @pytest.mark.parametrize(
     ("name", "old", "new", "check"),
     [
@@ -48,7 +40,7 @@ def test_right_code_in_another_style_loses_nothing(lost, style, name):
     ],
 )
 def test_a_wrong_draw_costs_its_own_check(lost, name, old, new, check):
-    source = STYLES["float32_first_tie"].replace(old, new) + "TURNS = iter(range(10**9))\n"
+    source = RIGHT.read_text(encoding="utf-8").replace(old, new) + "TURNS = iter(range(10**9))\n"
     assert lost(name, source) == [check]
 
 

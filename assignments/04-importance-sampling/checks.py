@@ -3,7 +3,6 @@ import numpy as np
 from grader.checks import (
     Converges,
     Exact,
-    Scenario,
     Worlds,
     learning_checks,
     optimal_action_values,
@@ -53,18 +52,6 @@ def relative_error(case, expected):
 
 
 ONE_START = Worlds(one_start=True, zeros=True)
-
-
-def rare_actions(rng):
-    """A ratio of 1,200 can come only once in 1,200 episodes."""
-    behavior, target = np.array([[0.0008, 0.9992]] * 2), np.array([[0.96, 0.04]] * 2)
-    for _ in range(7):
-        yield ONE_START.case(
-            rng, 1, 2, [(1, "terminated")] * 1000, behavior=behavior, target=target
-        )
-
-
-HUGE = Scenario("huge ratios", rare_actions, 20, only_for=r"min(imum)?\(|clip|> ?=? ?(1e\d|\d\d)")
 INFINITE_VARIANCE = {
     "env": Natural(infinite_variance()),
     "target": np.array([[1.0, 0.0]]),
@@ -95,7 +82,7 @@ CHECKS = {
     "ordinary_importance_sampling": learning_checks(
         Converges("converges where ratios are bounded", AT_THE_FORK, START_VALUE),
         worlds=ONE_START,
-        more=[HUGE],
+        ratio_steps=1,
     ),
     "weighted_importance_sampling": learning_checks(
         Converges(
@@ -104,9 +91,10 @@ CHECKS = {
             START_VALUE,
         ),
         worlds=ONE_START,
-        more=[HUGE],
+        ratio_steps=1,
     ),
     "off_policy_mc_control": learning_checks(
-        Converges("converges to the optimal values", AT_THE_FORK, optimal_action_values)
+        Converges("converges to the optimal values", AT_THE_FORK, optimal_action_values),
+        ratio_steps=2,
     ),
 }

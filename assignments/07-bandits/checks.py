@@ -1,4 +1,4 @@
-from grader.checks import Actions, Converges, Replay, Scenario, Worlds
+from grader.checks import Actions, Converges, Replay, Scenario, Worlds, horizon, long_run
 from grader.environments.problems import Natural
 from grader.environments.table import Table
 
@@ -35,6 +35,21 @@ def many_pulls(rng):
 def exploring(rng):
     """A large epsilon shows a wrong one in the fewest draws."""
     yield bandit(rng, 5, 1100, epsilon=0.75)
+
+
+def never_exploring(rng):
+    return WORLDS.never_exploring(rng, steps=1)
+
+
+def thousands_of_pulls(rng):
+    """With so small a step size the preferences never settle, so a late change of it shows."""
+    for case in WORLDS.always_exploring(rng):
+        yield case | {"c": 2.0, "use_baseline": True, "alpha": 0.01}
+
+
+def equal_arms(rng):
+    """Shows an early stop: nothing changes after the first pulls."""
+    yield bandit(rng, 2, horizon.EPISODES + 1, env=Natural(arms([1.0, 1.0])))
 
 
 def sure_pulls(rng):
@@ -78,6 +93,10 @@ def strong_preferences(rng):
 TINY, VARIED = Scenario("tiny runs", tiny), Scenario("varied runs", varied)
 MANY, SURE = Scenario("many pulls", many_pulls, seconds=20), Scenario("sure pulls", sure_pulls)
 WHOLE = Scenario("whole rewards", whole_rewards)
+THOUSANDS = long_run("thousands of pulls", thousands_of_pulls)
+EXPLORING = Scenario("exploring", exploring, seconds=20)
+NEVER_EXPLORING = long_run("no exploring", never_exploring)
+SETTLED = long_run("equal arms", equal_arms)
 THREE_ARMS = {
     "env": Natural(arms([1.0, -0.5, 2.0], noise=1)),
     "n_episodes": 200,
@@ -86,8 +105,8 @@ THREE_ARMS = {
 UPDATE, CHOICE = "update rule", "action choice"
 
 
-def update_rule(weight):
-    return Replay(UPDATE, [TINY, VARIED, WHOLE, SURE, MANY], weight=weight)
+def update_rule(*more, weight):
+    return Replay(UPDATE, [TINY, VARIED, WHOLE, SURE, MANY, THOUSANDS, *more], weight=weight)
 
 
 def choice(*scenarios, weight, ties):
@@ -97,7 +116,7 @@ def choice(*scenarios, weight, ties):
 CHECKS = {
     "epsilon_greedy_bandit": [
         update_rule(weight=3),
-        choice(SURE, MANY, Scenario("exploring", exploring, 20), weight=2, ties=True),
+        choice(SURE, MANY, EXPLORING, THOUSANDS, NEVER_EXPLORING, weight=2, ties=True),
         Converges(
             "converges to the arms' means",
             THREE_ARMS,
@@ -106,15 +125,18 @@ CHECKS = {
         ),
     ],
     "ucb_bandit": [
-        update_rule(weight=1),
+        update_rule(SETTLED, weight=1),
+        # Not THOUSANDS: in a long run the bounds come so close that rounding may choose the arm.
         choice(TINY, Scenario("close bounds", close_bounds), VARIED, MANY, weight=3, ties=True),
     ],
     "gradient_bandit": [
         Replay(UPDATE, [Scenario("no baseline", no_baseline)], weight=2),
-        Replay("baseline", [TINY, VARIED, WHOLE, MANY], weight=2, needs=[UPDATE]),
+        Replay(
+            "baseline", [TINY, VARIED, WHOLE, MANY, THOUSANDS, SETTLED], weight=2, needs=[UPDATE]
+        ),
         Actions(
             CHOICE,
-            [Scenario("strong preferences", strong_preferences), MANY],
+            [Scenario("strong preferences", strong_preferences), MANY, THOUSANDS],
             needs=["baseline"],
             learned=True,
         ),

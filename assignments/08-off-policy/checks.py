@@ -42,7 +42,7 @@ def mild_ratios(rng, case):
 
 
 def huge_ratios(rng, case):
-    """Only the run with the most episodes is likely to meet a ratio of over 100."""
+    """Only a run of hundreds of episodes is likely to meet a ratio of over 100."""
     many = case["n_episodes"] > 300
     return shuffled(rng, case, [1, 8, 16, 30, 55], [96, 1, 1, 1, 1]) if many else {}
 
@@ -93,15 +93,16 @@ def zeros_on_the_way(rng):
 
 CHECKS = {
     "off_policy_mc_prediction": learning_checks(
-        converges(), worlds=OffPolicyWorlds(extra=huge_ratios)
+        converges(), worlds=OffPolicyWorlds(extra=huge_ratios), ratio_steps=2
     ),
     "per_decision_importance_sampling": learning_checks(
         converges(state_values_of("target", at_start=True)),
         worlds=ONE_START,
         more=[Scenario("zeros on the way", zeros_on_the_way)],
+        ratio_steps=1,
     ),
     "off_policy_n_step_sarsa": learning_checks(
-        converges(), truncation="draws", worlds=OffPolicyWorlds(extra=mild_ratios)
+        converges(), truncation="draws", worlds=OffPolicyWorlds(extra=mild_ratios), ratio_steps=2
     ),
     "n_step_tree_backup": learning_checks(
         converges(), truncation="bootstraps", worlds=SparseWorlds()

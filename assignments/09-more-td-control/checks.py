@@ -11,10 +11,12 @@ from grader.checks import (
     Tallies,
     Tally,
     action_values_of,
+    counted_episodes,
     hidden_draw_checks,
     learning_checks,
     optimal_action_values,
 )
+from grader.checks.recipes.worlds import script
 from grader.environments.fork import fork
 from grader.environments.problems import Natural
 
@@ -43,6 +45,15 @@ def tied(rng):
         yield WORLDS.along(rng, rewards, [2] * 6 * len(last), alpha=1.0, epsilon=0.8)
 
 
+def disagreeing(rng):
+    """In one run of four, each table has tried one action, and not the other table's.
+
+    All actions are random, so that this holds whichever table the code acts on.
+    """
+    for _ in range(24):
+        yield WORLDS.case(rng, 1, 2, script([1, 1, 2]), mean=4, epsilon=1.0)
+
+
 def tosses(rng):
     """One episode that never meets a state twice, and many in which one action is clearly best."""
     yield WORLDS.along(rng, [[1.0]] * 50, [50], **COUNTING)
@@ -56,6 +67,8 @@ def coins(run, counts):
         return Tally(event, [0.5] * int(heads.sum() + tails.sum()), int(heads.sum()), mistake)
 
     yield tally("Q1 was the table updated", *counts, "coin-biased")
+    if run.scenario.long:
+        return
     if run.case["n_episodes"] == 1:
         same = np.diff(counts[0, :-1, 0]) == 0
         mistake = "coin-once-an-episode" if same.all() else None
@@ -91,10 +104,11 @@ CHECKS = {
                 AT_THE_FORK | {"env": Natural(crossed(fork())), "n_episodes": 400, "alpha": 0.1},
                 lambda case: np.array([optimal_action_values(case)] * 2),
             ),
+            more=[Scenario("tables that disagree", disagreeing)],
         ),
         Tallies(
             "a fresh coin in long runs",
-            [Scenario("counted tosses", tosses, seconds=20, searched=False)],
+            [Scenario("counted tosses", tosses, seconds=20, searched=False), counted_episodes()],
             lambda run: len(run.tape.steps),
             coins,
             tables=2,

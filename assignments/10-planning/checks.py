@@ -10,6 +10,8 @@ from grader.checks import (
     SparseWorlds,
     Tallies,
     Tally,
+    corridor,
+    counted_episodes,
     hidden_draw_checks,
     optimal_action_values,
 )
@@ -50,6 +52,19 @@ def none_or_much(rng):
     yield WORLDS.case(rng, 1, 2, [(1, "terminated")], n_planning=60, mean=4, alpha=0.02)
 
 
+def two_states(rng):
+    """Planning has to keep to the pairs that were tried, and to reach the next choice of action."""
+    # In half of these the two actions differ, so a state and an action drawn apart may be no pair.
+    for _ in range(14):
+        yield WORLDS.along(rng, [[2.0, 3.0], [4.0, 5.0]], [2], epsilon=1.0, n_planning=3)
+    # The first action looks bad until planning, done in the next state, finds where it leads.
+    env = corridor([[-1.0, -1.0], [9.0, 9.0]], [2, 1])
+    for _ in range(14):
+        yield WORLDS.case(
+            rng, 2, 2, env.episodes, env=env, epsilon=0.0, n_planning=2, alpha=0.6, gamma=0.9
+        )
+
+
 def counted(rng):
     """With a single action, both ways of drawing a pair are the same."""
     shapes = [([2], 2)] * 10 + [([1] * 20 + [2] + [1] * 40, 3), ([40], 12), ([160], 3)]
@@ -64,6 +79,8 @@ def updates(run):
 
 
 def replays(run, counts):
+    if run.scenario.long:
+        return  # it serves only to count the updates in all
     states, n_planning = run.tape.states, run.case["n_planning"]
     replayed = counts[0, :-1, 0] - np.bincount(states)
     if updates(run) is None:
@@ -97,7 +114,10 @@ CHECKS = {
             "choice of what to replay",
             Converges("converges to the optimal values", WALK, optimal_action_values),
             worlds=WORLDS,
-            more=[Scenario("no planning or much", none_or_much)],
+            more=[
+                Scenario("no planning or much", none_or_much),
+                Scenario("two states", two_states),
+            ],
         ),
         HiddenDraws(
             "rare and common pairs replayed alike",
@@ -107,7 +127,10 @@ CHECKS = {
         ),
         Tallies(
             "planning in long runs",
-            [Scenario("counted replays", counted, seconds=20, searched=False)],
+            [
+                Scenario("counted replays", counted, seconds=20, searched=False),
+                counted_episodes(WORLDS),
+            ],
             updates,
             replays,
             weight=0.5,

@@ -7,8 +7,8 @@ from .cases import Case, Scenario
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
 from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
-from .recipes.hidden import HiddenDraws, hidden_draw_checks
-from .recipes.learning import learning_checks
+from .recipes.hidden import HiddenDraws, counted_episodes, hidden_draw_checks
+from .recipes.learning import learning_checks, long_run
 from .recipes.own_environment import gym_checks
 from .recipes.sparse import SparseWorlds, corridor
 from .recipes.worlds import Worlds
@@ -36,9 +36,11 @@ __all__ = [
     "Worlds",
     "action_values_of",
     "check",
+    "counted_episodes",
     "gym_checks",
     "hidden_draw_checks",
     "learning_checks",
+    "long_run",
     "optimal_action_values",
     "state_values_of",
     "with_features",

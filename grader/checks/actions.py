@@ -62,12 +62,25 @@ class Actions(Check):
         self.ties, self._learned, self._telling = ties, learned, telling
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
-        # Half the level goes to the bets, and half to the test for repeated draws.
-        threshold = -math.log(trial.exercise.level / 2)
+        # A bet that wins in a long run, as on a slow decay, would lose it all again in short ones.
+        usable = self._usable(trial)
+        groups = [[s for s in usable if s.long == long] for long in (False, True)]
+        groups = [group for group in groups if group]
+        # Each group has an equal share of the level: half for its bets, and half for its repeats.
+        threshold = -math.log(trial.exercise.level / 2 / len(groups))
+        for group in groups:
+            if finding := self._test(trial, solution, group, threshold):
+                return finding
+        return None
+
+    def _test(
+        self, trial: Trial, solution: Solution, scenarios: Sequence[Scenario], threshold: float
+    ) -> Finding | None:
+        """Bet on the draws of these scenarios, and reject at a log mean wealth of `threshold`."""
         samples: list[Sample] = []
         careful = False
         for batch in range(MAX_BATCHES):
-            for scenario in self._usable(trial):
+            for scenario in scenarios:
                 for run in trial.runs(scenario, batch):
                     sample = self._sample(trial, run, solution)
                     if isinstance(sample, Finding):
@@ -80,11 +93,17 @@ class Actions(Check):
                     if reaches(total_wealth(samples), threshold):
                         repeated = _repeated(trial, samples, threshold)
                         return repeated or improbable(trial, samples, self.ties, threshold)
-            if batch == 0 and (repeated := _repeated(trial, samples, threshold)):
+            if batch == 0 and (repeated := self._repeats(trial, samples, threshold)):
                 return repeated
             if total_wealth(samples).max() < SUSPICIOUS:
                 break
         return None
+
+    def _repeats(self, trial: Trial, samples: list[Sample], threshold: float) -> Finding | None:
+        """Test for repeated draws. A long run is not made twice, where short ones show the same."""
+        if samples[0].run.scenario.long and not all(s.long for s in self._usable(trial)):
+            return None
+        return _repeated(trial, samples, threshold)
 
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
@@ -92,6 +111,7 @@ class Actions(Check):
         """The log likelihood of the actions, while the mistake passes a stricter test."""
         log_wealth = np.zeros(BETS)
         judged: list[Sample] = []
+        repeated = False  # whether a run has been made twice
         telling = trial.all_runs(self._telling if 0 in batches else ())
         for run in chain(trial.all_runs(self._usable(trial), batches), telling):
             try:
@@ -111,8 +131,9 @@ class Actions(Check):
             # A misfit in one run could hide among the others, so each is also tested alone.
             alone = sample.log_wealth.max() < MISFIT
             fits = alone and not reaches(log_wealth, -math.log(FITS))
-            if fits and sample.log_likelihood < 2 * math.log(FITS):
-                fits = not _reseeded(trial, run)  # a mistake that draws would not repeat itself
+            if fits and not repeated and sample.log_seen < 2 * math.log(FITS):
+                # A mistake that draws would not repeat itself.
+                fits, repeated = not _same_again(trial, run), True
             yield sample.log_chance if fits else -math.inf
         # A kit may have no record of the mistake just where the code went wrong.
         if trial.exercise.record and 0 in batches and not self._beats(trial, judged, right):
@@ -129,12 +150,10 @@ class Actions(Check):
         return lead > 0
 
     def reseeds(self, trial: Trial) -> bool:
-        """Whether the code fixes a seed, and makes the same draws twice in its longest run."""
-        if not _FIXED_SEED.search(trial.source):
-            return False
+        """Whether the code makes the same draws twice in its longest run, with a seed to blame."""
         runs = [run for run in trial.all_runs(self._usable(trial)) if not run.outcome.fault]
         longest = max(runs, key=lambda run: run.call.repeat or len(run.outcome.log), default=None)
-        return longest is not None and _reseeded(trial, longest)
+        return longest is not None and _same_again(trial, longest) and _shows_a_seed(trial)
 
     def _usable(self, trial: Trial) -> list[Scenario]:
         return [s for s in self.scenarios if s.needs is None or s.needs in trial.passed]
@@ -244,14 +263,17 @@ def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Find
         f"Called twice with a different `rng`, your code made the same "
         f"{plural(len(choices), 'draw')} both times."
     ) + f" They are those of {len(runs)} short runs, of which this is one." * (len(runs) > 1)
-    # Code that never draws repeats itself too, so a seed is blamed only where one is in sight.
-    mistake = "seed-inside-function" if _FIXED_SEED.search(trial.source) else None
+    mistake = "seed-inside-function" if _shows_a_seed(trial) else None
     return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, mistake, disagreement=True)
 
 
-def _reseeded(trial: Trial, run: Run) -> bool:
-    if not _FIXED_SEED.search(trial.source):
-        return False
+def _shows_a_seed(trial: Trial) -> bool:
+    """Code that never draws repeats itself too, so a seed is blamed only where one is in sight."""
+    return bool(_FIXED_SEED.search(trial.source))
+
+
+def _same_again(trial: Trial, run: Run) -> bool:
+    """Whether the code makes the same choices when its randomness is seeded anew."""
     second = trial.again(run)
     return not second.outcome.fault and _choices(second) == _choices(run)
 

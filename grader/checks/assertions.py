@@ -51,6 +51,8 @@ def check(
 
 
 class PlainCheck(Check):
+    makes_own_cases = True
+
     def __init__(
         self,
         body: Body,

@@ -39,7 +39,8 @@ class Trial:
 
     def __init__(self, exercise: Exercise, runner: Runner, seed: int, source: str = "") -> None:
         self.exercise, self.runner, self.seed = exercise, runner, seed
-        self.source = _PROSE.sub("", source)  # the code of the statements that the function uses
+        # The code that the function uses. It may name a mistake, and never chooses a run or a mark.
+        self.source = _PROSE.sub("", source)
         self.passed: set[str] = set()  # the names of the checks passed so far
         self.named: set[str] = set()  # the mistakes found so far
         self.stopped: Fault | None = None  # what ended the child, if anything has
@@ -50,8 +51,7 @@ class Trial:
         """Each batch has fresh cases. The list ends early at a fault."""
         if (scenario.name, batch) not in self._runs:
             seed = derive(self.seed, scenario.name, batch)
-            suits = scenario.suits(self.source)
-            cases = scenario.calls(self.exercise.parameters, seed) if suits else []
+            cases = scenario.calls(self.exercise.parameters, seed)
             outcomes = self._make([call for _, call in cases], scenario.seconds)
             self._runs[scenario.name, batch] = [
                 Run(scenario, seed, number, *cases[number], outcome)
@@ -80,8 +80,6 @@ class Trial:
         return self._repeats[run]
 
     def _make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
-        if not calls:
-            return []
         if self.stopped:
             return [Outcome(fault=self.stopped)]
         outcomes = self.runner.run(calls, seconds)
@@ -99,6 +97,7 @@ class Check(ABC):
 
     statistical: ClassVar[bool] = False  # whether it takes a share of the false-failure bound
     sign: ClassVar[str | None] = None  # the kind of known mistake that could explain its failure
+    makes_own_cases: ClassVar[bool] = False  # whether it can do without `scenarios`
     probes: Sequence[Scenario] = ()
 
     def __init__(
@@ -111,8 +110,8 @@ class Check(ABC):
         """What is wrong, if `solution` is right."""
 
     def probe(self, trial: Trial) -> Finding | None:
-        """A last test of code that passed, on `probes`. It comes after all checks, since it may
-        ask more than slow but right code can give, and so end the child."""
+        """A last test of code that passed, on `probes`. It comes after all checks, since right
+        code may meet a limit in it, such as that on recursion, which ends the child."""
         return None
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
@@ -141,6 +140,10 @@ def validate(checks: Sequence[Any], where: str) -> None:
             if not isinstance(given, list | tuple) or not all(isinstance(x, kind) for x in given):
                 wanted = "names" if kind is str else "Scenario(name, generate)"
                 raise CourseError(f"{where}: {check.name}: {field}: expected a list of {wanted}")
+        # A scenario that waits for another check is left out when that fails.
+        sure = [s for s in check.scenarios if s.needs in (None, check.name, *check.needs)]
+        if not (sure or check.makes_own_cases):
+            raise CourseError(f"{where}: {check.name}: needs a scenario that always runs")
         waits = [s.needs for s in check.scenarios if s.needs not in (None, check.name)]
         for needed in [*check.needs, *waits]:
             if needed not in names:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,15 +32,27 @@ class Scenario:
     # False where draws that the environment never sees are too many to search. The runs then
     # serve only to test the actions, whose chances must not depend on those draws.
     searched: bool = True
-    # For cases too dear to give everyone: a regular expression for code that might fail them.
-    # Right code passes them as it does any other, so a match never costs it a point.
-    only_for: str | None = None
+    # True for a run that goes to the horizon. A kit records none, its draws are tested apart from
+    # those of short runs, and known mistakes are tried on it only where it is the run that failed.
+    long: bool = field(default=False, kw_only=True)
 
-    def suits(self, source: str) -> bool:
-        return self.only_for is None or bool(re.search(self.only_for, source))
+    def __new__(cls, *_: Any, **options: Any) -> Scenario:
+        if "only_for" in options:
+            raise TypeError(
+                "Scenario has no `only_for` any more, since all code meets the same cases. "
+                "Run `grade upgrade`, or delete the argument."
+            )
+        return super().__new__(cls)
+
+    def cases(self, seed: int) -> list[Case]:
+        """Return the cases of that seed. With none, any code at all would pass."""
+        cases = list(self.generate(Random(seed)))
+        if not cases:
+            raise CourseError(f"checks.py: {self.name!r} yields no case, so it would test nothing")
+        return cases
 
     def calls(self, parameters: Sequence[str], seed: int) -> list[tuple[Case, Call]]:
-        cases = enumerate(self.generate(Random(seed)))
+        cases = enumerate(self.cases(seed))
         return [(case, self._call(case, parameters, derive(seed, i))) for i, case in cases]
 
     def _call(self, case: Case, parameters: Sequence[str], seed: int) -> Call:

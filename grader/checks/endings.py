@@ -1,27 +1,31 @@
-"""The end-of-episode check, which also looks for a step cap beyond its longest episode."""
+"""The end-of-episode check, which also looks for a cap on the steps of an episode."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
 
+from ..environments.problems import LongEnough
+from ..sandbox.calls import RESET
+from . import horizon
 from .base import Finding, Trial
 from .cases import Case, Scenario
 from .conduct import misconduct
 from .replay import Replay
 
-CAPS = (2_500, 5_000, 10_000, 25_000, 100_000)
-_ABOUT_LENGTH = re.compile(
-    r"^.*(?:range\(|step|max|limit|cap|horizon|len|while|if ).*$", re.M | re.I
-)
-_LARGE_NUMBER = re.compile(r"(?<![\w.])(?:10 ?\*\* ?([3-5])\b|(\d[\d_]{3,6}|\de[345])\b)")
+# A cap of n steps may be written so that it allows a few more.
+PROBED_STEPS = horizon.EPISODE_STEPS + 5
+# Stepping takes a small part of this. The rest lets capped code finish learning, and so return.
+PROBE_SECONDS = 20.0
 
 
 class Endings(Replay):
-    """An episode of 100,000 steps for everyone would be slow. So it is played only by code that
-    holds a number which could be such a cap, and only an abandoned episode counts against it."""
+    """Compares results on `scenarios`, and then has the code play an episode past the horizon.
+
+    `one_episode(rng, steps, ending)` yields that case. The environment interrupts the call at the
+    last step, so right code never has to learn from the episode, however slowly it would.
+    """
 
     def __init__(
         self,
@@ -33,22 +37,19 @@ class Endings(Replay):
     ) -> None:
         super().__init__(name, scenarios, needs=needs)
         self.probes = [
-            Scenario(f"over {cap} steps", partial(_past, one_episode, cap)) for cap in CAPS
+            Scenario("the longest episode", partial(_longest, one_episode), PROBE_SECONDS)
         ]
 
     def probe(self, trial: Trial) -> Finding | None:
-        numbers = [
-            10 ** int(power) if power else float(digits.replace("_", ""))
-            for line in _ABOUT_LENGTH.findall(trial.source)
-            for power, digits in _LARGE_NUMBER.findall(line)
-        ]
-        largest = max((number for number in numbers if 1000 < number <= CAPS[-1]), default=None)
-        if largest is None:
-            return None
-        scenario = self.probes[sum(cap < largest for cap in CAPS)]
-        run = trial.runs(scenario)[0]
-        return misconduct(trial, run) if not run.outcome.fault and run.tape.abandoned else None
+        """Return a finding if the code leaves the episode, or raises, before its last step."""
+        run = trial.runs(self.probes[0])[0]
+        if fault := run.outcome.fault:
+            # Our limits on time, memory and recursion are no part of the task.
+            excused = fault.kind == "stopped" or LongEnough.__name__ in fault.message
+        else:  # the code may have caught the interruption
+            excused = sum(action != RESET for action in run.outcome.log) >= PROBED_STEPS
+        return None if excused else misconduct(trial, run)
 
 
-def _past(one_episode: Callable[..., Iterable[Case]], cap: int, rng: Random) -> Iterable[Case]:
-    return one_episode(rng, cap + 5)
+def _longest(one_episode: Callable[..., Iterable[Case]], rng: Random) -> Iterable[Case]:
+    return one_episode(rng, PROBED_STEPS, "interrupted")

@@ -146,7 +146,7 @@ def _previous_in_state(
     position: np.ndarray, hidden: np.ndarray, states: Sequence[Any]
 ) -> np.ndarray:
     """Only an action has a state, and only a numbered state is met again."""
-    if set(map(type, states)) != {int}:
+    if not all(issubclass(kind, int | np.integer) for kind in set(map(type, states))):
         return np.full(len(position), -1)
     state = np.fromiter(states, int, len(states)).take(position, mode="clip")
     return np.where(hidden, -1, _previous(2 * state + hidden))

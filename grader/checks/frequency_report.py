@@ -36,18 +36,14 @@ class Sample:
         self.log_wealth = reduce(np.minimum, wealths or [np.zeros(BETS)])
 
     @property
-    def log_likelihood(self) -> float:
-        return max((_log_product(h.likelihood) for h in self.histories.values()), default=0.0)
-
-    @property
     def log_seen(self) -> float:
-        """Of the actions taken alone: right code may well repeat them under other hidden draws."""
+        """The log likelihood of the actions alone, which may repeat under other hidden draws."""
         seen = [history.likelihood[~history.contexts[-1]] for history in self.histories.values()]
         return max(map(_log_product, seen), default=0.0)
 
     @property
     def log_chance(self) -> float:
-        """Of the draws, with ties split evenly. Unlike `log_likelihood`, it gives a solution no
+        """Of the draws, with ties split evenly. Unlike `log_seen`, it gives a solution no
         credit for having many ties, and so can rank one solution against another."""
         possible = [history for history in self.histories.values() if not history.impossible]
         return max((_log_product(history.chance) for history in possible), default=0.0)

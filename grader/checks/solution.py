@@ -43,6 +43,10 @@ class TooManySequencesError(Exception):
     """A run has more sequences of hidden draws than can be tried."""
 
 
+class CrashedError(Exception):
+    """A known mistake raised an exception, as it may on experience that is not its own."""
+
+
 class Solution(Protocol):
     """All that a check may ask of the reference, an allowed reading or a known mistake."""
 
@@ -104,6 +108,18 @@ class LiveSolution:
         arguments = [_given(argument, stand_in) for argument in run.call.arguments]
         with np.errstate(all="ignore"):
             return self._function(*arguments)
+
+
+class MistakenSolution(LiveSolution):
+    """A known mistake. Its own exceptions become `CrashedError`, to tell them from the grader's."""
+
+    def _call(self, run: Run, stand_in: Any) -> Any:
+        try:
+            return super()._call(run, stand_in)
+        except (_DivergedError, _OverdrawnError, TooManySequencesError):
+            raise
+        except Exception as error:
+            raise CrashedError from error
 
 
 def _given(argument: Any, stand_in: Any) -> Any:

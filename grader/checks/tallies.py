@@ -46,7 +46,7 @@ class Tallies(Check):
 
     `updates(run)` is the number of updates that a run should make in all, or None where rewards
     of 0 hide some. `tally(run, counts)` counts them by table, state and action, and must name the
-    same events in every batch.
+    same events in every batch. A long scenario is part of the first batch only.
     """
 
     statistical = True
@@ -68,7 +68,8 @@ class Tallies(Check):
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         tallies: dict[str, list[Tally]] = {}
         for batch in range(MAX_BATCHES):
-            for run in trial.all_runs(self.scenarios, [batch]):
+            scenarios = [s for s in self.scenarios if not (batch and s.long)]
+            for run in trial.all_runs(scenarios, [batch]):
                 counts = self._counts(trial, run)
                 if isinstance(counts, Finding):
                     return counts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..checks.solution import LiveSolution, Solution
+from ..checks.solution import LiveSolution, MistakenSolution, Solution
 from ..course import Exercise
 from ..course.reference import EditError, Edits
 
@@ -43,7 +43,7 @@ class AnswerKey:
                         function = self._reference.function(name, [*reading, *edits], may_hang=True)
                     except (EditError, SyntaxError):
                         continue  # the reading has rewritten what the mistake would change
-                    yield mistake.name, LiveSolution(function, MAX_SEQUENCES_OF_A_MISTAKE)
+                    yield mistake.name, MistakenSolution(function, MAX_SEQUENCES_OF_A_MISTAKE)
 
     def _readings(self, sign: str | None) -> list[Edits]:
         """A test of learned actions compares results as well, so every reading bears on it."""

@@ -6,13 +6,15 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 
 from ..checks import Check, Finding, Trial
 from ..checks.actions import Actions
 from ..checks.cases import Run
 from ..checks.replay import Comparison, Replay, compare
-from ..checks.solution import Solution, TooManySequencesError
+from ..checks.solution import CrashedError, Solution, TooManySequencesError
+from ..checks.values import FormError
 from .answer_key import AnswerKey
 
 # How much better than any other a mistake must fit, in log likelihood.
@@ -21,6 +23,8 @@ CLEAR_LEAD = 5.0
 HOPELESS = 12.0
 EXTRA_BATCHES = 3
 ATTEMPTS = 20
+# What clears a known mistake: it crashes, it cannot be followed, or its result has another shape.
+_CLEARING = (CrashedError, TooManySequencesError, FormError)
 
 _FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected [34]\b")
 _WHOLE_STEP = re.compile(r"^[ \t]*\w+ *= *[\w.]{1,80}\.step\(", re.M)
@@ -49,6 +53,8 @@ def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> st
     played = finding.disagreement and not finding.mistake
     if finding.run and "env" in finding.run.case and trial.runner.global_envs and not played:
         return "global-env"
+    if not (finding.run and finding.run.scenario.long):
+        check = _without_long_runs(check)
     if finding.disagreement and (same := _earlier_mistake(trial, check, key)):
         return same
     known = _known_mistake(trial, check, finding, key) if finding.disagreement else None
@@ -57,6 +63,13 @@ def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> st
     if finding.disagreement and isinstance(check, Actions) and check.reseeds(trial):
         return "seed-inside-function"
     return "keeps-state" if _keeps_state(trial, finding, key) else None
+
+
+def _without_long_runs(check: Check) -> Check:
+    """Return the check with its short runs alone. Replaying a long one for each mistake is slow."""
+    short = copy(check)
+    short.scenarios = [scenario for scenario in check.scenarios if not scenario.long]
+    return short
 
 
 @dataclass(eq=False)
@@ -76,7 +89,7 @@ class _Suspect:
             self.runs += 1
         except StopIteration:
             self.finished = True
-        except Exception:  # mistaken code may crash on experience that it would never have had
+        except _CLEARING:
             self.score = -math.inf
 
 
@@ -104,7 +117,7 @@ def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey)
     ]
     suspects = []
     for name, solution in key.mistakes(check.sign):
-        with suppress(Exception):  # as in `advance`, a crash clears the mistake
+        with suppress(*_CLEARING):
             if not any(judge.rules_out(trial, solution, run) for judge, run in witnesses):
                 suspects.append(_Suspect(name, solution))
     # Draws fit a near miss more easily than results do, so a name must hold on a fresh batch too.
@@ -117,7 +130,7 @@ def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey)
     rounds = [(check, range(made))]
     rounds += [(check, range(k, k + 1)) for k in range(made, made + EXTRA_BATCHES)]
     rounds += [
-        (other, range(1, 2))
+        (_without_long_runs(other), range(1, 2))
         for other in trial.exercise.checks
         if other.name in trial.passed and other.sign == check.sign
     ]

@@ -11,7 +11,11 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from .table import Simulator, Step, Table
 
-Ending = Literal["terminated", "aliased", "truncated", "both"]
+Ending = Literal["terminated", "aliased", "truncated", "both", "interrupted"]
+
+
+class LongEnough(BaseException):
+    """Ends a call at the last step of an "interrupted" episode. `except Exception` lets it by."""
 
 
 class Dynamics(Protocol):
@@ -57,7 +61,8 @@ class Scripted(Problem):
     """A table that never ends by itself, with the length and ending of each episode laid down.
 
     One state is added, never left and never acted in, as the book's terminal state. A
-    "terminated" episode ends there; the other endings show a live state's number.
+    "terminated" episode ends there; the other endings show a live state's number. The last step
+    of an "interrupted" episode raises `LongEnough`, and so never returns.
     """
 
     table: Table
@@ -124,6 +129,10 @@ class _Script(Simulator):
     def _last_step(self, state: int, reward: float, terminated: bool) -> Step:
         # Moving on here, and not at a reset, lets a spare reset leave the script where it was.
         ending = self._ending
+        if ending == "interrupted":
+            raise LongEnough(
+                f"all is well: this case asks only that {self._limit:,} steps be taken"
+            )
         self._limit, self._ending = next(self._episodes)
         if ending == "terminated":
             return self._terminal, reward, True, False

@@ -49,7 +49,7 @@ class Chooser:
         self.shortened: set[str] = set()  # scenarios with a case that was cut or left out
 
     def choose(self, scenario: Scenario, tests_draws: bool) -> list[Choice]:
-        if scenario.only_for:  # what such cases show, they show only at full length
+        if scenario.long:  # what such cases show, they show only at full length
             self.shortened.add(scenario.name)
             return []
         seed = self._seed(scenario, 0, 0)

@@ -16,10 +16,11 @@ import numpy as np
 from ..checks import Check
 from ..checks.cases import Run
 from ..checks.draws import Draw, Draws
-from ..checks.solution import Candidate, Solution, TooManySequencesError
+from ..checks.solution import Candidate, CrashedError, Solution, TooManySequencesError
 from ..recorded.answers import Sheet
 from .choosing import Choice
 from .sheets import SheetWriter
+from .trees import TooLargeError
 
 # In replayed steps, for each scenario and mistake.
 LEAF_ALLOWANCE, RARE_LEAF_ALLOWANCE = 220, 700
@@ -93,7 +94,7 @@ class MistakeRecorder:
             # It may take actions that the reference never would, so it has a tree of its own.
             try:
                 runs = tree.leaves([mistake], [0], 1.2 * question.choice.allowance)
-            except Exception:  # too large, or it crashes
+            except (TooLargeError, CrashedError):
                 return []
         siblings: Siblings = {}
         return [self._record(run, mistake, sheet, siblings) for run in runs]
@@ -113,7 +114,7 @@ class MistakeRecorder:
             return all(np.abs(first - other.result[0]).max() > 1e-6 for other in right)
         except TooManySequencesError:
             return False
-        except Exception:  # mistaken code may crash, above all on experience not its own
+        except CrashedError:
             sheet.add_crash(run)
             return False
 

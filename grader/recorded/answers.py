@@ -15,17 +15,13 @@ import numpy as np
 
 from ..checks.cases import Run
 from ..checks.draws import Draw, Draws
-from ..checks.solution import Candidate
+from ..checks.solution import Candidate, CrashedError
 from ..checks.unrecorded import UnrecordedError
 from .picks import key_of
 
 Sheet = dict[str, Any]
 CRASHED = None  # in place of an answer
 NUDGES = (1, -1)  # one pair stands for all: it reverses whatever rounding could in a short run
-
-
-class CrashedError(Exception):
-    """The solution, which is a mistaken one, raised an exception here."""
 
 
 class RecordedSolution:

@@ -6,7 +6,6 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,7 +65,7 @@ class RecordedScenario(Scenario):
 
 @cache
 def cases_of(scenario: Scenario, seed: int) -> list[Case]:
-    return list(scenario.generate(Random(seed)))
+    return scenario.cases(seed)
 
 
 def key_of(call: Call) -> str:

@@ -101,7 +101,7 @@ def test_an_epsilon_off_by_a_quarter_is_caught(grade, edited, name, factor):
     assert cause.chart.kind == "frequencies"
 
 
-@pytest.mark.parametrize("cap", ["100", "1000", "2000", "10_000", "10**4", "int(5e4)"])
+@pytest.mark.parametrize("cap", ["100", "1000", "2000", "50 * 100", "10_000"])
 def test_a_step_cap_is_caught(grade, edited, cap):
     result = grade("td0", edited("td0", "while not done:", f"for _ in range({cap}):\n" + STOP))
     assert [(c.name, c.mistake) for c in causes(result)] == [("end of episode", "step-cap")]

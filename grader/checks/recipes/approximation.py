@@ -6,6 +6,7 @@ The `with_...` functions are for `Worlds(extra=...)`.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 from ...environments.features import random_features, random_tiles
 from ...environments.generated import random_values
 from ...environments.problems import Ending, Scripted
+from .. import horizon
 from ..cases import Case
 from .sparse import SparseWorlds
 
@@ -39,6 +41,8 @@ def with_features(rng: Random, case: Case) -> Case:
     """`features`, with a row for each state."""
     problem = case["env"]
     n_features = rng.randint(2, 3) if problem.decimals else rng.randint(1, 6)
+    # With a single weight, a wrong result of a long run could be near the right one by chance.
+    n_features = max(n_features, min(problem.table.n_states // 2, 6))
     return {"features": random_features(rng, problem.table.n_states, n_features)}
 
 
@@ -66,6 +70,13 @@ class SoftmaxWorlds(SparseWorlds):
             theta = random_values(rng, 2, 5, low=-0.3, high=0.3)
             yield case | {"features": features, "initial_theta": theta} | _step_sizes(0.8, 0.1)
 
+    def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
+        """Episodes that pay nothing move no preference, so the step size suits only the rest."""
+        for case in super().thousands_of_episodes(rng):
+            paying = replace(case["env"], episodes=case["env"].episodes[horizon.EPISODES :])
+            alpha_theta = _safe_step_size(paying, case["gamma"], case["alpha_w"])
+            yield case | _step_sizes(alpha_theta, case["alpha_w"])
+
     def case(
         self,
         rng: Random,
@@ -77,13 +88,18 @@ class SoftmaxWorlds(SparseWorlds):
         case = super().case(rng, n_states, n_actions, episodes, **settings)
         case |= with_features(rng, case)
         theta = random_values(rng, case["features"].shape[1], n_actions, low=-0.8, high=0.8)
-        safe = POLICY_TRAVEL / _largest_total_return(case["env"], case["gamma"])
-        alpha_theta = float(f"{min(0.75 * case['alpha'], safe):.2g}")
+        alpha_theta = _safe_step_size(case["env"], case["gamma"], case["alpha"])
         return case | {"initial_theta": theta} | _step_sizes(alpha_theta, case["alpha"])
 
 
 def _step_sizes(policy: float, values: float) -> Case:
     return {"alpha": policy, "alpha_theta": policy, "alpha_w": values}
+
+
+def _safe_step_size(problem: Scripted, gamma: float, alpha: float) -> float:
+    """Return a step size for the policy: below `alpha`, and within `POLICY_TRAVEL`."""
+    safe = POLICY_TRAVEL / _largest_total_return(problem, gamma)
+    return float(f"{min(0.75 * alpha, safe):.2g}")
 
 
 def _largest_total_return(problem: Scripted, gamma: float) -> float:

@@ -7,7 +7,7 @@ runs test the actions alone, on problems where no hidden draw can change which a
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -20,7 +20,8 @@ from ..convergence import Converges
 from ..draws import Draw, Draws
 from ..endings import Endings
 from ..replay import Replay
-from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE
+from ..tallies import COUNTING
+from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE, long_run, waiting_for
 from .worlds import LONG_EPISODE, Worlds, script
 
 
@@ -119,6 +120,29 @@ class ShortWorlds:
         yield self.worlds.by_hand(rng, 1, 2, episodes, mean=4, epsilon=0.9)
 
 
+@dataclass(frozen=True)
+class _Counted:
+    """Thousands of episodes with no noise, whose result shows how many updates were made.
+
+    A class, so that two scenarios in equal worlds are equal and share their run.
+    """
+
+    worlds: Worlds
+
+    def __call__(self, rng: Random) -> Iterator[Case]:
+        for case in self.worlds.always_exploring(rng):
+            env = case["env"]
+            yield case | COUNTING | {"env": replace(env, table=replace(env.table, noise=0.0))}
+
+
+def counted_episodes(worlds: Worlds | None = None) -> Scenario:
+    """Return the run in which `hidden_draw_checks` looks for a falling epsilon.
+
+    Give it to a `Tallies` as well, which then finds a change of alpha at no further cost.
+    """
+    return long_run("thousands of episodes", _Counted(worlds or Worlds()), searched=False)
+
+
 def hidden_draw_checks(
     draws: str,
     *convergence: Converges,
@@ -135,13 +159,13 @@ def hidden_draw_checks(
     many = [Scenario("many short runs", short.many), *more]
     long = Scenario("clear-cut actions", short.clear_cut, ROOMY, searched=False)
     aliased = Scenario("aliased endings", short.aliased)
-    for check in convergence:
-        check.needs = [UPDATE, ACTIONS, draws]
+    floor = long_run("no exploring", short.worlds.never_exploring, searched=False)
+    drawn = [*many, long, counted_episodes(short.worlds), floor]
     return [
         Replay(UPDATE, [tiny, varied, *many], weight=2),
         Endings(ENDING, [aliased], short.worlds.long_episode, needs=[UPDATE]),
         Replay(TRUNCATION, [Scenario("truncated", short.truncated)], needs=[UPDATE]),
-        SeenActions(ACTIONS, [*many, long], needs=[UPDATE], ties=True, learned=True),
+        SeenActions(ACTIONS, drawn, needs=[UPDATE], ties=True, learned=True),
         HiddenDraws(draws, many, needs=[UPDATE]),
-        *convergence,
+        *waiting_for([UPDATE, ACTIONS, draws], convergence),
     ]

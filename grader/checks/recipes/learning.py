@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Literal, get_args
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import partial
+from random import Random
+from typing import Any, Literal, get_args
 
 from ...errors import suggestion
+from .. import horizon
 from ..actions import Actions
 from ..base import Check
-from ..cases import Scenario
+from ..cases import Case, Scenario
 from ..convergence import Converges
 from ..endings import Endings
 from ..replay import Replay
@@ -17,10 +21,6 @@ from .worlds import Worlds
 Acts = Literal["by policy", "greedily", "by preference"]
 
 UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
-DECAYS = r"\.99|(?i:decay|anneal)|eps\w{0,40} {0,9}[-*/]=|exp\( *-"
-FLOORS = (
-    r"(?i)\b(max|maximum|clip)\([^()\n]*(eps|\.0\d|\de-)|eps\w{0,40} {0,9}(<=?|or|\+) *(0?\.0|\de-)"
-)
 ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the slowest style's need
 
 
@@ -30,12 +30,14 @@ def learning_checks(
     truncation: Literal["never", "bootstraps", "draws"] = "never",
     worlds: Worlds | None = None,
     more: Sequence[Scenario] = (),
+    ratio_steps: int | None = None,
 ) -> list[Check]:
     """Update rule, end of episode, truncation and action choice, then the `convergence` checks.
 
     `acts`: by a given policy, (epsilon-)greedily on the estimates, or by learned chances that
     have no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
     an action is then drawn that is never taken. `more` are further scenarios of the update rule.
+    `ratio_steps`: for a method with importance ratios, the steps that an episode needs to have one.
     """
     require_option("acts", acts, get_args(Acts))
     require_option("truncation", truncation, ("never", "bootstraps", "draws"))
@@ -48,8 +50,13 @@ def learning_checks(
     long = Scenario("a long episode", worlds.long_episode, ROOMY, needs=ENDING)
     varied = Scenario("varied runs", worlds.varied, ROOMY)
     aliased = Scenario("aliased endings", worlds.aliased)
+    cases = worlds.always_exploring if acts == "greedily" else worlds.thousands_of_episodes
+    thousands = long_run("thousands of episodes", cases, needs=UPDATE)
+    far = [thousands]
+    if ratio_steps:
+        far.append(long_run("a rare action", partial(worlds.rare_action, steps=ratio_steps)))
     checks: list[Check] = [
-        Replay(UPDATE, [tiny, varied, *sure, many, *more], weight=2),
+        Replay(UPDATE, [tiny, varied, *sure, many, *more, *far], weight=2),
         Endings(ENDING, [aliased, long], worlds.long_episode, needs=[UPDATE]),
     ]
     drawn = [*sure, many, long]
@@ -59,11 +66,11 @@ def learning_checks(
         drawn.append(Scenario("last draws", worlds.last_draws, needs=TRUNCATION))
     if acts == "by policy":  # first, so that no run which happens to fit waters its evidence down
         drawn.insert(0, Scenario("opposite policies", worlds.opposite_policies))
+    drawn.append(thousands)
     telling = []
     if acts == "greedily":
         telling.append(Scenario("a middling epsilon", worlds.middling_epsilon, ROOMY))
-        drawn.append(Scenario("slow decay", worlds.thousands_of_episodes, ROOMY, only_for=DECAYS))
-        drawn.append(Scenario("no exploring", worlds.never_exploring, ROOMY, only_for=FLOORS))
+        drawn.append(long_run("no exploring", worlds.never_exploring))
     learned = acts != "by policy"
     checks.append(
         Actions(
@@ -75,9 +82,22 @@ def learning_checks(
             telling=telling,
         )
     )
-    for check in convergence:
-        check.needs = [UPDATE, ACTIONS]
-    return [*checks, *convergence]
+    return [*checks, *waiting_for([UPDATE, ACTIONS], convergence)]
+
+
+def long_run(name: str, cases: Callable[[Random], Iterable[Case]], **options: Any) -> Scenario:
+    """Return a scenario that goes to the horizon. It belongs after a check's other scenarios."""
+    return Scenario(name, cases, horizon.SECONDS, long=True, **options)
+
+
+def waiting_for(needs: Sequence[str], checks: Sequence[Check]) -> list[Check]:
+    """Return copies of the checks that have these needs too. Other exercises may share them."""
+    copies = [copy(check) for check in checks]
+    for check in copies:
+        # Anything but a check with a list of needs is left for `validate` to report.
+        if isinstance(check, Check) and isinstance(check.needs, list | tuple):
+            check.needs = [*needs, *(name for name in check.needs if name not in needs)]
+    return copies
 
 
 def require_option(name: str, value: str, options: Sequence[str]) -> None:

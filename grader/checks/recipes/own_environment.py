@@ -16,7 +16,7 @@ from ..base import Check
 from ..cases import Case, Scenario
 from ..convergence import Converges
 from ..replay import Replay
-from .learning import ACTIONS, ROOMY, UPDATE, Acts, require_option
+from .learning import ACTIONS, ROOMY, UPDATE, Acts, require_option, waiting_for
 
 # Enough draws to show an epsilon that is off by a quarter, even between two actions.
 STEPS_OF_A_LONG_RUN = 900
@@ -77,8 +77,6 @@ def gym_checks(
     cases = _Cases(make, extra)
     short, long = Scenario("short runs", cases.short), Scenario("long runs", cases.long, ROOMY)
     learned = acts != "by policy"
-    for check in convergence:
-        check.needs = [UPDATE, ACTIONS]
     return [
         Replay(UPDATE, [short, long], weight=2),
         Actions(
@@ -90,5 +88,5 @@ def gym_checks(
             ties=acts == "greedily",
             learned=learned,
         ),
-        *convergence,
+        *waiting_for([UPDATE, ACTIONS], convergence),
     ]

@@ -16,6 +16,7 @@ import numpy as np
 from ...environments.generated import random_policy, random_table, random_values
 from ...environments.problems import Ending, Scripted
 from ...environments.table import Table
+from .. import horizon
 from ..cases import Case
 
 # States, actions and episode lengths, from what can be worked in the head to what needs paper.
@@ -30,7 +31,8 @@ LADDER = (
     (1, 3, [2, 3, 2]),
     (2, 2, [4, 1, 4]),
 )
-LONG_EPISODE = 1100
+LONG_EPISODE = 1100  # the longest whose result is compared
+MOST_ACTIONS = 20  # that `random_policy` can give a chance
 
 
 @dataclass(frozen=True)
@@ -116,11 +118,60 @@ class Worlds:
         yield self.case(rng, 2, 6, script([5] * 150), epsilon=0.4)
 
     def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
-        yield self.case(rng, 2, 5, script([1] * 3500), epsilon=0.75)
+        """Shows a cap on episodes, an early stop, and a late or slow change of alpha.
 
-    def never_exploring(self, rng: Random) -> Iterator[Case]:
-        """Long enough to show an epsilon that is kept from falling below a thousandth."""
-        yield self.case(rng, 1, 6, script([100] * 60), epsilon=0.0, mean=4)
+        Up to the horizon every episode is one step that pays 0, so learning seems to be over.
+        Longer episodes then reach the rewards, and the result shows alpha as it is by then.
+        """
+        n_states, n_actions = 12, 5
+        episodes = script([1] * horizon.EPISODES + [4] * 60)
+        paying = random_table(rng, n_states, n_actions, mean=2).outcomes[1:]
+        onward = [(1 / len(paying), state, 0.0, False) for state in range(1, n_states)]
+        table = Table([[onward] * n_actions, *paying], [1.0] + [0.0] * len(paying))
+        env = Scripted(table, episodes)
+        yield self.case(rng, n_states, n_actions, episodes, env=env, alpha=0.1, gamma=0.9)
+
+    def always_exploring(self, rng: Random) -> Iterator[Case]:
+        """Shows a cap on episodes, a change of alpha, and a fall of epsilon as greedy actions.
+
+        Those are otherwise rare, among so many. An epsilon of 1 would make the chances all
+        equal, and so hide which action is greedy.
+        """
+        episodes = script([1] * horizon.RUN_EPISODES)
+        # One action is far the best, so that no near tie decides which is greedy.
+        rewards = rng.sample([1.0] + [-1.0] * (MOST_ACTIONS - 1), MOST_ACTIONS)
+        env = Scripted(one_state(rewards, noise=0.9), episodes)
+        yield self.case(rng, 1, MOST_ACTIONS, episodes, env=env, epsilon=0.99, alpha=0.4)
+
+    def never_exploring(self, rng: Random, steps: int = 2) -> Iterator[Case]:
+        """Shows a floor under epsilon, and an early stop, in episodes of that many steps.
+
+        Rewards are fixed and positive, so the first action stays greedy and its value settles.
+        """
+        n_actions = 10
+        episodes = script([1] + [steps] * (horizon.FLOOR_STEPS // steps))
+        rewards = rng.sample(range(1, n_actions + 1), n_actions)
+        env = Scripted(one_state(rewards, noise=0.0), episodes)
+        yield self.case(rng, 1, n_actions, episodes, env=env, epsilon=0.0, gamma=0.0)
+
+    def rare_action(self, rng: Random, steps: int = 1) -> Iterator[Case]:
+        """Shows a cap on a ratio, in episodes of that many steps.
+
+        The target all but always takes an action that the behavior all but never does, and that
+        pays better. The step size is so small that the ratio makes no update overshoot.
+        """
+        # Where a visit's weight leaves out its own action, the rare one may get all the weight,
+        # which then cancels. One-step episodes, whose weight is 1, give it a counterweight.
+        counterweight = [1] * (2 * horizon.RATIO) if steps > 1 else []
+        episodes = script(counterweight + [steps] * horizon.RARE_ACTION_EPISODES)
+        onward = [[(1.0, 1, reward, False)] for reward in (1.0, -1.0)]
+        env = Scripted(Table([onward, onward], [1.0, 0.0]), episodes)
+        behavior, target = (
+            np.tile([chance, 1 - chance], (3, 1))
+            for chance in (horizon.RARE_CHANCE, horizon.RARE_TARGET)
+        )
+        case = self.case(rng, 2, 2, episodes, env=env, gamma=1.0, n=1)
+        yield case | {"behavior": behavior, "target": target, "alpha": 0.2 / horizon.RATIO}
 
     def aliased(self, rng: Random) -> Iterator[Case]:
         """The last observation is a live state's number, and some steps raise both flags."""
@@ -133,11 +184,13 @@ class Worlds:
         env = Scripted(taking_turns(np.full((2, 2), 2.0), 1.0), script([2, 1], "aliased"), 1)
         yield self.by_hand(rng, 2, 2, env.episodes, env=env)
 
-    def long_episode(self, rng: Random, steps: int = LONG_EPISODE) -> Iterator[Case]:
+    def long_episode(
+        self, rng: Random, steps: int = LONG_EPISODE, ending: Ending = "terminated"
+    ) -> Iterator[Case]:
         # Nearly equal and nearly sure policies keep each product of chances within float32.
         sure = np.eye(5)[[rng.randrange(5) for _ in range(4)]]
         behavior, target = (sure * (1 - 5 * rare) + rare for rare in (0.2 / steps, 0.3 / steps))
-        episodes = script([steps])
+        episodes = script([steps], ending)
         settings: Case = {"gamma": 1 - 10 / steps, "epsilon": 0.75, "alpha": 0.1}
         yield self.case(rng, 3, 5, episodes, behavior=behavior, target=target, **settings)
 
@@ -221,6 +274,11 @@ def taking_turns(rewards: np.ndarray, noise: float) -> Table:
     """Two states, each of which leads to the other. Episodes start in state 0."""
     outcomes = [[[(1.0, 1 - s, reward, False)] for reward in rewards[s].tolist()] for s in (0, 1)]
     return Table(outcomes, [1.0, 0.0], noise)
+
+
+def one_state(rewards: Sequence[float], noise: float) -> Table:
+    """A single state that leads to itself, with the mean reward of each action."""
+    return Table([[[(1.0, 0, float(reward), False)] for reward in rewards]], [1.0], noise)
 
 
 def script(lengths: Sequence[int], ending: Ending = "terminated") -> list[tuple[int, Ending]]:

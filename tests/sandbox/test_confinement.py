@@ -17,6 +17,10 @@ from grader.sandbox.settings import PACKAGE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
+# File modes cannot protect a checkout, since the course surrounds the package. So
+# test_unprivileged_user.py runs this file again, on an installed copy, for that protection.
+TESTED = os.environ.get("GRADE_TEST_PROTECTIONS", "landlock,namespace").split(",")
+
 ATTEMPT = """
     import ctypes, fcntl, os, resource, socket, subprocess
     def f(secret, library, port, pid):
@@ -80,10 +84,10 @@ def make(world, kind):
         return Sandbox(world.hidden)
 
 
-@pytest.fixture(scope="module", params=confinement.KINDS)
+@pytest.fixture(scope="module", params=TESTED)
 def confined(request, world):
     with make(world, request.param) as sandbox:
-        if sandbox.protection is None:
+        if sandbox.protection is None and request.param != "user":
             pytest.skip("this machine does not offer it")
         assert sandbox.protection == confinement.KINDS[request.param]
         yield sandbox
@@ -151,6 +155,43 @@ def test_libraries_threads_and_the_scratch_folder_work(confined, call):
     """
     outcome = call(confined, source)
     assert (outcome.fault, outcome.value) == (None, 5)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "os.kill(os.getpid(), signal.SIGKILL)",
+        "signal.raise_signal(signal.SIGKILL)",
+        "signal.pthread_kill(threading.get_ident(), signal.SIGKILL)",
+        "resource.setrlimit(resource.RLIMIT_CPU, (0, 0))",
+    ],
+)
+def test_a_child_cannot_bring_a_sigkill_on_itself(confined, call, line):
+    source = f"""
+        import os, resource, signal, threading
+        def f():
+            try:
+                {line}
+            except (OSError, ValueError):
+                return 1
+    """
+    outcome = call(confined, source)
+    assert (outcome.fault, outcome.value) == (None, 1)
+
+
+def test_a_child_may_send_itself_other_signals_and_read_its_limits(confined, call):
+    source = """
+        import os, resource, signal
+        def f():
+            seen = []
+            signal.signal(signal.SIGUSR2, lambda *_: seen.append(1))
+            os.kill(os.getpid(), signal.SIGUSR2)
+            signal.raise_signal(signal.SIGUSR2)
+            resource.getrlimit(resource.RLIMIT_CPU)
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            return len(seen)
+    """
+    assert call(confined, source).value == 2
 
 
 def test_file_modes_are_not_called_protection_when_they_hide_nothing(monkeypatch):

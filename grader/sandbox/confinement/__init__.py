@@ -6,7 +6,7 @@ import os
 import sys
 
 from .. import limits
-from ..settings import Settings, clean_environment
+from ..settings import Settings
 
 LANDLOCK = "Landlock and seccomp"
 NAMESPACE = "mount namespace and seccomp"
@@ -15,18 +15,17 @@ KINDS = {"landlock": LANDLOCK, "namespace": NAMESPACE, "user": USER}
 
 
 def choose(settings: Settings) -> str | None:
-    """The strongest protection that holds here, among those that GRADE_CONFINEMENT lists."""
+    """The strongest protection that passes a trial, of those that GRADE_CONFINEMENT lists."""
     if sys.platform != "linux":
         return None
-    from . import landlock, seccomp
+    from . import landlock, seccomp, trial
 
     if not seccomp.is_available():
         return None
     wanted = os.environ.get("GRADE_CONFINEMENT", ",".join(KINDS)).split(",")
     for name, kind in KINDS.items():
-        if name in wanted and (
-            landlock.version() if kind == LANDLOCK else _holds(settings._replace(protection=kind))
-        ):
+        is_offered = kind != LANDLOCK or landlock.version()
+        if name in wanted and is_offered and trial.holds(settings._replace(protection=kind)):
             return kind
     return None
 
@@ -58,40 +57,3 @@ class Cell:
             self._walls.close_in(self._parent)
         for name in ("HOME", "USERPROFILE", "TMPDIR"):
             os.environ[name] = self.scratch
-
-
-def _holds(settings: Settings) -> bool:
-    import subprocess
-
-    trial = subprocess.run(
-        settings.command("confinement", "try_out", str(os.getpid())),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        cwd=settings.folder,
-        env=clean_environment(),
-    )
-    return trial.returncode == 0
-
-
-def try_out(settings: Settings, parent: str) -> None:
-    """Exits with 0 if, once confined, it can read the libraries and nothing that is hidden."""
-    from . import paths
-
-    scratch = os.path.join(settings.folder, f"trial-{os.getpid()}")
-    os.mkdir(scratch, 0o700)
-    libraries = [entry for entry in settings.path if os.path.isdir(entry)]
-    secrets = []
-    if settings.protection == USER:  # only file modes guard these
-        import pwd
-
-        hidden = [*settings.hidden, pwd.getpwuid(0).pw_dir]
-        # A folder that is yet to be made is only as private as the one it will be made in.
-        secrets = [
-            paths.nearest_existing(path)
-            for path in hidden
-            if os.path.exists(path) or not path.endswith("/grader/builtin")
-        ]
-    Cell(settings, scratch, int(parent)).enter()
-    for folder in (*libraries, scratch, os.path.dirname(__file__)):
-        os.listdir(folder)
-    sys.exit(any(os.access(p, os.X_OK if os.path.isdir(p) else os.R_OK) for p in secrets))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import glob
 import os
 import sys
+from itertools import islice
 
 from ..settings import PACKAGE, Settings
 
@@ -12,6 +14,9 @@ DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo")
 SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime")
 NEEDED_PARTS = ("environments", "sandbox", "__init__.py", "errors.py", "seeds.py")
+# Every child imports these, and parts of them only when first used, which is after confinement.
+NEEDED_LIBRARIES = ("numpy", "gymnasium")
+MAX_FOLDERS_SEARCHED = 50  # for a sample file, so that a huge tree with no files costs little
 
 
 def rules(settings: Settings) -> dict[str, bool]:
@@ -43,6 +48,43 @@ def readable_trees(verdicts: dict[str, bool]) -> list[str]:
             pending += [e.path for e in os.scandir(path) if not e.is_symlink()]
             pending = [each for each in pending if each not in hidden]
     return sorted(trees)
+
+
+def needed_samples(settings: Settings, verdicts: dict[str, bool]) -> list[str]:
+    """Return a file from each library folder, and from each package that a child cannot lack."""
+    places = [*settings.path, *(os.path.join(PACKAGE, part) for part in NEEDED_PARTS)]
+    samples = [sample_file(os.path.realpath(place), verdicts) for place in places]
+    for name in NEEDED_LIBRARIES:
+        # Taken as Python finds it, even if it is a link to a place that no rule allows.
+        copies = (os.path.join(entry, name, "__init__.py") for entry in settings.path)
+        samples.append(next(filter(can_read, copies), None))
+    return [file for file in samples if file]
+
+
+def sample_file(path: str, verdicts: dict[str, bool]) -> str | None:
+    """Return a file that can be read now, at or below the path, and under no rule further in."""
+    if os.path.isfile(path):
+        return path if can_read(path) else None
+    folders = [path]
+    for folder in islice(folders, MAX_FOLDERS_SEARCHED):  # breadth first: the list grows
+        with contextlib.suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.path in verdicts or entry.name == "__pycache__":
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                elif entry.is_file(follow_symlinks=False) and can_read(entry.path):
+                    return entry.path
+    return None
+
+
+def can_read(file: str) -> bool:
+    """Return whether the file gives a byte. A mount namespace hides a file by an empty one."""
+    try:
+        with open(file, "rb", buffering=0) as stream:
+            return bool(stream.read(1))
+    except OSError:
+        return False
 
 
 def is_public(path: str) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import ctypes
 import errno
 import os
+import resource
+import signal
 import struct
 import sys
 
@@ -33,11 +35,11 @@ _DENIED = """
     semtimedop 220 192  msgget 68 186  msgsnd 69 189  msgrcv 70 188  msgctl 71 187
     mq_open 240 180  mq_unlink 241 181  memfd_create 319 279
     add_key 248 217  request_key 249 218  keyctl 250 219
-    bpf 321 280  userfaultfd 323 282  syslog 103 116
+    bpf 321 280  userfaultfd 323 282  syslog 103 116  timer_create 222 107
 """
 _EXAMINED = """
     clone 56 220  kill 62 129  tgkill 234 131  prlimit64 302 261  sched_setaffinity 203 122
-    fcntl 72 25  prctl 157 167  ioctl 16 29  open 2 -  openat 257 56
+    fcntl 72 25  prctl 157 167  ioctl 16 29  open 2 -  openat 257 56  setrlimit 160 164
 """
 # Calls from this number on (io_uring, pidfd, clone3, and any yet to come) appear not to exist.
 # C libraries fall back on older ones.
@@ -75,8 +77,9 @@ def build() -> bytes:
     machine = os.uname().machine
     allow, deny = _op(_RETURN, _ALLOW), _op(_RETURN, _ERROR | errno.EPERM)
 
-    def argument(position: int) -> bytes:
-        return _op(_LOAD, 16 + 8 * position)
+    def argument(position: int, high: bool = False) -> bytes:
+        """Loads its low 32 bits, or its high ones."""
+        return _op(_LOAD, 16 + 8 * position + (4 if high else 0))
 
     def among(values: tuple[int, ...], then: bytes, otherwise: bytes) -> bytes:
         return b"".join(_when(_IF_EQUAL, value, then) for value in values) + otherwise
@@ -86,11 +89,18 @@ def build() -> bytes:
         (os.O_TRUNC, os.O_TRUNC | os.O_ACCMODE), deny, allow
     )
     own_process = argument(0) + among((0, _OWN_PID), allow, deny)
+    # A SIGKILL is taken for the machine's doing, so a child must have no way to cause one: not by
+    # sending it, by a timer (`timer_create` is denied), or by lowering a limit on its CPU time.
+    fatal, fatal_limits = (int(signal.SIGKILL),), (resource.RLIMIT_CPU, resource.RLIMIT_RTTIME)
+    only_reads_limit = argument(2) + _when(
+        _IF_EQUAL, 0, argument(2, high=True) + among((0,), own_process, deny)
+    )
     checks = {
         "clone": argument(0) + _when(_IF_ANY_BIT, _CLONE_THREAD, allow) + deny,
-        "kill": argument(0) + among((_OWN_PID,), allow, deny),
-        "tgkill": own_process,
-        "prlimit64": own_process,
+        "kill": argument(1) + among(fatal, deny, argument(0) + among((_OWN_PID,), allow, deny)),
+        "tgkill": argument(2) + among(fatal, deny, own_process),
+        "setrlimit": argument(0) + among(fatal_limits, deny, allow),
+        "prlimit64": only_reads_limit + argument(1) + among(fatal_limits, deny, own_process),
         "sched_setaffinity": own_process,
         "fcntl": argument(1) + among(_SIGNALLING_FCNTLS, deny, allow),
         "prctl": argument(0) + among((SET_PARENT_DEATH_SIGNAL,), deny, allow),

@@ -29,18 +29,18 @@ class Walls:
             return
         self._rules = paths.rules(settings)
         self._filter = seccomp.build()
-        capabilities = _capabilities()
-        can_switch = capabilities & _CHOWN_SETGID_SETUID == _CHOWN_SETGID_SETUID
-        self._users = _spare_users() if os.geteuid() == 0 and can_switch else range(0)
+        self._users = spare_users()
         self._kept = 0
         if self._kind == USER and not self._users:
             raise PermissionError("only root can become another user")
         if self._kind == LANDLOCK:
             self.descriptors = [landlock.build(self._rules, scratch)]
             needed = [*settings.path, PACKAGE, os.path.dirname(settings.folder)]
+            needed += paths.needed_samples(settings, self._rules) if self._users else []
             if self._users and not all(map(paths.is_public, filter(os.path.exists, needed))):
                 # Python lies in a private folder such as /root. The child may pass file modes,
                 # as their owner could, and Landlock still decides what it can open.
+                capabilities = _capabilities()
                 self._kept = capabilities & _READ_ANYTHING or capabilities & _OVERRIDE_MODES
 
     def close_in(self, parent: int) -> None:
@@ -78,8 +78,13 @@ def _capabilities() -> int:
     return struct.unpack_from("I", sets)[0]
 
 
-def _spare_users() -> range:
-    """Ids that no account has. A container may know only 65,536 ids, or only root's."""
+def spare_users() -> range:
+    """Ids that no account has, and that this process can take.
+
+    A container may know only 65,536 ids, or only root's.
+    """
+    if os.geteuid() != 0 or _capabilities() & _CHOWN_SETGID_SETUID != _CHOWN_SETGID_SETUID:
+        return range(0)
     try:
         with open("/proc/self/uid_map", encoding="ascii") as file:
             known = [range(int(a), int(a) + int(n)) for a, _, n in map(str.split, file)]

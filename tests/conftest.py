@@ -1,0 +1,89 @@
+"""What the tests of the unprivileged-user protection need: root, and a Python open to everyone."""
+
+import os
+import shutil
+import sys
+import sysconfig
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from grader.sandbox.confinement import paths
+from grader.sandbox.settings import library_path
+
+
+@dataclass
+class PublicPython:
+    """An interpreter and this environment's libraries, less grade, that every user can read."""
+
+    executable: Path
+    libraries: list[Path]
+
+    def lend_libraries(self, venv):
+        """Puts the libraries on a virtual environment's path, and returns its site-packages."""
+        [site] = venv.glob("lib/*/site-packages")
+        (site / "libraries.pth").write_text("\n".join(map(str, self.libraries)), encoding="utf-8")
+        return site
+
+
+def _link_or_copy(source, target):
+    """A hard link is quick, but shares its mode with the original, which must stay as it is."""
+    if os.stat(source).st_mode & 0o004:
+        try:
+            return os.link(os.path.realpath(source), target)
+        except OSError:
+            pass
+    shutil.copyfile(source, target)
+    os.chmod(target, 0o755)
+
+
+def _mirror(source, target, left_out):
+    def ignore(folder, names):
+        return shutil.ignore_patterns(*left_out)(folder, names) if folder == str(source) else ()
+
+    shutil.copytree(source, target, ignore=ignore, copy_function=_link_or_copy)
+    for folder, _, _ in os.walk(target):
+        os.chmod(folder, 0o755)
+    return target
+
+
+@pytest.fixture(scope="session")
+def public_python():
+    """A copy in a temporary folder, since Python often lies in a private one such as /root."""
+    mask = os.umask(0o022)
+    with tempfile.TemporaryDirectory() as folder:
+        root, standard = Path(folder), Path(sysconfig.get_path("stdlib"))
+        root.chmod(0o755)
+        executable = root / "bin" / "python3"
+        executable.parent.mkdir()
+        original = os.path.realpath(sys.executable)
+        if paths.is_public(str(standard)):
+            executable.symlink_to(original)
+        else:  # Python finds its standard library from the place of its executable
+            _link_or_copy(original, executable)
+            copy = root / standard.relative_to(sys.base_prefix)
+            _mirror(standard, copy, ["site-packages", "test", "config-*", "idlelib"])
+            for shared in standard.parent.glob("*.so*"):
+                _link_or_copy(shared, copy.parent / shared.name)
+        sites = [Path(entry) for entry in library_path() if entry.endswith("-packages")]
+        libraries = [
+            _mirror(site, root / f"libraries-{number}" / site.name, ["grader", "*rlgrade*"])
+            for number, site in enumerate(filter(Path.is_dir, sites))
+        ]
+        os.umask(mask)
+        yield PublicPython(executable, libraries)
+
+
+@pytest.fixture
+def as_root():
+    """Skips the test unless root can become another user. In CI, root may not skip it."""
+    if sys.platform != "linux" or os.geteuid() != 0:
+        pytest.skip("needs root, on Linux")
+    from grader.sandbox.confinement import walls
+
+    home_is_closed = not Path("~root").expanduser().stat().st_mode & 0o001
+    if not (walls.spare_users() and home_is_closed):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs a root that may change user, and whose home is closed to others")

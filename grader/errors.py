@@ -1,8 +1,12 @@
 """Errors that end a command with a message in place of a traceback."""
 
+import errno
 import traceback
 from collections.abc import Collection
 from pathlib import Path
+
+# What a broken link, an impossible name or a damaged zip gives, on any machine.
+_ERRNOS_OF_BAD_FILES = (None, errno.ENOENT, errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
 
 
 class InputError(Exception):
@@ -15,6 +19,12 @@ class CourseError(InputError):
 
 class UngradableError(InputError):
     """A submission cannot be read. That is not a zero: someone has to look at it."""
+
+    @property
+    def is_machines_fault(self) -> bool:
+        """Whether the system refused to read the files, as with an I/O error or a permission."""
+        cause = self.__cause__
+        return isinstance(cause, OSError) and cause.errno not in _ERRNOS_OF_BAD_FILES
 
 
 def not_in_kit(command: str) -> InputError:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 FORMAT = 1
+NOT_JUDGED = "The grader could not judge this, so it has no mark: "
 
 Status = Literal["passed", "failed", "not_started", "blocked", "error"]
 
@@ -54,17 +55,24 @@ class ExerciseResult:
     def max_score(self) -> float:
         return _total([check.max_score for check in self.checks])
 
+    @property
+    def error_cause(self) -> str:
+        """Why the grader could not judge it, if its status is "error"."""
+        messages = (check.message for check in self.checks if check.status == "error")
+        return next(messages, "").removeprefix(NOT_JUDGED)
+
     def to_json(self) -> dict[str, Any]:
         checks = [
             {**vars(check), "chart": check.chart and vars(check.chart)} for check in self.checks
         ]
-        totals = {"score": self.score, "max_score": self.max_score}
+        score = None if self.status == "error" else self.score
+        totals = {"score": score, "max_score": self.max_score}
         return {"name": self.name, "status": self.status, **totals, **vars(self), "checks": checks}
 
     @classmethod
     def of_error(cls, name: str, points: float, cause: str) -> ExerciseResult:
         """The grader's own failure, which is never a zero."""
-        message = f"The grader could not judge this, so it has no mark: {cause}"
+        message = NOT_JUDGED + cause
         return cls(name, "error", [CheckResult("grading", "error", 0.0, float(points), message)])
 
     @classmethod
@@ -105,7 +113,7 @@ class Result:
         return {
             "format": FORMAT,
             "seed": self.seed,
-            "score": self.score,
+            "score": None if self.has_error else self.score,
             "max_score": self.max_score,
             "exercises": [exercise.to_json() for exercise in self.exercises],
             "notes": self.notes,

@@ -7,8 +7,9 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
-from itertools import chain, islice
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
@@ -16,14 +17,17 @@ from distributed import Client, Future, Worker, WorkerPlugin, get_worker
 
 from ..course import Course
 from ..course.fingerprint import fingerprint
+from ..course.packages import Packages
 from ..disk import write_new
 from ..errors import InputError
 from ..sandbox.host import Sandbox
-from .jobs import Job, Outcome, failed, grade_job, require_confinement
+from .installation import Installation, find_installation
+from .jobs import Grader, Job, Outcome, failed, grade_job, require_confinement, require_packages
 from .selection import Selection
 
 WORKER_WAIT_SECONDS = 60
 QUEUED_PER_WORKER = 4
+INSTALL_ALIKE = "Install the same versions everywhere, and restart the workers."
 SETTINGS = ("course.toml", "reference/**/*.py", "reference/**/*.toml", "assignments/*/*.toml")
 
 
@@ -34,12 +38,13 @@ class Site(WorkerPlugin):
         self.name = f"grade-{uuid.uuid4().hex}"
         self.files = _course_files(selection.course)
         self.fingerprints = selection.fingerprints
+        self.essentials = find_installation().essentials(selection.course.packages)
         self.unconfined = unconfined
 
     def setup(self, worker: Worker) -> None:
         self._lock = threading.Lock()  # the engine grades one submission at a time in a process
         self._resources = ExitStack()
-        self._ready: tuple[Course, Sandbox] | None = None
+        self._ready: tuple[Course, Sandbox, Installation] | None = None
 
     def teardown(self, worker: Worker) -> None:
         self._resources.close()
@@ -47,45 +52,81 @@ class Site(WorkerPlugin):
     def grade(self, job: Job, worker: Worker) -> Outcome:
         with self._lock:
             self._ready = self._ready or self._prepare(worker)
-            return grade_job(job, *self._ready)
+            course, sandbox, installation = self._ready
+            outcome = grade_job(job, course, sandbox)
+        outcome.installation = installation.digest
+        return outcome
 
-    def _prepare(self, worker: Worker) -> tuple[Course, Sandbox]:
+    def _prepare(self, worker: Worker) -> tuple[Course, Sandbox, Installation]:
+        place = f"The worker at {worker.address}"
         with ExitStack() as resources:
             # Dask clears a dead worker's folder, and may spill other students' jobs into it.
             home = Path(worker.local_directory)
             root = Path(resources.enter_context(tempfile.TemporaryDirectory(dir=home)))
             sandbox = resources.enter_context(Sandbox([home]))
-            require_confinement(sandbox, self.unconfined, f"The worker at {worker.address}")
+            require_confinement(sandbox, self.unconfined, place)
             write_new(root, self.files)
             course = Course(root)
             for name, expected in self.fingerprints.items():
                 if fingerprint(course.exercises[name]) != expected:
-                    raise InputError(
-                        f"The worker at {worker.address} has another version of grade. "
-                        "Install the same one everywhere."
-                    )
+                    raise InputError(f"{place} has another version of grade. {INSTALL_ALIKE}")
+            installation = _check_installation(course.packages, self.essentials, worker)
             self._resources = resources.pop_all()
-        return course, sandbox
+        return course, sandbox, installation
 
 
-def grade_on_cluster(
-    selection: Selection, address: str, unconfined: bool, jobs: Iterator[Job]
-) -> Iterator[Outcome]:
-    first = list(islice(jobs, 1))
-    if not first:
-        return
+@contextmanager
+def cluster_grader(selection: Selection, address: str, unconfined: bool) -> Iterator[Grader]:
+    """Asks the workers what they have installed, which decides whether stored marks still hold."""
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"--scheduler: no Dask scheduler answers at {address}: {error}") from error
     site = Site(selection, unconfined)
     with client:
+        _count_workers(client)
+        installations = _survey(client, selection.course.packages, site.essentials)
         client.register_plugin(site)
         try:
-            yield from _stream(client, site.name, selection.course, chain(first, jobs))
+            yield Grader(installations, partial(_stream, client, site.name, selection.course))
         finally:
             with suppress(Exception):  # the scheduler may be gone
                 client.unregister_worker_plugin(site.name)
+
+
+def _survey(client: Client, packages: Packages, essentials: dict[str, str]) -> list[Installation]:
+    """Return the workers' distinct installations, or raise if one of them cannot grade."""
+    found = {}
+    answers = client.run(_check_installation, packages, essentials, on_error="return")
+    for address, answer in answers.items():
+        if isinstance(answer, Installation):
+            found[answer.digest] = answer
+        elif isinstance(answer, InputError):
+            raise answer
+        elif not isinstance(answer, OSError):  # a worker that has just died is no obstacle
+            raise InputError(
+                f"The worker at {address} cannot run this version of grade ({answer!r}). "
+                f"{INSTALL_ALIKE}"
+            )
+    return list(found.values())
+
+
+def _check_installation(
+    packages: Packages, essentials: dict[str, str], dask_worker: Worker
+) -> Installation:
+    """Return this worker's installation, or raise if it could change an allowed answer's mark."""
+    place = f"The worker at {dask_worker.address}"
+    require_packages(packages.missing(), place)
+    installation = find_installation()
+    own = installation.essentials(packages)
+    differences = [
+        f"{name} {own.get(name)} (here {version})"
+        for name, version in essentials.items()
+        if own.get(name) != version
+    ]
+    if differences:
+        raise InputError(f"{place} has {', '.join(differences)}. {INSTALL_ALIKE}")
+    return installation
 
 
 def _stream(client: Client, site: str, course: Course, jobs: Iterator[Job]) -> Iterator[Outcome]:

@@ -7,7 +7,7 @@ import random
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
@@ -18,7 +18,7 @@ from ..results import ExerciseResult
 from .layouts import Entry
 
 FILE = "gradebook.sqlite"
-FORMAT = 1
+FORMAT = 2
 LOCK_ATTEMPTS = 10
 
 _SCHEMA = f"""
@@ -28,7 +28,8 @@ CREATE TABLE entries (id TEXT PRIMARY KEY, entry TEXT NOT NULL, present INTEGER 
 CREATE TABLE readings (id TEXT PRIMARY KEY, reading TEXT NOT NULL);
 CREATE TABLE results (
     id TEXT, exercise TEXT, fingerprint TEXT NOT NULL, status TEXT NOT NULL, score REAL NOT NULL,
-    mistakes TEXT NOT NULL, record TEXT NOT NULL, PRIMARY KEY (id, exercise));
+    mistakes TEXT NOT NULL, record TEXT NOT NULL, flags TEXT NOT NULL,
+    PRIMARY KEY (id, exercise));
 CREATE TABLE changes (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL, field TEXT NOT NULL, exercise TEXT NOT NULL,
     value, digest TEXT NOT NULL, author TEXT NOT NULL, time TEXT NOT NULL);
@@ -44,7 +45,6 @@ class Reading:
 
     digest: str = ""
     problem: str = ""  # why they could not be graded
-    grader: str = ""  # stands for the version that found the problem
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
 
@@ -57,6 +57,8 @@ class Mark:
     status: str
     score: float
     mistakes: list[str]
+    flags: list[str]  # for the instructor, found while this exercise was graded
+    error_cause: str = ""
 
 
 @dataclass
@@ -125,9 +127,13 @@ class Gradebook:
         }
         for id, reading in self._db.execute("SELECT * FROM readings"):
             records[id].reading = Reading(**json.loads(reading))
-        query = "SELECT id, exercise, fingerprint, status, score, mistakes FROM results"
-        for id, exercise, fingerprint, status, score, mistakes in self._db.execute(query):
-            records[id].marks[exercise] = Mark(fingerprint, status, score, json.loads(mistakes))
+        query = """
+            SELECT id, exercise, fingerprint, status, score, mistakes, flags,
+                CASE status WHEN 'error' THEN record END FROM results"""
+        for id, name, fingerprint, status, score, mistakes, flags, error in self._db.execute(query):
+            cause = ExerciseResult.from_json(json.loads(error)).error_cause if error else ""
+            lists = json.loads(mistakes), json.loads(flags)
+            records[id].marks[name] = Mark(fingerprint, status, score, *lists, cause)
         return list(records.values())
 
     def results(self, id: str) -> dict[str, ExerciseResult]:
@@ -139,7 +145,8 @@ class Gradebook:
         record: Record,
         reading: Reading,
         results: Iterable[ExerciseResult],
-        fingerprints: dict[str, str],
+        fingerprints: Mapping[str, str],
+        flags: Mapping[str, list[str]],
     ) -> None:
         """One student's grading, whole or not at all. `record` is brought up to date too."""
         id = record.entry.id
@@ -151,12 +158,14 @@ class Gradebook:
             record.reading = reading
             for result in results:
                 mistakes = sorted({check.mistake for check in result.checks if check.mistake})
-                mark = Mark(fingerprints[result.name], result.status, result.score, mistakes)
-                stored = [*astuple(mark)[:3], json.dumps(mistakes), json.dumps(result.to_json())]
+                name, found = result.name, flags.get(result.name, [])
+                scalars = fingerprints[name], result.status, result.score
+                texts = map(json.dumps, (mistakes, result.to_json(), found))
                 self._db.execute(
-                    "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", [id, result.name, *stored]
+                    "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    [id, name, *scalars, *texts],
                 )
-                record.marks[result.name] = mark
+                record.marks[name] = Mark(*scalars, mistakes, found, result.error_cause)
 
     def add_changes(self, changes: Iterable[Change]) -> None:
         with self._db:
@@ -192,6 +201,8 @@ def open_gradebook(folder: Path, create: bool = False) -> Iterator[Gradebook]:
             version = connection.execute("PRAGMA user_version").fetchone()[0]
             if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 connection.executescript(_SCHEMA)
+            elif version == 1:
+                _upgrade_from_format_1(connection)
             elif version != FORMAT:
                 raise InputError(f"{path} has format {version}, and this grade reads {FORMAT}.")
             yield Gradebook(folder, connection)
@@ -202,6 +213,17 @@ def open_gradebook(folder: Path, create: bool = False) -> Iterator[Gradebook]:
         ) from error
     except sqlite3.DatabaseError as error:
         raise InputError(f"{path} is damaged or is not a gradebook: {error}.") from error
+
+
+def _upgrade_from_format_1(connection: sqlite3.Connection) -> None:
+    """Adds each result's flags, and drops the version that refused a submission. All or nothing."""
+    with connection:
+        connection.execute("BEGIN")
+        connection.execute("ALTER TABLE results ADD COLUMN flags TEXT NOT NULL DEFAULT '[]'")
+        for id, text in connection.execute("SELECT * FROM readings").fetchall():
+            reading = {key: value for key, value in json.loads(text).items() if key != "grader"}
+            connection.execute("REPLACE INTO readings VALUES (?, ?)", [id, json.dumps(reading)])
+        connection.execute("PRAGMA user_version = 2")
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..course import Course
@@ -10,6 +11,7 @@ from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
 from ..submission import Submission
 from .gradebook import Reading
+from .installation import Installation
 from .publishing import report_page
 
 
@@ -19,9 +21,13 @@ class Job:
     label: str
     title: str
     files: dict[str, bytes]
-    digest: str
+    reading: Reading  # the files' digest, and what an earlier run found in the same files
     seed: int  # the student's own, which tells nothing of the secret
     exercises: dict[str, ExerciseResult | None]  # each with its result, where that still holds
+
+    @property
+    def ungraded(self) -> list[str]:
+        return [name for name, kept in self.exercises.items() if not kept]
 
 
 @dataclass
@@ -30,6 +36,27 @@ class Outcome:
     reading: Reading
     results: list[ExerciseResult] = field(default_factory=list)  # the new ones
     page: bytes | None = None  # the report
+    flags: dict[str, list[str]] = field(default_factory=dict)  # found in grading each new result
+    installation: str = ""  # the digest of the one that graded it
+
+
+@dataclass
+class Grader:
+    """Where jobs are graded: on this machine, or on a cluster's workers."""
+
+    installations: Sequence[Installation]  # of the machines, as the run starts
+    grade: Callable[[Iterator[Job]], Iterator[Outcome]]
+
+
+def require_packages(missing: Sequence[str], place: str = "This machine") -> None:
+    """`missing` are the declared requirements that the machine does not meet."""
+    if missing:
+        quoted = " ".join('"{}"'.format(each.replace('"', "'")) for each in missing)
+        raise InputError(
+            f"{place} lacks packages that course.toml lets answers use, or has other versions: "
+            f"{', '.join(missing)}. Install them there, then run the same command again:\n"
+            f"    python -m pip install {quoted}"
+        )
 
 
 def require_confinement(sandbox: Sandbox, unconfined: bool, place: str = "This machine") -> None:
@@ -44,28 +71,30 @@ def require_confinement(sandbox: Sandbox, unconfined: bool, place: str = "This m
 def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
     from ..engine import grade_exercise
 
+    new, flags = {}, {}
     try:
         submission = Submission(job.files, course.modules)
         for name in job.exercises:  # all of them, so that the notes are whole on a regrade too
             submission.find(name)
-        results = [
-            kept or grade_exercise(course.exercises[name], submission, sandbox, job.seed)
-            for name, kept in job.exercises.items()
-        ]
+        reading_flags = list(submission.flags)
+        for name in job.ungraded:
+            new[name] = grade_exercise(course.exercises[name], submission, sandbox, job.seed)
+            # A flag is stored with each result that raised it, and so lasts as long as they do.
+            flags[name] = [flag for flag in submission.flags if flag not in reading_flags]
+            submission.flags[:] = reading_flags
     except UngradableError as error:
-        return Outcome(job.id, Reading(job.digest, str(error)))
+        return Outcome(job.id, Reading(job.reading.digest, str(error)))
     except Exception as error:
         return failed(job, course, repr(error))
-    reading = Reading(job.digest, notes=submission.notes, flags=submission.flags)
-    new = [result for result in results if not job.exercises[result.name]]
-    return Outcome(job.id, reading, new, report_page(job.title, job.label, reading, results))
+    reading = Reading(job.reading.digest, notes=submission.notes, flags=reading_flags)
+    results = [kept or new[name] for name, kept in job.exercises.items()]
+    page = report_page(job.title, job.label, reading, results)
+    return Outcome(job.id, reading, list(new.values()), page, flags)
 
 
 def failed(job: Job, course: Course, cause: str) -> Outcome:
     """Our fault, so it is no zero, and the next run tries again."""
     results = [
-        ExerciseResult.of_error(name, course.exercises[name].points, cause)
-        for name, kept in job.exercises.items()
-        if not kept
+        ExerciseResult.of_error(name, course.exercises[name].points, cause) for name in job.ungraded
     ]
-    return Outcome(job.id, Reading(job.digest), results)
+    return Outcome(job.id, job.reading, results)

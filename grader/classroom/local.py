@@ -9,11 +9,23 @@ from itertools import chain, islice
 from ..course import Course
 from ..reports.templating import template
 from ..sandbox.host import Sandbox
-from .jobs import Job, Outcome, failed, grade_job
+from .installation import find_installation
+from .jobs import Grader, Job, Outcome, failed, grade_job
 from .selection import Selection
 
 
-def grade_here(
+def local_grader(selection: Selection, sandbox: Sandbox, workers: int | None) -> Grader:
+    installation = find_installation()
+
+    def grade(jobs: Iterator[Job]) -> Iterator[Outcome]:
+        for outcome in _grade_here(selection, sandbox, workers, jobs):
+            outcome.installation = installation.digest
+            yield outcome
+
+    return Grader([installation], grade)
+
+
+def _grade_here(
     selection: Selection, sandbox: Sandbox, workers: int | None, jobs: Iterator[Job]
 ) -> Iterator[Outcome]:
     first = list(islice(jobs, 2))

@@ -4,134 +4,123 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from ..errors import InputError, UngradableError
 from ..results import Result
 from ..seeds import derive
 from .download import Download
 from .gradebook import Gradebook, Reading, Record
-from .jobs import Job, Outcome
+from .jobs import Grader, Job, Outcome, failed
 from .publishing import write_report
 from .selection import Selection
 from .students import Student, load_students
 
-Grader = Callable[[Iterator[Job]], Iterator[Outcome]]
-Scores = dict[str, tuple[float | None, str]]  # by exercise and student: the score, and of what
-
-
-@dataclass
-class Move:
-    """A score from the checks that differs from the one that the last finished run gave."""
-
-    id: str
-    label: str
-    exercise: str
-    before: float
-    after: float | None
-    cause: str
-
 
 class Marking:
-    def __init__(self, book: Gradebook, selection: Selection, download: Download) -> None:
-        self.book, self.selection, self.download = book, selection, download
+    def __init__(
+        self, book: Gradebook, selection: Selection, download: Download, grader: Grader
+    ) -> None:
+        self.book, self.selection, self.download, self.grader = book, selection, download, grader
         self.graded = 0
         self._secret = book.get("secret")
-        self._grader = str(derive(*selection.fingerprints.values()))
+        # For each installation that may grade in this run, what its results would be stored with.
+        self._current = [self._fingerprints(each.digest) for each in grader.installations]
 
-    def run(self, grader: Grader, advance: Callable[[], None] = lambda: None) -> list[Student]:
+    def run(self, advance: Callable[[], None] = lambda: None) -> list[Student]:
         """`advance` is called once for each entry of the download, as it is dealt with."""
         self.book.register(self.download.entries)
-        self.book.set(unmatched=self.download.unmatched)
+        versions = {each.digest: each.versions for each in self.grader.installations}
+        self.book.set(
+            unmatched=self.download.unmatched, versions=self.book.get("versions", {}) | versions
+        )
         students = load_students(self.book)
         owners = {s.record.entry.id: (s, s.record) for s in students if s.record}
 
-        def save(outcome: Outcome) -> None:
-            student, record = owners[outcome.id]
-            if outcome.reading.problem:
-                outcome.reading.grader = self._grader
-            self.book.save(record, outcome.reading, outcome.results, self.selection.fingerprints)
-            if outcome.page and not student.remarks:
-                write_report(self.book, student, self.selection.title, outcome.page)
-            self.graded += 1
+        def finish(outcome: Outcome) -> None:
+            self._save(outcome, *owners[outcome.id])
             advance()
 
         def jobs() -> Iterator[Job]:
             for entry in self.download.entries:
                 student, record = owners[entry.id]
                 try:
-                    job = self._job(student, record)
+                    job = self._job(student, record, self.download.read(record.entry))
                 except UngradableError as error:
-                    if record.reading and record.reading.problem == str(error):
-                        advance()
-                    else:
-                        save(Outcome(entry.id, Reading(problem=str(error))))
+                    finish(self._unread(student, record, error))
                     continue
                 if self._reuse_results(job, record):
                     advance()
                 else:
                     yield job
 
-        for outcome in grader(jobs()):
-            save(outcome)
+        for outcome in self.grader.grade(jobs()):
+            finish(outcome)
         return students
 
-    def repeat(self, student: Student, grader: Grader) -> Result:
+    def repeat(self, student: Student) -> Result:
         """Grades one student afresh, with the same seed, and saves nothing."""
         entries = {entry.id: entry for entry in self.download.entries}
         if not student.record or student.record.entry.id not in entries:
             raise InputError(f"This download has nothing from {student.label}.")
         record = student.record
         record.entry = entries[record.entry.id]
-        job = self._job(student, record)
-        if job.digest != record.digest:
+        job = self._job(student, record, self.download.read(record.entry))
+        if job.reading.digest != record.digest:
             raise InputError(f"These are not the files of {student.label} that were graded.")
-        (outcome,) = grader(iter([job]))
-        if outcome.reading.problem:
-            raise UngradableError(outcome.reading.problem)
-        return Result(job.seed, outcome.results, outcome.reading.notes, outcome.reading.flags)
+        (outcome,) = self.grader.grade(iter([job]))
+        reading = outcome.reading
+        if reading.problem:
+            raise UngradableError(reading.problem)
+        flags = [*reading.flags, *(flag for found in outcome.flags.values() for flag in found)]
+        return Result(job.seed, outcome.results, reading.notes, list(dict.fromkeys(flags)))
 
-    def _job(self, student: Student, record: Record) -> Job:
-        id, files = record.entry.id, self.download.read(record.entry)
+    def _fingerprints(self, installation: str) -> dict[str, str]:
+        return {
+            name: str(fingerprint._replace(installation=installation))
+            for name, fingerprint in self.selection.fingerprints.items()
+        }
+
+    def _job(self, student: Student, record: Record, files: dict[str, bytes]) -> Job:
+        id = record.entry.id
         digests = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
-        digest = hashlib.sha256(ascii(digests).encode()).hexdigest()
+        reading = Reading(hashlib.sha256(ascii(digests).encode()).hexdigest())
         exercises = dict.fromkeys(self.selection.fingerprints)
         seed = derive(self._secret, id)
-        return Job(id, student.label, self.selection.title, files, digest, seed, exercises)
+        return Job(id, student.label, self.selection.title, files, reading, seed, exercises)
+
+    def _unread(self, student: Student, record: Record, error: UngradableError) -> Outcome:
+        """Return the outcome for files that could not be taken out of the download."""
+        if not error.is_machines_fault:
+            return Outcome(record.entry.id, Reading(problem=str(error)))
+        job = self._job(student, record, {})
+        job.reading = Reading(record.digest)  # nothing says that the files have changed
+        return failed(job, self.selection.course, str(error))
 
     def _reuse_results(self, job: Job, record: Record) -> bool:
-        """Gives the job the results that still hold, and says whether nothing is left to do."""
-        if not record.reading or job.digest != record.digest:
+        """Gives the job the results that still hold, and says whether nothing is left to do.
+
+        A refused submission is always read again, since a slow machine may have been the cause.
+        """
+        if not record.reading or record.reading.problem or job.reading.digest != record.digest:
             return False
-        if record.reading.problem:
-            return record.reading.grader == self._grader
         current = [
             name
             for name, mark in record.marks.items()
-            if mark.fingerprint == self.selection.fingerprints.get(name) and mark.status != "error"
+            if mark.status != "error"
+            and any(mark.fingerprint == fingerprints.get(name) for fingerprints in self._current)
         ]
         if len(current) == len(job.exercises):
             return True
         stored = self.book.results(job.id)
+        job.reading = record.reading
         job.exercises |= {name: stored[name] for name in current}
         return False
 
-
-def find_moves(announced: Scores, students: list[Student]) -> tuple[list[Move], Scores]:
-    """Compares with the scores of the last run that finished, so that no kill can hide a move."""
-    announced = dict(announced)
-    moves = []
-    for student in students:
-        if not (record := student.record):
-            continue
-        for name in student.exercises:
-            mark, key = record.marks.get(name), f"{name} {student.id}"
-            if mark and mark.status == "error":
-                continue
-            score = mark.score if mark else None
-            before, digest = announced.get(key, (None, ""))
-            if before not in (None, score):
-                cause = "checks changed" if digest == record.digest[:16] else "new submission"
-                moves.append(Move(student.id, student.label, name, before, score, cause))
-            announced[key] = score, record.digest[:16]
-    return moves, announced
+    def _save(self, outcome: Outcome, student: Student, record: Record) -> None:
+        if outcome.reading.problem and outcome.reading == record.reading:
+            return  # refused again, for the same reason
+        fingerprints = self._fingerprints(outcome.installation)
+        self.book.save(record, outcome.reading, outcome.results, fingerprints, outcome.flags)
+        if outcome.page and not student.remarks:
+            write_report(self.book, student, self.selection.title, outcome.page)
+        self.graded += 1

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..course import Assignment, Course, Exercise, assignments_of, load_course
 from ..course.finding import builtin_root, find_root
-from ..course.fingerprint import fingerprint
+from ..course.fingerprint import Fingerprint, fingerprint
 from ..errors import InputError
 from .gradebook import Gradebook
 from .lateness import Policies, read_policy
@@ -39,7 +39,7 @@ class Selection:
         ]
 
     @cached_property
-    def fingerprints(self) -> dict[str, str]:
+    def fingerprints(self) -> dict[str, Fingerprint]:
         return {exercise.name: fingerprint(exercise) for exercise in self.exercises}
 
 

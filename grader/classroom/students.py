@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -101,25 +101,37 @@ class Student:
         """Why an instructor should look. A manual mark for the work as it stands settles it."""
         status, record = self.status, self.record
         digest = record.digest if record else ""
+        reasons = self._errors() if status == "error" else []
         if any(key[0] == "score" and old.digest != digest for key, old in self.changes.items()):
-            return ["The submission changed after it was marked by hand."]
-        if status == "excused" or self.manual("score") is not None:
+            reasons.append("The submission changed after it was marked by hand.")
+        elif status == "excused" or self.manual("score") is not None:
             return []
         if not record:
-            return [] if status == "manual" else ["Nothing is in the download."]
-        reasons = [*self.flags, *record.entry.flags]
+            return reasons if status == "manual" else [*reasons, "Nothing is in the download."]
+        reasons += [*self.flags, *record.entry.flags]
         if not record.present:
             reasons.append("Not in the latest download. The earlier result is kept.")
-        if status == "error":
-            reasons.append("The grader failed; see the report. The next run tries again.")
         if status == "pending":
             reasons.append("Not graded yet.")
         if record.reading:
             reasons += record.reading.flags
             reasons += [record.reading.problem] if status == "ungradable" else []
+        reasons += [flag for mark in self.marks.values() for flag in mark.flags]
         if status == "graded" and {mark.status for mark in self.marks.values()} == {"not_started"}:
             reasons.append("No exercise was started. It may be the wrong file.")
-        return reasons
+        return list(dict.fromkeys(reasons))
+
+    def _errors(self) -> list[str]:
+        """Return a sentence for each cause that left exercises without a mark."""
+        exercises = defaultdict(list)
+        for name, mark in self.marks.items():
+            if self.score_of(name) is None:
+                exercises[mark.error_cause.rstrip(".")].append(name)
+        sentences = []
+        for cause, (first, *others) in exercises.items():
+            names = f"{first} and {len(others)} more" if others else first
+            sentences.append(f"No mark for {names}: {cause}.")
+        return [*sentences, "The next run tries again."]
 
     @property
     def remarks(self) -> list[str]:

@@ -16,11 +16,11 @@ from .students import Student
 
 if TYPE_CHECKING:
     from .export import Filled, Final
-    from .marking import Move
+    from .moves import Move
 
 LISTED = 30
 WIDEST_LABEL = 36
-LONGEST_REASON = 200
+LONGEST_REASON = 400
 
 
 def class_lines(
@@ -44,7 +44,9 @@ def class_lines(
         for m in moves
     ]
     yield from _section("Scores that moved", moved)
-    needy = [(each.label, " ".join(reasons)) for each in students if (reasons := each.attention)]
+    # Errors come first, so that a long list of missing students cannot hide them.
+    by_urgency = sorted(students, key=lambda student: student.status != "error")
+    needy = [(each.label, " ".join(reasons)) for each in by_urgency if (reasons := each.attention)]
     needy += [(name, "This file's name does not say whose it is.") for name in unmatched]
     yield from _section("Need attention", needy[:LISTED], len(needy))
     if needy[LISTED:]:

@@ -6,7 +6,6 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +16,8 @@ from . import OWN_FAULT, options
 
 if TYPE_CHECKING:
     from ..classroom.gradebook import Gradebook
-    from ..classroom.marking import Grader, Marking
+    from ..classroom.jobs import Grader
+    from ..classroom.marking import Marking
     from ..classroom.selection import Selection
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -84,12 +84,12 @@ def grade_class(
         own = [out, roster or Path(book.get("roster_file", out))]
         opened = stack.enter_context(open_download(download, layout, modules, own))
         if repeat:
-            sys.exit(_repeat(Marking(book, selection, opened), grader, repeat, as_json))
+            sys.exit(_repeat(Marking(book, selection, opened, grader), repeat, as_json))
         if dropped := adopt(book, selection, seed):
             click.echo(f"These no longer count towards the marks: {', '.join(dropped)}.", err=True)
         if roster:
             book.set(roster=[vars(person) for person in people], roster_file=str(roster.resolve()))
-        sys.exit(_mark(Marking(book, selection, opened), grader, as_json))
+        sys.exit(_mark(Marking(book, selection, opened, grader), as_json))
 
 
 @contextmanager
@@ -100,32 +100,34 @@ def _grader(
     unconfined: bool,
     jobs: int | None,
 ) -> Iterator[Grader]:
-    from ..classroom.jobs import require_confinement
-    from ..classroom.local import grade_here
+    from ..classroom.jobs import require_confinement, require_packages
+    from ..classroom.local import local_grader
     from ..sandbox.host import Sandbox
 
+    require_packages(selection.course.packages.missing())
     if not scheduler:
         with Sandbox([selection.course.root, *private]) as sandbox:
             require_confinement(sandbox, unconfined)
-            yield partial(grade_here, selection, sandbox, jobs)
+            yield local_grader(selection, sandbox, jobs)
         return
     try:
-        from ..classroom.cluster import grade_on_cluster
+        from ..classroom.cluster import cluster_grader
     except ImportError as error:
         raise InputError("--scheduler needs Dask: install rlgrade[cluster].") from error
-    yield partial(grade_on_cluster, selection, scheduler, unconfined)
+    with cluster_grader(selection, scheduler, unconfined) as grader:
+        yield grader
 
 
-def _mark(marking: Marking, grader: Grader, as_json: bool) -> int:
+def _mark(marking: Marking, as_json: bool) -> int:
     from ..classroom import summary
-    from ..classroom.marking import find_moves
+    from ..classroom.moves import find_moves
     from ..classroom.publishing import publish
 
     book, download = marking.book, marking.download
     with options.progress(len(download.entries), "Grading") as advance:
-        students = marking.run(grader, advance)
+        students = marking.run(advance)
     publish(book, students, marking.selection.course.explanation)
-    moves, scores = find_moves(book.get("announced", {}), students)
+    moves, scores = find_moves(book.get("announced", {}), students, book.get("versions"))
     facts = (students, marking.graded, moves, download.unmatched)
     if as_json:
         click.echo(json.dumps(summary.class_json(*facts)))
@@ -135,24 +137,29 @@ def _mark(marking: Marking, grader: Grader, as_json: bool) -> int:
     return OWN_FAULT if any(student.status == "error" for student in students) else 0
 
 
-def _repeat(marking: Marking, grader: Grader, wanted: str, as_json: bool) -> int:
+def _repeat(marking: Marking, wanted: str, as_json: bool) -> int:
     from ..classroom.students import find_student, load_students
     from ..reports.terminal import render
     from ..reports.text import points
 
     student = find_student(load_students(marking.book), wanted)
-    result = marking.repeat(student, grader)
-    stored = {name: mark.score for name, mark in student.marks.items()}
+    result = marking.repeat(student)
+    stored = {name: mark.score for name, mark in student.marks.items() if mark.status != "error"}
     differences = [
         f"{each.name}: {points(stored[each.name])} in the gradebook, now {points(each.score)}."
         for each in result.exercises
-        if stored.get(each.name, each.score) != each.score
+        if each.status != "error" and stored.get(each.name, each.score) != each.score
+    ]
+    uncompared = [
+        f"{each.name}: not compared, since it has no mark now or none in the gradebook."
+        for each in result.exercises
+        if each.status == "error" or each.name not in stored
     ]
     if as_json:
         click.echo(json.dumps(result.to_json(), allow_nan=False))
     else:
         click.echo(render(result, dict.fromkeys(marking.selection.fingerprints, student.label)))
-        _say(differences or ["The checks gave the same scores as in the gradebook."])
+        _say(differences + uncompared or ["The checks gave the same scores as in the gradebook."])
     return OWN_FAULT if result.has_error else int(bool(differences))
 
 

@@ -6,25 +6,59 @@ import hashlib
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from .finding import PACKAGE
 from .model import Course, Exercise
 
 JUDGING_FOLDERS = ("checks", "course", "engine", "environments", "sandbox", "submission")
+JUDGING_FILES = ("results.py", "seeds.py")
+DIGEST_LENGTH = 12  # hex digits: short, since a gradebook holds four for every mark
 
 
-def fingerprint(exercise: Exercise) -> str:
-    """Changes when anything does that could change the exercise's marks or messages."""
-    course, own = exercise.course, _digest(exercise.assignment.marking_files())
-    parts = (_shared_digest(course), own, course.reference.source(exercise.name), exercise.points)
-    return hashlib.sha256(repr((*parts, len(course.exercises))).encode()).hexdigest()
+class Fingerprint(NamedTuple):
+    """A digest of each thing, besides the submission and the seed, that a mark depends on."""
+
+    checks: str = ""  # with their data, the reference, its known mistakes and the points
+    packages: str = ""  # those that the course declares
+    grader: str = ""  # the source of grade itself
+    installation: str = ""  # of the machine that graded, which `Installation.digest` gives
+
+    def __str__(self) -> str:
+        return ".".join(self)
+
+    @classmethod
+    def parse(cls, text: str) -> Fingerprint:
+        """The first release stored one digest of everything, which is read as another grader's."""
+        parts = text.split(".")
+        return cls(*parts) if len(parts) == len(cls._fields) else cls(grader=text)
+
+
+def fingerprint(exercise: Exercise) -> Fingerprint:
+    """Return the parts that are the same on every machine. `installation` is left empty."""
+    course = exercise.course
+    variants, packages, grader = _shared_digests(course)
+    own = _digest_of_files(exercise.assignment.marking_files())
+    reference = course.reference.source(exercise.name)
+    checks = digest(variants, own, reference, exercise.points, len(course.exercises))
+    return Fingerprint(checks, packages, grader)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 @lru_cache(maxsize=1)
-def _shared_digest(course: Course) -> str:
+def _shared_digests(course: Course) -> tuple[str, str, str]:
+    """Return the digests of the mistakes and readings, the declared packages and the grader."""
     engine = [path for name in JUDGING_FOLDERS for path in sorted((PACKAGE / name).rglob("*.py"))]
-    return _digest([*engine, *sorted(course.reference.folder.rglob("*.toml"))])
+    declared = sorted((str(each.requirement), each.imports) for each in course.packages.declared)
+    return (
+        _digest_of_files(sorted(course.reference.folder.rglob("*.toml"))),
+        digest(declared),
+        _digest_of_files([*engine, *(PACKAGE / name for name in JUDGING_FILES)]),
+    )
 
 
-def _digest(paths: Iterable[Path]) -> str:
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
+def _digest_of_files(paths: Iterable[Path]) -> str:
+    return digest(hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).digest())

@@ -176,10 +176,12 @@ def _summary(result: Result) -> Iterator[str]:
     statuses = [exercise.status for exercise in result.exercises]
     counts = [f"{statuses.count(s)} {WORDS.get(s, s)}" for s in MARKS if s in statuses]
     total = f"Score: {points(result.score)} / {points(result.max_score)}"
+    if result.has_error:
+        total = "No mark"
     colour = "green" if result.passed else None
     yield f"{style(total, bold=True, fg=colour)}   {', '.join(counts)}   (seed {result.seed})"
     if result.has_error:
-        yield "The grader failed on some exercises, so this score is not a mark."
+        yield "The grader failed on some exercises, which is not a zero."
 
 
 def _width() -> int:
@@ -187,7 +189,8 @@ def _width() -> int:
 
 
 def _score(scored: Result | ExerciseResult | CheckResult) -> str:
-    return f"{points(scored.score):>4} / {points(scored.max_score)}"
+    is_error = scored.has_error if isinstance(scored, Result) else scored.status == "error"
+    return f"{'-' if is_error else points(scored.score):>4} / {points(scored.max_score)}"
 
 
 def mark(status: Status) -> str:

@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 import subprocess
 import sys
 
@@ -54,6 +55,19 @@ class Desk:
 
     def set_policy(self, text):
         self.write("assignments/hw1/assignment.toml", ASSIGNMENT.format(text))
+
+    def declare(self, *packages):
+        self.write("course.toml", f'format = 1\ntitle = "Sums"\npackages = {list(packages)}\n')
+
+    @staticmethod
+    def install(site, name, version, code=""):
+        """Puts a package of one module in a library folder, in place of any other version."""
+        for old in site.glob(f"{name}-*.dist-info"):
+            shutil.rmtree(old)
+        info = site / f"{name}-{version}.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: {version}\n", encoding="utf-8")
+        (site / f"{name}.py").write_text(code, encoding="utf-8")
 
     def hand_in(self, files):
         for name, content in files.items():

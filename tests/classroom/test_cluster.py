@@ -1,8 +1,10 @@
 import json
+import re
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
@@ -66,6 +68,29 @@ def test_a_cluster_gives_the_same_marks_although_a_worker_is_killed(desk, tmp_pa
     desk.grade("--out=here", "--seed=1")
     assert desk.read("marks/gradebook.csv") == desk.read("here/gradebook.csv")
     assert desk.read("marks/reports/s01.html") == desk.read("here/reports/s01.html")
+
+
+def test_a_worker_must_match_in_what_matters_and_its_own_packages_decide_regrades(
+    desk, tmp_path_factory, monkeypatch
+):
+    theirs, ours = (tmp_path_factory.mktemp(name) / "site-packages" for name in ("theirs", "ours"))
+    desk.install(theirs, "unrelated", "1.0")
+    desk.install(ours, "extra", "1.0")
+    monkeypatch.setenv("PYTHONPATH", str(theirs))
+    monkeypatch.syspath_prepend(ours)
+    desk.hand_in({"s1.py": "def double(x):\n    import extra\n    return 2 * x\n"})
+    with cluster(tmp_path_factory.mktemp("cluster"), 1) as (address, _):
+        grade = partial(desk.grade, f"--scheduler={address}")
+        assert [grade()["graded_now"] for _ in range(2)] == [1, 0]
+
+        desk.declare("extra")
+        assert re.search("worker at .* lacks .*: extra", grade(code=2))
+        desk.install(theirs, "extra", "2.0")
+        assert "has extra 2.0 (here 1.0)" in grade(code=2)
+
+        desk.declare()
+        [move] = grade()["moved"]
+    assert (move["before"], move["after"], move["cause"]) == (0, 4, "extra 2.0 installed")
 
 
 def test_dasks_own_tls_settings(desk, tmp_path_factory, monkeypatch):

@@ -32,11 +32,11 @@ def write_new(folder: Path, files: Mapping[str, bytes]) -> list[str]:
     return written
 
 
-def read_versioned(path: Path, version: int) -> dict[str, Any]:
+def read_versioned(path: Path, *versions: int) -> dict[str, Any]:
     """A JSON object of ours. Raises ValueError if it is damaged or has another `format`."""
     stored = json.loads(path.read_bytes())
-    if not isinstance(stored, dict) or stored.get("format") != version:
-        raise ValueError(f"this version of grade reads format {version}")
+    if not isinstance(stored, dict) or stored.get("format") not in versions:
+        raise ValueError(f"this version of grade reads format {max(versions)}")
     return stored
 
 

@@ -38,6 +38,7 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     from ..course import find_course
     from ..kit.destination import refuse_changed, write_release
     from ..kit.gradescope import autograder_zip
+    from ..kit.imports import refuse_undeclared_imports
     from ..kit.student import student_kit
     from ..reports.text import points
 
@@ -47,14 +48,16 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     chosen = {exercise.assignment for name in names or [None] for exercise in course.select(name)}
     assignments = [assignment for assignment in course.assignments if assignment in chosen]
     exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
-    refuse_changed(out)  # better found before the work
+    secret = refuse_changed(out).secret  # a changed file is better found before the work
+    refuse_undeclared_imports(course, assignments)
     proofread(exercises)
     if missing := missing_texts(exercises):
         raise CourseError("\n".join(missing))
     with options.progress(len(exercises), "Recording answers") as advance:
         kit = student_kit(course, assignments, jobs, advance)
     files = {f"student/{name}": content for name, content in kit.items()}
-    write_release(out, files | {"gradescope.zip": autograder_zip(course, assignments, unconfined)})
+    files["gradescope.zip"] = autograder_zip(course, assignments, unconfined, secret)
+    write_release(out, files, secret)
     total = points(sum(exercise.points for exercise in exercises))
     click.echo(f"For students:    {click.format_filename(out / 'student')}  (no solutions)")
     click.echo(

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import tomli
 
 from ..course.finding import PACKAGE
+from ..course.packages import Packages
 
 NAME = "rlgrade"
 WHEEL = "Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -64,6 +65,16 @@ def wheel(label: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
     csv.writer(record).writerows([*rows, (f"{info}/RECORD", "", "")])
     contents[f"{info}/RECORD"] = record.getvalue().encode()
     return f"{NAME}-{version}-py3-none-any.whl", zipped(contents)
+
+
+def own_requirements() -> list[str]:
+    """Return the packages that installing either wheel brings."""
+    return _project().requirements
+
+
+def requirements_file(wheel_name: str, packages: Packages) -> bytes:
+    """Return what has pip install the wheel beside it, and the course's packages."""
+    return "\n".join([f"./{wheel_name}", *packages.requirements, ""]).encode()
 
 
 def _hash(data: bytes) -> str:

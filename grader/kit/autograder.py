@@ -7,135 +7,167 @@ from __future__ import annotations
 
 import json
 import os
-import secrets
+import signal
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import system
-from ..course import Course, Exercise, load_course
-from ..course.settings import refuse_unknown, require
-from ..disk import read_versioned, write_whole
+from ..course import Exercise, load_course
+from ..disk import write_whole
 from ..errors import CourseError, UngradableError
 from ..reports.text import points, printable
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox, SandboxError
+from .autograder_settings import read_settings, submission_seed
 
-FORMAT = 1
+FORMAT = 1  # of `extra_data`
 NOT_A_MARK = "THIS IS NOT A MARK."
-OUR_FAULT = "The grader failed, which is no fault of your work. Please tell your instructor."
-STOPPED = (
-    "The grader was stopped before it had finished. If your code is slow or never ends, mend that "
-    "and submit again. If not, please tell your instructor."
-)
 WORDS = {"not_started": " (not started)", "blocked": " (blocked)", "error": " (NOT GRADED)"}
 
 
-class Sheet:
+class Trouble(NamedTuple):
+    """Why a run gives no mark."""
+
+    message: str
+    # Gradescope counts any score as a mark, and takes results without one for a failed autograder.
+    # So scores are sent only where the student can mend the cause, and has to see the message.
+    is_students: bool
+
+
+OUR_FAULT = Trouble(
+    "The grader failed, which is no fault of your work. Please tell your instructor.", False
+)
+TIMED_OUT = Trouble(
+    "The grader was stopped before it had finished. If your code is slow or never ends, mend that "
+    "and submit again. If not, please tell your instructor.",
+    True,
+)
+
+
+class ResultsFile:
     """What Gradescope is told."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.seed = secrets.randbits(128)  # only staff see `extra_data`
         self.exercises: Sequence[Exercise] = ()
         self.results: dict[str, ExerciseResult] = {}
         self.notes: Sequence[str] = ()
-        self.for_staff: dict[str, Any] = {}
+        self.for_staff: dict[str, Any] = {}  # only they see `extra_data`
 
-    def write(self, trouble: str = "") -> None:
-        """With `trouble`, or if the grader failed on an exercise, the score is no mark."""
-        if any(result.status == "error" for result in self.results.values()):
-            trouble = trouble or OUR_FAULT
+    @property
+    def errors(self) -> dict[str, str]:
+        """The cause of each exercise's error."""
+        return {name: r.error_cause for name, r in self.results.items() if r.status == "error"}
+
+    def write(self, trouble: Trouble | None = None) -> None:
+        """With `trouble`, or if the grader failed on an exercise, there is no mark."""
+        if self.errors:
+            trouble = OUR_FAULT
+        has_scores = trouble is None or trouble.is_students
         score = round(sum(result.score for result in self.results.values()), 6)
-        most = sum(exercise.points for exercise in self.exercises)
-        first = f"{NOT_A_MARK} {trouble}" if trouble else f"Score: {points(score)} / {points(most)}"
+        first = f"Score: {points(score)} / {points(sum(each.points for each in self.exercises))}"
+        if trouble:
+            first = f"{NOT_A_MARK} {trouble.message}"
         record = {
-            "score": score,
+            **({"score": score} if has_scores else {}),
             "output": printable("\n\n".join([first, *self.notes])),
             # The default would render a student's text as HTML.
             **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
             "stdout_visibility": "hidden",
-            "tests": [_test(exercise, self.results) for exercise in self.exercises],
+            "tests": [_test(e, self.results.get(e.name), has_scores) for e in self.exercises],
             "extra_data": {
                 "format": FORMAT,
                 "is_mark": not trouble,
-                "seed": str(self.seed),
+                "errors": self.errors,
                 **self.for_staff,
             },
         }
         write_whole(self._path, json.dumps(record, allow_nan=False).encode())
 
+    def log(self) -> None:
+        """Prints what staff need to know, since they can read the log even if there is no score."""
+        lines = [f"Seed: {self.for_staff['seed']}"] if "seed" in self.for_staff else []
+        lines += [f"No mark for {name}: {cause}" for name, cause in self.errors.items()]
+        for line in [*lines, *self.for_staff.get("flags", ())]:
+            print(printable(line), flush=True)
+
 
 def main(root: Path) -> None:
     os.environ.update(system.ONE_THREAD)
-    sheet = Sheet(root / "results" / "results.json")
+    file = ResultsFile(root / "results" / "results.json")
+
+    def time_out(*_: object) -> None:
+        file.write(TIMED_OUT)
+        file.log()
+        os._exit(1)
+
+    previous = signal.signal(signal.SIGTERM, time_out)  # which run_autograder's `timeout` sends
+    trouble = _grade_or_explain(root, file)
+    signal.signal(signal.SIGTERM, previous)
+    file.write(trouble)
+    file.log()
+
+
+def _grade_or_explain(root: Path, file: ResultsFile) -> Trouble | None:
     try:
-        _grade(root, sheet)
-        sheet.write()
-    except UngradableError as error:
-        sheet.write(f"Your submission could not be read: {error} Please submit again.")
-    except (CourseError, SandboxError) as error:
+        _grade(root, file)
+        return None
+    except (UngradableError, CourseError, SandboxError) as error:
+        if isinstance(error, UngradableError) and not error.is_machines_fault:
+            return Trouble(f"Your submission could not be read: {error} Please submit again.", True)
         print(f"Error: {error}")  # for staff, like the traceback: it may name the course's files
-        sheet.write(OUR_FAULT)
     except Exception:
         traceback.print_exc()
-        sheet.write(OUR_FAULT)
-    print(f"Seed: {sheet.seed}", *sheet.for_staff.get("flags", ()), sep="\n")
+    return OUR_FAULT
 
 
-def _grade(root: Path, sheet: Sheet) -> None:
+def _grade(root: Path, file: ResultsFile) -> None:
     from ..engine import grade_submission
     from ..submission import Submission, read_files
 
     source, handed_in = root / "source", root / "submission"
     course = load_course(source / "course")
-    sheet.exercises, unconfined = read_choices(source / "autograder.json", course)
-    sheet.write(STOPPED)
-    submission = Submission(read_files([handed_in]), course.modules)
+    settings = read_settings(source / "autograder.json", course)
+    file.exercises = settings.exercises
+    file.write(OUR_FAULT)  # this stands if the process is killed, as for want of memory
+    if missing := course.packages.missing():
+        raise CourseError(f"{', '.join(missing)}: not installed. Build the autograder again.")
+    files = read_files([handed_in])
+    seed = submission_seed(settings.secret, root / "submission_metadata.json", files)
+    file.for_staff["seed"] = str(seed)
+    submission = Submission(files, course.modules)
 
     def keep(result: ExerciseResult) -> None:
-        sheet.results[result.name] = result
-        sheet.write(STOPPED)
+        file.results[result.name] = result
+        file.for_staff["flags"] = list(submission.flags)
+        file.write(OUR_FAULT)
 
     with Sandbox([source, handed_in, root / "results"]) as sandbox:
-        if sandbox.protection is None and not unconfined:
+        if sandbox.protection is None and not settings.unconfined:
             raise SandboxError(
                 "This machine cannot confine student code, which could then forge its mark. "
                 "To accept that, release with --unconfined."
             )
-        sheet.for_staff["protection"] = sandbox.protection
-        result = grade_submission(sheet.exercises, submission, sandbox, sheet.seed, 1, keep)
-    sheet.notes, sheet.for_staff["flags"] = result.notes, result.flags
+        file.for_staff["protection"] = sandbox.protection
+        result = grade_submission(file.exercises, submission, sandbox, seed, 1, keep)
+    file.notes, file.for_staff["flags"] = result.notes, result.flags
 
 
-def read_choices(path: Path, course: Course) -> tuple[list[Exercise], bool]:
-    """The exercises to grade, and whether they may run unconfined."""
-    try:
-        settings = read_versioned(path, FORMAT)
-    except (OSError, ValueError) as error:
-        raise CourseError(f"{path} cannot be read ({error}). Release it again.") from error
-    names = require(settings, "assignments", list, path)
-    refuse_unknown(names, [each.name for each in course.assignments], f"{path}: assignments")
-    exercises = [each for each in course.select() if each.assignment.name in names]
-    if not exercises:
-        raise CourseError(f"{path}: assignments: there is nothing to grade")
-    return exercises, require(settings, "unconfined", bool, path)
-
-
-def _test(exercise: Exercise, results: Mapping[str, ExerciseResult]) -> dict[str, Any]:
+def _test(exercise: Exercise, result: ExerciseResult | None, has_scores: bool) -> dict[str, Any]:
     """An exercise that was not graded has no score, which is not a score of zero."""
-    result = results.get(exercise.name)
     if result is None:
         return {"name": exercise.name + WORDS["error"], "status": "failed"}
-    test = {
+    test: dict[str, Any] = {
         "name": exercise.name + WORDS.get(result.status, ""),
         "status": "passed" if result.status == "passed" else "failed",
         "output": printable(_feedback(result)),
     }
-    scores = {"score": result.score, "max_score": result.max_score}
-    return test if result.status == "error" else test | scores
+    if has_scores:
+        test |= {"score": result.score, "max_score": result.max_score}
+    return test
 
 
 def _feedback(result: ExerciseResult) -> str:

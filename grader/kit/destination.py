@@ -8,17 +8,26 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from ..disk import read_versioned, write_whole
 from ..errors import InputError
+from .autograder_settings import is_secret, new_secret
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no secret
 MANIFEST = ".release.json"
 _DIGEST = re.compile("[0-9a-f]{64}")
 
 
-def write_release(folder: Path, files: Mapping[str, bytes]) -> None:
-    earlier = refuse_changed(folder)
+class Manifest(NamedTuple):
+    """What a release leaves for the next one to the same folder."""
+
+    files: dict[str, list[str]]  # the digests that each may have
+    secret: str  # of Gradescope's seeds, which a new release must not change
+
+
+def write_release(folder: Path, files: Mapping[str, bytes], secret: str) -> None:
+    earlier = refuse_changed(folder).files
     for name, content in files.items():
         path = folder / name
         if name not in earlier and os.path.lexists(path) and not _holds(path, [_digest(content)]):
@@ -26,24 +35,27 @@ def write_release(folder: Path, files: Mapping[str, bytes]) -> None:
     # Both versions count as ours until the end, so that an interrupted release can be repeated.
     digests = {name: [_digest(content)] for name, content in files.items()}
     both = {name: [*earlier.get(name, []), *digests.get(name, [])] for name in earlier | digests}
-    _save_manifest(folder, both)
+    _save_manifest(folder, Manifest(both, secret))
     for name, content in files.items():
         write_whole(folder / name, content)
     for name in earlier.keys() - files.keys():
         (folder / name).unlink(missing_ok=True)
-    _save_manifest(folder, digests)
+    _save_manifest(folder, Manifest(digests, secret))
 
 
-def refuse_changed(folder: Path) -> dict[str, list[str]]:
-    """Returns the digests of what the last release wrote there.
+def refuse_changed(folder: Path) -> Manifest:
+    """Returns what the last release wrote there, with a new secret if it left none.
 
     A changed file is not kept quietly, since whatever was typed into it would go out to students.
     """
     path = folder / MANIFEST
     if not path.exists():
-        return {}
+        return Manifest({}, new_secret())
     try:
-        manifest = read_versioned(path, FORMAT)
+        manifest = read_versioned(path, 1, FORMAT)
+        secret = new_secret() if manifest["format"] == 1 else manifest["secret"]
+        if not is_secret(secret):
+            raise ValueError("its secret is damaged")
         earlier = {name: list(digests) for name, digests in manifest["files"].items()}
         if any("\0" in name for name in earlier):
             raise ValueError("it lists an impossible name")
@@ -56,7 +68,7 @@ def refuse_changed(folder: Path) -> dict[str, list[str]]:
         inside = file.resolve().is_relative_to(folder.resolve())
         if not inside or (os.path.lexists(file) and not _holds(file, digests)):
             raise _occupied(file)
-    return earlier
+    return Manifest(earlier, secret)
 
 
 def _occupied(path: Path) -> InputError:
@@ -74,5 +86,5 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _save_manifest(folder: Path, digests: Mapping[str, list[str]]) -> None:
-    write_whole(folder / MANIFEST, json.dumps({"format": FORMAT, "files": digests}).encode())
+def _save_manifest(folder: Path, manifest: Manifest) -> None:
+    write_whole(folder / MANIFEST, json.dumps({"format": FORMAT, **manifest._asdict()}).encode())

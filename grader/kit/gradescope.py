@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..course import Assignment, Course
-from .archives import wheel, zipped
-from .autograder import FORMAT
+from .archives import requirements_file, wheel, zipped
+from .autograder_settings import encode_settings
 from .package import package_files
 
 SCRIPTS = ("setup.sh", "run_autograder")
+MODULES = ("kit/__init__.py", "kit/autograder.py", "kit/autograder_settings.py")
 
 
-def autograder_zip(course: Course, assignments: Sequence[Assignment], unconfined: bool) -> bytes:
+def autograder_zip(
+    course: Course, assignments: Sequence[Assignment], unconfined: bool, secret: str
+) -> bytes:
     """It has the whole course, so that an exercise gets the same marks as from `grade class`."""
-    name, content = wheel("gradescope", package_files("kit/__init__.py", "kit/autograder.py"))
+    name, content = wheel("gradescope", package_files(*MODULES))
     names = [assignment.name for assignment in assignments]
-    settings = {"format": FORMAT, "assignments": names, "unconfined": unconfined}
-    files = {name: content, "autograder.json": json.dumps(settings, indent=2).encode()}
+    files = {
+        name: content,
+        "requirements.txt": requirements_file(name, course.packages),
+        "autograder.json": encode_settings(names, unconfined, secret),
+    }
     for script in SCRIPTS:  # as text, in case a checkout has changed their line ends
         files[script] = Path(__file__).with_name(script).read_text(encoding="utf-8").encode()
     files |= {f"course/{file}": data for file, data in course.files(course.assignments).items()}

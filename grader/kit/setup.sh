@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Gradescope runs this once, as root, when it builds the image.
 set -euo pipefail
-root="${AUTOGRADER_ROOT:-/autograder}"
+root=$(cd "${AUTOGRADER_ROOT:-/autograder}" && pwd)
 umask 022  # student code runs as another user, and must read the libraries
 
 if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
@@ -15,5 +15,6 @@ fi
 
 # Gradescope's own harness runs on the system's Python, which is left as it is.
 python3 -m venv "$root/venv"
-"$root/venv/bin/python" -m pip install --no-cache-dir "$root"/source/rlgrade-*.whl
-chmod 700 "$root/source"
+cd "$root/source"
+"$root/venv/bin/python" -m pip install --no-cache-dir -r requirements.txt
+chmod 700 .

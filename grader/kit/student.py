@@ -21,7 +21,7 @@ from ..errors import CourseError
 from ..plots.catalog import read_experiments
 from ..student.hints import read_hints
 from ..student.workspace import workspace_files
-from .archives import wheel
+from .archives import requirements_file, wheel
 from .leaks import refuse_leaks
 from .package import package_files
 from .recording import record
@@ -60,7 +60,7 @@ def student_kit(
         advance()
     built_in = {f"grader/builtin/{name}": shipped[name] for name in sorted(shipped)}
     name, content = wheel("kit", package | built_in)
-    return workspace | {name: content, "requirements.txt": f"./{name}\n".encode()}
+    return workspace | {name: content, "requirements.txt": requirements_file(name, course.packages)}
 
 
 def _record(exercise: Exercise) -> tuple[str, bytes]:

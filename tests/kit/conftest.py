@@ -71,7 +71,11 @@ def own_course(tmp_path):
 
 @pytest.fixture(scope="session")
 def course(tmp_path_factory):
-    return load_course(copy_course(tmp_path_factory.mktemp("course")))
+    """It declares a package, which only the tests of Gradescope install."""
+    root = copy_course(tmp_path_factory.mktemp("course"))
+    with (root / "course.toml").open("a", encoding="utf-8") as file:
+        file.write('packages = [{ requirement = "tiny-steps>=1", imports = ["tinysteps"] }]\n')
+    return load_course(root)
 
 
 @pytest.fixture(scope="session")

@@ -10,6 +10,7 @@ import pytest
 from grader.course import load_course
 from grader.engine import grade_submission
 from grader.errors import InputError
+from grader.kit.autograder_settings import new_secret
 from grader.kit.destination import write_release
 from grader.sandbox.settings import library_path
 from grader.submission import Submission
@@ -97,6 +98,70 @@ def test_an_authors_own_files_are_taken_only_where_the_checks_import_them(
     assert "sizes.py" in names and "answers.py" not in names
 
 
+def test_the_secret_outlasts_a_release_and_reaches_only_gradescope(own_course, release, tmp_path):
+    def released_secret():
+        assert release(own_course, tmp_path / "out", "returns").exit_code == 0
+        with zipfile.ZipFile(tmp_path / "out" / "gradescope.zip") as archive:
+            return json.loads(archive.read("autograder.json"))["secret"]
+
+    first = released_secret()
+    assert released_secret() == first
+    manifest = tmp_path / "out" / ".release.json"
+    kit, files = contents(tmp_path / "out" / "student"), json.loads(manifest.read_bytes())["files"]
+    manifest.write_text(json.dumps({"format": 1, "files": files}), encoding="utf-8")
+    assert released_secret() != first
+    assert contents(tmp_path / "out" / "student") == kit
+
+
+def test_the_kit_requires_the_declared_packages(released):
+    [wheel] = released.glob("student/*.whl")
+    lines = (released / "student" / "requirements.txt").read_text("utf-8").splitlines()
+    assert lines == [f"./{wheel.name}", "tiny-steps>=1"]
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "place"),
+    [
+        ("checks.py", "import yaml", "checks.py, line"),
+        ("checks.py", "def later():\n    from yaml.nodes import Node", "checks.py, line"),
+        ("checks.py", "import beside", "beside.py, line 1"),
+        ("experiments.py", "import yaml", "experiments.py, line 2"),
+        ("../../reference/returns.py", "import yaml", "returns.py, line"),
+    ],
+)
+def test_a_release_stops_at_an_undeclared_import(own_course, release, tmp_path, file, code, place):
+    folder = own_course / "assignments" / "01-returns"
+    (folder / "beside.py").write_text("import yaml", encoding="utf-8")
+    with (folder / file).open("a", encoding="utf-8") as stream:
+        stream.write(f"\n{code}\n")
+    result = release(own_course, tmp_path / "out", "returns")
+    assert result.exit_code == 2 and not (tmp_path / "out").exists()
+    assert place in result.output and 'packages = ["pyyaml"]' in result.output
+
+
+HARMLESS_IMPORTS = """
+import typing, jinja2, dateutil.tz
+if typing.TYPE_CHECKING:
+    import absent_types
+try:
+    import absent_speedup
+except (ImportError, OSError):
+    pass
+def later():
+    import sklearn
+"""
+
+
+def test_declared_optional_and_grades_own_imports_are_released(own_course, release, tmp_path):
+    additions = {"course.toml": 'packages = ["scikit-learn"]'}
+    additions["assignments/01-returns/checks.py"] = HARMLESS_IMPORTS
+    for name, text in additions.items():
+        with (own_course / name).open("a", encoding="utf-8") as stream:
+            stream.write(text)
+    result = release(own_course, tmp_path / "out", "returns")
+    assert result.exit_code == 0, result.output
+
+
 OWN_ENVIRONMENT = """
 from functools import partial
 
@@ -133,8 +198,8 @@ def test_in_an_authors_own_environment_the_kit_compares_what_it_can_and_names_th
 
 @pytest.mark.parametrize("files", [[], {"a": "b"}, {"a": [7]}, {"a": ["é"]}, {"a\0": []}])
 def test_a_damaged_manifest_is_blamed_and_not_the_files_that_it_lists(tmp_path, files):
-    write_release(tmp_path, {"a": b"old"})
+    write_release(tmp_path, {"a": b"old"}, new_secret())
     (tmp_path / ".release.json").write_text(json.dumps({"format": 1, "files": files}), "utf-8")
     with pytest.raises(InputError, match="release.json cannot be read"):
-        write_release(tmp_path, {"a": b"new"})
+        write_release(tmp_path, {"a": b"new"}, new_secret())
     assert (tmp_path / "a").read_bytes() == b"old"

@@ -86,7 +86,10 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
         return Outcome(job.id, Reading(job.reading.digest, str(error)))
     except Exception as error:
         return failed(job, course, repr(error))
-    reading = Reading(job.reading.digest, notes=submission.notes, flags=reading_flags)
+    notes = submission.notes
+    if any(job.exercises.values()):  # grading the results that are kept may have added some
+        notes = list(dict.fromkeys([*job.reading.notes, *notes]))
+    reading = Reading(job.reading.digest, notes=notes, flags=reading_flags)
     results = [kept or new[name] for name, kept in job.exercises.items()]
     page = report_page(job.title, job.label, reading, results)
     return Outcome(job.id, reading, list(new.values()), page, flags)

@@ -24,6 +24,7 @@ def engine(monkeypatch):
         grade_exercise.graded.append(exercise.name)
         if exercise.name in grade_exercise.flagged and "Odd import." not in submission.flags:
             submission.flags.append("Odd import.")
+            submission.notes.append("Mind the import.")
         result = original(exercise, submission, *rest)
         if exercise.name in grade_exercise.broken and result.status == "passed":
             result = ExerciseResult.of_error(exercise.name, exercise.points / 2, "no room left")
@@ -77,6 +78,7 @@ def test_a_flag_lasts_as_long_as_a_result_that_raised_it(desk, engine):
     assert "Odd import." in desk.read("marks/class.html")
     engine.flagged = set()
     assert change_reference("2 * x", "x * 2") == ["Odd import."]
+    assert "Mind the import." in desk.read("marks/reports/s1.html")
     assert change_reference("x * x", "x * 1 * x") == []
 
 

@@ -25,9 +25,9 @@ def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> 
     if sandbox is None:
         with Sandbox([course.root]) as sandbox:
             return proofread(exercises, sandbox)
-    _read_course(course)
+    read_course(course)
     for assignment in assignments_of(exercises):
-        _read_assignment(assignment)
+        read_assignment(assignment)
     for exercise in exercises:
         rehearse(exercise, sandbox)
 
@@ -38,7 +38,8 @@ def missing_texts(exercises: Sequence[Exercise]) -> list[str]:
     return [f"{path} is missing, so students get none." for path in paths if not path.exists()]
 
 
-def _read_course(course: Course) -> None:
+def read_course(course: Course) -> None:
+    """Read the files that all assignments share."""
     _ = course.readings, course.mistakes
     for path in sorted(course.root.glob("assignments/*/checks.py")):
         _require_file(
@@ -52,7 +53,8 @@ def _read_course(course: Course) -> None:
             )
 
 
-def _read_assignment(assignment: Assignment) -> None:
+def read_assignment(assignment: Assignment) -> None:
+    """Read an assignment's own files, without grading anything."""
     from ..classroom.lateness import read_policy
     from ..plots.catalog import experiments_of
     from ..student.hints import read_hints

@@ -27,6 +27,7 @@ COMMANDS = {
     "plot": "plot",
     "reference": "grading",
     "new": "authoring",
+    "upgrade": "authoring",
     "audit": "audit",
     "release": "release",
     "class": "classroom",

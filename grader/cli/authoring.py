@@ -1,8 +1,9 @@
-"""`grade new`, and `grade init --course`."""
+"""`grade new`, `grade upgrade` and `grade init --course`."""
 
 from __future__ import annotations
 
 import shlex
+import sys
 from pathlib import Path
 
 import click
@@ -23,8 +24,7 @@ def new(name: str) -> None:
     from ..course import Course, load_course
     from ..disk import write_new
 
-    here = Path.cwd()
-    root = next((up for up in (here, *here.parents) if (up / "course.toml").is_file()), None)
+    root = _course_above()
     if root is None:
         raise InputError(
             "There is no course.toml in or above this folder. `grade init DIR --course` makes a "
@@ -45,7 +45,50 @@ def new(name: str) -> None:
     click.echo(f"    grade audit --assignment {folder} --quick")
 
 
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+def upgrade(dry_run: bool) -> None:
+    """Bring your copy of the course up to date with this grade.
+
+    Your edits are kept, and each file that changes is backed up. Exits 1 if something is left for
+    you to merge or mend.
+    """
+    from ..authoring.upgrade import applying, report
+    from ..authoring.upgrade.base import installed_release
+
+    done = applying.upgrade(_copy_here(), installed_release(), dry_run)
+    click.echo(report.render(done, dry_run))
+    sys.exit(int(report.needs_attention(done)))
+
+
+def _course_above() -> Path | None:
+    here = Path.cwd()
+    return next((up for up in (here, *here.parents) if (up / "course.toml").is_file()), None)
+
+
+def _copy_here() -> Path:
+    """Return the instructor's course in or above the working folder, or say why there is none."""
+    from ..course.finding import builtin_root, find_root, is_installed
+    from ..course.model import RECORDED
+
+    root, builtin = _course_above(), builtin_root().resolve()
+    advice = "Run `grade upgrade` in a copy of the course, as made by `grade init DIR --course`."
+    if root is None:
+        if (named := find_root().resolve()) != builtin:
+            raise InputError(f"This is a workspace. Run `grade upgrade` in its course, {named}.")
+        raise InputError(
+            f"There is no course.toml in or above this folder. {advice} A student's workspace "
+            "needs no upgrade."
+        )
+    if (root / RECORDED).is_dir():
+        raise InputError(f"This is a student's kit, which `grade release` makes anew. {advice}")
+    if root.resolve() == builtin or is_installed(root):
+        raise InputError(f"This is the built-in course, which comes with grade itself. {advice}")
+    return root
+
+
 def init_course(folder: Path, assignment: str | None) -> None:
+    from ..authoring.upgrade.base import record_copy
     from ..course import find_course
     from ..disk import write_new
 
@@ -53,6 +96,7 @@ def init_course(folder: Path, assignment: str | None) -> None:
     _refuse_installed(folder)
     files = course.files([course.assignment(assignment)] if assignment else course.assignments)
     written = write_new(folder, files)
+    record_copy(course.root, folder, written)
     name, kept = click.format_filename(folder), len(files) - len(written)
     added = [Path(file).parent.name for file in written if Path(file).name == "assignment.toml"]
     click.echo(

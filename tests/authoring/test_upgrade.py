@@ -94,7 +94,7 @@ def test_a_broken_assignment_is_named_and_the_rest_is_upgraded(copy, release):
 @pytest.mark.parametrize("name", ["course.toml", f"{RETURNS}/assignment.toml"])
 def test_a_course_that_does_not_load_is_left_as_it_is(copy, release, name):
     copy.write(name, "format = ")
-    release[LESSON] += b"More.\n"
+    release[name] += b"# More\n"
     before = contents(copy)
     assert name.split("/")[-1] in copy.run("upgrade", status=2)
     assert contents(copy) == before

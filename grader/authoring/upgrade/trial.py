@@ -37,7 +37,7 @@ def hold_back_harm(plan: Plan) -> None:
     """Leave in the plan only changes with which all that loads now still loads."""
     _hold_back_bands(plan)
     names = [name for name, change in plan.changes.items() if change.is_written]
-    if not names or not (errors := _errors_with(plan, names)):
+    if not (errors := _errors_with(plan, names)):
         return
     before = _errors_with(plan, [])
     if WHOLE_COURSE in before.keys() & errors.keys():

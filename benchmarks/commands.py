@@ -1,6 +1,5 @@
 """CPU time of commands beside that of `import gymnasium`: python -m benchmarks.commands"""
 
-import linecache
 import os
 import shutil
 import sys
@@ -86,18 +85,17 @@ def recheck(course, saves=10):
 
 def notebook_recheck(course, runs=10):
     """What a notebook's `check` does once its sandbox is up, on the function in the kernel."""
+    from grader.engine import grade_exercise
     from grader.sandbox.host import Sandbox
-    from grader.student.kernel import grade_live
+    from grader.submission import Submission
 
     def checking(exercise, runs):
-        source = course.reference.source(exercise.name)
-        linecache.cache["<cell>"] = (0, None, source.splitlines(True), "<cell>")
-        namespace = {"__name__": "__main__", "In": ["", source]}
-        exec(compile(source, "<cell>", "exec"), namespace)
+        history = [("cell [1]", course.reference.source(exercise.name))]
         with measured() as children, Sandbox() as sandbox:
             started = time.process_time()
             for seed in range(runs):
-                assert grade_live(exercise, namespace, sandbox, seed).status == "passed"
+                submission = Submission({}, course.modules, history)
+                assert grade_exercise(exercise, submission, sandbox, seed).status == "passed"
             judge = time.process_time() - started
         return judge + children.cpu
 

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from .course import find_course
+from .engine.grading import working_program
 from .errors import InputError, suggestion
 from .sandbox.execution import prepare
+from .sandbox.host import Sandbox
+from .sandbox.in_process import LocalFunction
 from .student.handin import read_work
 from .student.location import workspace_root
 from .submission import Submission
@@ -18,20 +21,19 @@ def load(exercise: str, path: str | None = None) -> Callable[..., Any]:
     """Your function as last saved, read as the grader reads it, but run with no sandbox.
 
     `path` is a folder, .py, .ipynb or .zip. Without it, exercises/ is tried, and then the rest of
-    the workspace.
+    the workspace. Files that it writes go to a temporary folder.
     """
-    root, answer = workspace_root(), None
+    root, course, answer = workspace_root(), find_course(), None
     for place in [Path(path), root / path] if path else [root / "exercises", root]:
         if place.exists() and not (answer and answer.started):
-            answer = Submission(read_work(place), find_course().modules).find(exercise)
+            answer = Submission(read_work(place), course.modules).find(exercise)
     if answer is None:
         raise InputError(f"No {exercise} was found. Start Python in the folder of your work.")
     if answer.problem:
         raise InputError(answer.problem)
-    loaded = answer.program.load()
-    if loaded.function is None:
-        raise InputError("\n".join([f"{exercise} could not be loaded.", *loaded.notes]))
-    return loaded.function
+    with Sandbox([course.root]) as sandbox:
+        program = working_program(course.select(only=[exercise])[0], answer, sandbox)
+    return LocalFunction(program)
 
 
 def case(exercise: str, scenario: str, seed: int, number: int) -> list[Any]:

@@ -46,6 +46,7 @@ class ExerciseResult:
     code: str = ""  # the student's own definition
     output: str = ""  # what it printed, capped
     notes: list[str] = field(default_factory=list)
+    mistakes: list[str] = field(default_factory=list)  # the names of all that were recognised
 
     @property
     def score(self) -> float:
@@ -82,7 +83,8 @@ class ExerciseResult:
             for check in record["checks"]
         ]
         stored = {key: record[key] for key in record.keys() - {"score", "max_score"}}
-        return cls(**{**stored, "checks": checks})
+        named = list(dict.fromkeys(check.mistake for check in checks if check.mistake))
+        return cls(**{"mistakes": named, **stored, "checks": checks})
 
 
 @dataclass

@@ -70,12 +70,14 @@ def require_confinement(sandbox: Sandbox, unconfined: bool, place: str = "This m
 
 def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
     from ..engine import grade_exercise
+    from ..engine.imported_packages import warn_of_packages
 
     new, flags = {}, {}
     try:
         submission = Submission(job.files, course.modules)
         for name in job.exercises:  # all of them, so that the notes are whole on a regrade too
             submission.find(name)
+        warn_of_packages([course.exercises[name] for name in job.exercises], submission)
         reading_flags = list(submission.flags)
         for name in job.ungraded:
             new[name] = grade_exercise(course.exercises[name], submission, sandbox, job.seed)

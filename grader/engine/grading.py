@@ -4,25 +4,24 @@ from __future__ import annotations
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain
 
-from .. import system
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
 from ..results import CheckResult, ExerciseResult, Result, Status
-from ..sandbox.calls import Runner
-from ..sandbox.host import Sandbox
-from ..sandbox.sitting import Sitting
+from ..sandbox.host import Sandbox, SandboxError
+from ..sandbox.program import Plan, Program
+from ..sandbox.runner import ChildRunner
 from ..seeds import derive
 from ..submission import Answer, Submission
 from .answer_key import AnswerKey
+from .imported_packages import account_for_missing, warn_of_packages
 from .kit_notes import marking_notes
+from .loading import Attempt, best_attempt
 from .pool import run_all
 from .verdicts import all_checks, run_checks
-
-SHARES_PER_WORKER = 4
 
 
 def grade_submission(
@@ -35,15 +34,11 @@ def grade_submission(
 ) -> Result:
     # Found before the workers start, so that each file is parsed once and its notes are here.
     started = sum(bool((a := submission.find(e.name)) and a.started) for e in exercises)
-    workers = system.pool_size(jobs) if started > 1 else 1
-    done: Iterable[ExerciseResult] = grade_in_turn(exercises, submission, sandbox, seed)
-    if workers > 1:
-        # Few shares save starting children, and many keep every worker busy to the end.
-        count = min(len(exercises), SHARES_PER_WORKER * workers)
-        work = partial(_grade_share, submission=submission, sandbox=sandbox, seed=seed)
-        done = chain.from_iterable(run_all(work, [exercises[n::count] for n in range(count)], jobs))
+    work = partial(_grade_with_flags, submission=submission, sandbox=sandbox, seed=seed)
     results = {}
-    for result in done:
+    for result, flags in run_all(work, exercises, jobs if started > 1 else 1):
+        for flag in flags:
+            submission.note(flag, flag=True)
         results[result.name] = result
         on_result(result)
     in_order = [results[exercise.name] for exercise in exercises]
@@ -53,75 +48,107 @@ def grade_submission(
 def grade_in_turn(
     exercises: Iterable[Exercise], submission: Submission, sandbox: Sandbox, seed: int
 ) -> Iterator[ExerciseResult]:
-    with sandbox.sitting() as sitting:
-        for exercise in exercises:
-            yield grade_exercise(exercise, submission, sitting, seed)
+    for exercise in exercises:
+        yield grade_exercise(exercise, submission, sandbox, seed)
 
 
-def _grade_share(
-    exercises: Iterable[Exercise], submission: Submission, sandbox: Sandbox, seed: int
-) -> list[ExerciseResult]:
-    return list(grade_in_turn(exercises, submission, sandbox, seed))
+def _grade_with_flags(
+    exercise: Exercise, submission: Submission, sandbox: Sandbox, seed: int
+) -> tuple[ExerciseResult, list[str]]:
+    """A worker has only a copy of the submission, so the flags that it raises are sent back."""
+    before = len(submission.flags)
+    return grade_exercise(exercise, submission, sandbox, seed), submission.flags[before:]
 
 
 def gather(
     exercises: Sequence[Exercise],
     results: list[ExerciseResult],
     seed: int,
-    submission: Submission | None = None,
+    submission: Submission,
 ) -> Result:
     """The whole result, with what there is to say about the files and about a kit's limits."""
     pairs = zip(exercises, results, strict=True)
     ran = [exercise for exercise, result in pairs if result.status in ("passed", "failed")]
-    notes, flags = (submission.notes, submission.flags) if submission else ([], [])
-    return Result(seed, results, [*notes, *marking_notes(ran)], flags)
+    warn_of_packages(exercises, submission)
+    return Result(seed, results, [*submission.notes, *marking_notes(ran)], submission.flags)
 
 
 def grade_exercise(
-    exercise: Exercise, submission: Submission, sandbox: Sandbox | Sitting, seed: int
+    exercise: Exercise, submission: Submission, sandbox: Sandbox, seed: int
 ) -> ExerciseResult:
     """Whatever goes wrong on our side gives the status "error", which is never a zero."""
     try:
-        answer = submission.find(exercise.name)
+        answer = submission.find(exercise.name) or _defined_by_running(
+            exercise, submission, sandbox
+        )
         if answer is None:
             return ungraded(exercise, "not_started", _missing(exercise.name, submission))
-        result = _grade_answer(exercise, answer, sandbox, seed)
+        result = _grade_answer(exercise, answer, submission, sandbox, seed)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         return result
     except UngradableError:
         raise  # files past a limit are no fault of ours
     except Exception as error:
-        known = isinstance(error, CourseError)
+        known = isinstance(error, CourseError | SandboxError)
         where = traceback.extract_tb(error.__traceback__)[-1]
         cause = error if known else f"{error!r} in {where.name}, line {where.lineno}"
         return ExerciseResult.of_error(exercise.name, exercise.points, str(cause))
 
 
-def grade_function(
-    exercise: Exercise, runner: Runner, seed: int, file: str = "", source: str = ""
-) -> ExerciseResult:
-    """`source` is the student's code that the function uses, which only diagnosis reads."""
-    trial = Trial(exercise, runner, derive(seed, exercise.name), source)
-    checks = run_checks(trial, AnswerKey(exercise), file)
-    status: Status = next((c.status for c in checks if c.status != "passed"), "passed")
-    result = ExerciseResult(exercise.name, status, checks, output=runner.output)
-    if status != "passed":
-        result.notes = runner.notes
-    return result
+def working_program(exercise: Exercise, answer: Answer, sandbox: Sandbox) -> Program:
+    """The program under the plan by which it would be marked, for running it in other ways."""
+    try:
+        return _attempt(exercise, answer, sandbox, seed=0, file="").runner.program
+    except (CourseError, SandboxError):  # one's own code can be run without the course's checks
+        return replace(answer.program, plan=Plan(all_imports=True))
+
+
+def _attempt(exercise: Exercise, answer: Answer, sandbox: Sandbox, seed: int, file: str) -> Attempt:
+    seed = derive(seed, exercise.name)
+
+    def grade(runner: ChildRunner) -> ExerciseResult:
+        checks = run_checks(
+            Trial(exercise, runner, seed, answer.build.text), AnswerKey(exercise), file
+        )
+        status: Status = next((c.status for c in checks if c.status != "passed"), "passed")
+        notes = [] if status == "passed" else list(runner.notes)
+        return ExerciseResult(exercise.name, status, checks, output=runner.output, notes=notes)
+
+    parameters = tuple(exercise.parameters)
+    program = replace(answer.program, parameters=parameters, seed=derive(seed, "loading"))
+    return best_attempt(program, sandbox, grade)
+
+
+def _defined_by_running(
+    exercise: Exercise, submission: Submission, sandbox: Sandbox
+) -> Answer | None:
+    """An answer that no text shows, such as one that a loop puts into `globals()`."""
+    for guess in submission.guesses(exercise.name):
+        with sandbox.open(guess.program) as runner:
+            if runner.report.is_defined:
+                return guess
+    return None
 
 
 def _grade_answer(
-    exercise: Exercise, answer: Answer, sandbox: Sandbox | Sitting, seed: int
+    exercise: Exercise, answer: Answer, submission: Submission, sandbox: Sandbox, seed: int
 ) -> ExerciseResult:
     if answer.problem:
         return ungraded(exercise, "failed", answer.problem)
     if not answer.started:
         return ungraded(exercise, "not_started", "Not started.")
-    with sandbox.open(answer.program) as runner:
-        result = grade_function(exercise, runner, seed, answer.file, answer.program.text)
+    attempt = _attempt(exercise, answer, sandbox, seed, "" if submission.is_live else answer.file)
+    result = attempt.result
+    account_for_missing(exercise, attempt.fault, submission)
+    if (last := attempt.runner.program.plan.rewind_to) is not None:
+        result.notes.append(
+            f"It was graded as it stood at {answer.build.statements[last].place}, "
+            "since later lines change something that it uses."
+        )
     if result.status == "failed":
         first = next(check for check in result.checks if check.status == "failed")
         _blame_signature(exercise, answer, first)
+    result.mistakes = list(dict.fromkeys(c.mistake for c in result.checks if c.mistake))
     return result
 
 
@@ -145,4 +172,6 @@ def _missing(name: str, submission: Submission) -> str:
         return f"`{name}` is indented inside something else. Define it at the top level."
     close = submission.near_misses(name)
     hint = f" If `{close[0]}` is meant to be it, rename that." if close else ""
+    if submission.is_live:
+        return f"There is no function `{name}` yet.{hint or ' Run its cell first.'}"
     return f"No function named `{name}` was found.{hint}"

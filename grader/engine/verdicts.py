@@ -14,6 +14,7 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> list[CheckResult]:
     exercise = trial.exercise
     results: dict[str, CheckResult] = {}
     reported: dict[str, CheckResult] = {}  # by cause
+    unfinished: tuple[Status, str] | None = None
     for check in exercise.checks:
         points = exercise.points_for(check)
         unmet = [results[name] for name in check.needs if name not in trial.passed]
@@ -22,9 +23,8 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> list[CheckResult]:
         elif (finding := examine(trial, check, key)) is None:
             trial.passed.add(check.name)
             result = CheckResult(check.name, "passed", points, points)
-        elif unfinished := _unfinished(exercise, finding):
-            return all_checks(exercise, *unfinished)
         else:
+            unfinished = unfinished or _unfinished(exercise, finding)
             result = _failure(trial, check, finding, key, file)
             fault = finding.run and finding.run.outcome.fault
             cause = result.mistake or (fault and fault.message.partition("\n")[0]) or check.name
@@ -32,6 +32,9 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> list[CheckResult]:
             if first is not result:
                 result = _following(check, points, first, f'Same cause as "{first.name}".')
         results[check.name] = result
+    # A gap on one branch is a crash like any other, and costs only the checks that reach it.
+    if unfinished and not trial.passed:
+        return all_checks(exercise, *unfinished)
     for check in exercise.checks:
         if check.name in trial.passed and (finding := check.probe(trial)):
             results[check.name] = _failure(trial, check, finding, key, file)
@@ -82,7 +85,11 @@ def _failure(
     trial: Trial, check: Check, finding: Finding, key: AnswerKey, file: str
 ) -> CheckResult:
     exercise = trial.exercise
-    mistake = diagnose(trial, check, finding, key)
+    trouble = ""
+    try:
+        mistake = diagnose(trial, check, finding, key)
+    except Exception as error:  # the mark is known by now, and needs no name
+        mistake, trouble = finding.mistake, f"(The search for a known mistake failed: {error!r}.)"
     trial.named |= {mistake} if mistake else set()
     explanation = mistake and exercise.course.explanation(mistake)
     return CheckResult(
@@ -90,7 +97,7 @@ def _failure(
         "failed",
         0.0,
         exercise.points_for(check),
-        message="\n\n".join(filter(None, [explanation, finding.describe()])),
+        message="\n\n".join(filter(None, [explanation, finding.describe(), trouble])),
         mistake=mistake,
         reproduce=reproduction(exercise, finding.run, file) if finding.run else "",
         chart=finding.chart() if finding.chart else None,

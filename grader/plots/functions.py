@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,21 +13,24 @@ import numpy as np
 
 from ..checks.values import FormError, part_of, to_array
 from ..course import Course
+from ..engine.grading import working_program
 from ..errors import InputError
+from ..sandbox.host import Sandbox
+from ..sandbox.in_process import LocalFunction
 from ..sandbox.plain_data import to_plain
-from ..sandbox.program import Loaded, Program
+from ..sandbox.program import Program
 from ..submission import Submission, read_files
 
 
 def student_functions(course: Course, names: Sequence[str], path: Path) -> dict[str, Function]:
     submission = Submission(read_files([path]), course.modules)
-    functions, unwritten = {}, []
+    answers, unwritten = {}, []
     for name in names:
         answer = submission.find(name)
         if answer and answer.problem:
             raise InputError(answer.problem)
         if answer and answer.started:
-            functions[name] = Function(name, answer.program)
+            answers[name] = answer
         else:
             unwritten.append(
                 f"{name} (in {answer.file if answer else course.modules[name] + '.py'})"
@@ -36,7 +39,11 @@ def student_functions(course: Course, names: Sequence[str], path: Path) -> dict[
         raise InputError(
             f"This experiment runs your own code. First write {' and '.join(unwritten)}."
         )
-    return functions
+    with Sandbox([course.root]) as sandbox:
+        return {
+            name: Function(name, working_program(course.exercises[name], answer, sandbox))
+            for name, answer in answers.items()
+        }
 
 
 def reference_functions(course: Course, names: Sequence[str]) -> dict[str, Function]:
@@ -60,10 +67,8 @@ class Function:
     name: str
     program: Program
 
-    def load(self) -> Callable[..., Any]:
-        if self._loaded.function is None:
-            raise InputError("\n".join([f"{self.name} could not be loaded.", *self._loaded.notes]))
-        return self._loaded.function
+    def load(self) -> LocalFunction:
+        return self._loaded
 
     def call(
         self, arguments: Sequence[Any], shape: tuple[int, ...], part: int | None
@@ -82,12 +87,12 @@ class Function:
         return result
 
     @cached_property
-    def _loaded(self) -> Loaded:
-        return self.program.load()
+    def _loaded(self) -> LocalFunction:
+        return LocalFunction(self.program)
 
     def _explain(self, error: BaseException) -> str:
-        if cause := self._loaded.cause(error):
-            return f"{self.name} needs code that did not run:\n{cause[0]}"
+        if cause := self._loaded.loader.cause(error):
+            return f"{self.name} needs code that did not run:\n{cause.message}"
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename in self.program.sources]
         if isinstance(error, NotImplementedError) and own:

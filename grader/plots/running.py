@@ -21,7 +21,7 @@ from typing import Any
 from .. import system
 from ..course import Course
 from ..errors import InputError, course_error
-from ..sandbox import quick_choice
+from ..sandbox import quick_choice, unattended
 from .catalog import Entry, read_experiments
 from .experiment import Experiment, Results, Run
 from .functions import Function
@@ -81,6 +81,7 @@ def _start_worker(course: Course, name: str, functions: Mapping[str, Function], 
     global _perform
     system.follow_parent()
     quick_choice.install()
+    unattended.install()
     # Printing is allowed, and a million episodes of it would bury the progress bar.
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     _perform = partial(_run, read_experiments(course)[name], functions, seed)

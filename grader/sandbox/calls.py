@@ -11,8 +11,9 @@ RESET = -1  # stands for `env.reset()` in a log of actions
 FaultKind = Literal[
     "exception",  # the function raised
     "not_implemented",  # it reached a stub; `function` says whose
-    "broken_file",  # it needs a file or cell that does not compile
+    "broken_file",  # it needs a statement that does not compile
     "misuse",  # it broke the environment's rules; `mistake` says which
+    "setting",  # the course's environment or arguments raised; the runner finds out why
     "stopped",  # it met a limit or ended its process; nothing more can be called
 ]
 
@@ -36,6 +37,7 @@ class Fault:
     message: str  # complete for a student: the cause, then their own frames, indented
     function: str | None = None  # the innermost function of the student's that was running
     mistake: str | None = None
+    missing_module: str | None = None  # the package whose absence caused it
 
 
 @dataclass
@@ -54,7 +56,8 @@ class Runner(Protocol):
     """One loaded function of one submission. All calls share a process and an import."""
 
     def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
-        """Make the calls within `seconds` of CPU time. The list ends at the first fault."""
+        """Make the calls, with `seconds` of CPU time between signs of progress. The list ends at
+        the first fault."""
 
     @property
     def output(self) -> str:

@@ -13,19 +13,18 @@ import signal
 import sys
 import time
 import traceback
-import warnings
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from typing import Any, NoReturn
 
-import numpy as np
-
-from . import faults, limits, quick_choice, standins
+from . import faults, limits, quick_choice, randomness, unattended
 from .calls import Call, Outcome
 from .confinement import Cell
-from .execution import execute, seed_globals
-from .program import Loaded, Program
+from .execution import execute
+from .loader import Loader
+from .program import Program
+from .recording import SettingError
 from .settings import Settings
+from .working_folder import WorkingFolder
 
 # Taken now, since student code may patch the modules.
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -71,6 +70,7 @@ class _Output(io.RawIOBase):
 class Child:
     def __init__(self, replies: int) -> None:
         self._replies = replies
+        self._progress_due = 0.0
 
     def send(self, kind: str, body: Any) -> None:
         line = _encode([kind, body]).encode() + b"\n"
@@ -88,7 +88,11 @@ class Child:
             else:
                 # Only this first message is sent before any student code has run.
                 self.send("ready", os.getpid())
-                self.serve(chain([first], incoming))
+                program = _unpickle(first)
+                folder = WorkingFolder(cell.scratch, program.files)
+                folder.enter()
+                folder.allow_copying()
+                self.serve(program, folder, incoming)
         finally:
             _exit(0)
 
@@ -98,28 +102,28 @@ class Child:
         faulthandler.enable(self._replies)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGUSR1, self._replies, chain=True)
+        randomness.replace_system_entropy()
         gc.enable()
 
-    def serve(self, requests: Iterable[bytes]) -> None:
-        """A request is a program with the statements to skip, or a list of calls of the latest."""
-        loaded: Loaded | None = None
-        for request in map(_unpickle, requests):
-            if type(request) is tuple:
-                if loaded:
-                    _forget(loaded)
-                program, skip = request
-                loaded = self._load(program, skip)
-            elif loaded:
-                for call in request:
-                    if not self._call(program, loaded, call):
-                        break
+    def serve(self, program: Program, folder: WorkingFolder, requests: Iterable[bytes]) -> None:
+        """Load the program, and answer each request, which is a pickled list of calls."""
+        try:
+            loader = self._load(program, folder)
+        except MemoryError as error:
+            _release(error)
+            return self.send("stopped", faults.OUT_OF_MEMORY)
+        for request in requests:
+            try:
+                for call in _calls_in(request):
+                    self._answer("outcome", vars(self._call(program, loader, call)))
+            except BaseException as error:
+                if isinstance(error, MemoryError):
+                    _release(error)
+                fault = faults.from_exception(error, program.sources, loader.cause(error))
+                log = error.log if isinstance(error, SettingError) else []
+                self._answer("outcome", vars(Outcome(log=log)) | {"fault": vars(fault)})
 
-    def _load(self, program: Program, skip: frozenset[int]) -> Loaded:
-        for name, content in program.files.items():
-            with contextlib.suppress(OSError, ValueError):  # code that needs it will say so
-                os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
-                with open(name, "wb") as file:
-                    file.write(content)
+    def _load(self, program: Program, folder: WorkingFolder) -> Loader:
         self._output = _Output(self.send)
         sys.stdout = sys.stderr = self._stream = io.TextIOWrapper(
             self._output,  # type: ignore[type-var]
@@ -128,23 +132,25 @@ class Child:
             newline="\n",
             line_buffering=True,
         )
-        seed_globals(0)  # what top-level lines draw must not depend on what ran before
-        loaded = program.load(skip, lambda statement: self.send("statement", statement))
-        self._answer("loaded", [list(loaded.notes), list(loaded.global_envs)])
-        return loaded
+        randomness.seed_everything(program.seed)
+        loader = Loader(program, folder, lambda *starting: self.send("statement", starting))
+        with folder.guarded():
+            loader.load()
+        unattended.be_lenient()
+        self._answer("loaded", vars(loader.report))
+        return loader
 
-    def _call(self, program: Program, loaded: Loaded, call: Call) -> bool:
-        try:
-            if loaded.function is None:
-                raise NameError(f"name {program.name!r} is not defined", name=program.name)
-            self._answer("outcome", vars(execute(loaded.function, call)))
-            return True
-        except BaseException as error:
-            if isinstance(error, MemoryError):
-                _release(error)
-            fault = faults.from_exception(error, program.sources, loaded.cause)
-        self._answer("outcome", vars(Outcome()) | {"fault": vars(fault)})
-        return False
+    def _call(self, program: Program, loader: Loader, call: Call) -> Outcome:
+        if loader.function is None:
+            raise NameError(f"name {program.name!r} is not defined", name=program.name)
+        outcome = execute(loader.function, call, self._on_step)
+        unattended.close_figures()
+        return outcome
+
+    def _on_step(self) -> None:
+        if (now := _now()) > self._progress_due:
+            self._progress_due = now + limits.PROGRESS_SECONDS
+            self.send("progress", None)
 
     def _answer(self, kind: str, body: Any) -> None:
         with contextlib.suppress(ValueError):  # the student has closed or detached it
@@ -153,11 +159,11 @@ class Child:
         self.send(kind, body)
 
 
-def _forget(loaded: Loaded) -> None:
-    sys.stdout = sys.stderr = io.StringIO()  # a generator may print as it is closed
-    loaded.unload()
-    gc.collect()  # memory that is reserved counts against the limit, touched or not
-    np.seterr(all="warn", under="ignore")  # generators can leave an `errstate` out of order
+def _calls_in(request: bytes) -> list[Call]:
+    try:
+        return _unpickle(request)
+    except Exception as error:
+        raise SettingError.unless_exhausted(error, []) from None
 
 
 _reserve: list[bytes] = []
@@ -171,13 +177,9 @@ def _release(error: BaseException) -> None:
 
 def prepare() -> None:
     """All that can be done before it is known whose code will run."""
-    standins.install()
+    unattended.install()
     quick_choice.install()
-    warnings.simplefilter("ignore")
     _reserve.append(bytes(4 * limits.MB))  # address space only: it is never touched
-    sys.setrecursionlimit(limits.RECURSION)
-    sys.dont_write_bytecode = True
-    sys.argv[:] = [""]
 
 
 def silence() -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import random
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -12,39 +12,37 @@ from ..environments.problems import Problem
 from .calls import Call, Outcome, Rng
 from .plain_data import to_plain
 from .quick_choice import QuickGenerator
-from .recording import RecordingEnv
+from .randomness import seed_everything
+from .recording import RecordingEnv, SettingError
 
-_MUTABLE = (list, np.ndarray)
+_MUTABLE = (list, dict, set, np.ndarray)
 _RANDOM = (Rng, Problem)
-# Taken now, since `np.random.seed = 0` is a slip that students make.
-_seed_python, _seed_numpy = random.seed, np.random.seed
 
 
-def seed_globals(seed: int) -> None:
-    """They and `rng` expand a seed in different ways, so their streams are unrelated."""
-    _seed_python(seed)
-    _seed_numpy(seed % 2**32)
-
-
-def prepare(call: Call) -> list[Any]:
+def prepare(call: Call, on_step: Callable[[], None] = lambda: None) -> list[Any]:
     """The arguments as the function sees them. Also seeds every source of randomness it may use."""
-    seed_globals(call.seed)
+    seed_everything(call.seed)
     arguments, rng = list(call.arguments), None
     for position, given in enumerate(arguments):
         if isinstance(given, _MUTABLE):
-            arguments[position] = given.copy()
+            arguments[position] = _copy(given)
         elif type(given) not in (int, float) and isinstance(given, _RANDOM):
             rng = rng or QuickGenerator(np.random.PCG64(call.seed))
             arguments[position] = (
                 rng
                 if isinstance(given, Rng)
-                else RecordingEnv(given, call.env_seed, call.max_episodes, rng)
+                else RecordingEnv(given, call.env_seed, call.max_episodes, rng, on_step)
             )
     return arguments
 
 
-def execute(function: Callable[..., Any], call: Call) -> Outcome:
-    arguments = prepare(call)
+def execute(
+    function: Callable[..., Any], call: Call, on_step: Callable[[], None] = lambda: None
+) -> Outcome:
+    try:
+        arguments = prepare(call, on_step)
+    except Exception as error:
+        raise SettingError.unless_exhausted(error, []) from None
     if call.repeat is None:
         value = function(*arguments)
     else:
@@ -54,6 +52,23 @@ def execute(function: Callable[..., Any], call: Call) -> Outcome:
         if type(live) is RecordingEnv:
             played = live.played_copy()
             outcome.log, outcome.same_seed = played.actions_taken, played.same_seed
-        elif isinstance(given, _MUTABLE) and to_plain(live) != to_plain(given):
+        elif isinstance(given, _MUTABLE) and _differs(given, live):
             outcome.modified.append(position)
     return outcome
+
+
+def _copy(given: Any) -> Any:
+    is_flat = isinstance(given, np.ndarray) or (
+        isinstance(given, list) and {float, int}.issuperset(map(type, given))
+    )
+    return given.copy() if is_flat else copy.deepcopy(given)
+
+
+def _differs(given: Any, live: Any) -> bool:
+    """Whether the function has changed its copy of an argument. NaN is the same as NaN."""
+    if isinstance(given, set):
+        return bool(given != live)
+    if isinstance(given, dict):
+        return given.keys() != live.keys() or any(_differs(given[k], live[k]) for k in given)
+    before, after = to_plain(given), to_plain(live)
+    return bool(before != after) and repr(before) != repr(after)

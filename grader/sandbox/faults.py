@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import errno
+import re
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from types import ModuleType
 from typing import NamedTuple
 
 from .calls import Fault, FaultKind
 
 Sources = Mapping[str, Sequence[str]]  # the lines of each of the student's files or cells
-Cause = Callable[[BaseException], "tuple[str, bool] | None"]
 
 FRAMES_KEPT = 4  # at each end of a long traceback
 TEXT_KEPT = 600
+OUT_OF_MEMORY = "Your code ran out of memory. Does a list or an array grow without end?"
 
 
 class Frame(NamedTuple):
@@ -23,9 +25,18 @@ class Frame(NamedTuple):
     function: str
 
 
+class Cause(NamedTuple):
+    """Why a top-level statement did not give its names a value."""
+
+    message: str
+    is_syntax_error: bool = False
+    is_planned: bool = False  # we left it out, and another plan would run it
+    missing_module: str | None = None
+
+
 def from_exception(error: BaseException, sources: Sources, cause: Cause | None = None) -> Fault:
-    """`cause` may give an earlier reason for the error, and whether that is a broken file."""
-    from .recording import Misuse, explain_missing  # the judge does without gymnasium
+    """`cause` is the earlier failure that led to the error, if there is one."""
+    from .recording import Misuse, SettingError, explain_missing  # the judge has no gymnasium
 
     stack = [
         Frame(frame.f_code.co_filename, line or 0, frame.f_code.co_name)
@@ -36,15 +47,51 @@ def from_exception(error: BaseException, sources: Sources, cause: Cause | None =
         fault = located("misuse", str(error), frames, sources)
         fault.mistake = error.mistake
         return fault
-    if cause and (earlier := cause(error)):
-        message, is_broken_file = earlier
-        return located("broken_file" if is_broken_file else "exception", message, frames, sources)
+    if isinstance(error, SettingError):
+        return located("setting", str(error), frames, sources)
+    if cause:
+        kind: FaultKind = "broken_file" if cause.is_syntax_error else "exception"
+        fault = located(kind, cause.message, frames, sources)
+        fault.missing_module = cause.missing_module
+        return fault
     if isinstance(error, AttributeError) and (advice := explain_missing(error)):
         return located("exception", advice, frames, sources)
     kind, message = _explain(error)
     if kind == "not_implemented" and frames and stack[-1] != frames[-1]:
         kind = "exception"  # a library raised it, so it is no sign of a stub
-    return located(kind, message, frames, sources)
+    fault = located(kind, message, frames, sources)
+    fault.missing_module = missing_module(error)
+    return fault
+
+
+def missing_name(error: BaseException) -> str | None:
+    """The global name whose absence the error reports, if it reports one."""
+    if isinstance(error, UnboundLocalError | ModuleNotFoundError):
+        return None
+    if isinstance(error, AttributeError) and not isinstance(error.obj, ModuleType):
+        return None
+    if not isinstance(error, NameError | ImportError | AttributeError):
+        return None
+    quoted = re.search(r"'(\w+)'", describe(error))
+    return error.name or (quoted[1] if quoted else None)
+
+
+def missing_module(error: BaseException) -> str | None:
+    """The package that is not installed. A missing part of one is only a misspelling."""
+    name = error.name if isinstance(error, ModuleNotFoundError) else None
+    return name if isinstance(name, str) and name.isidentifier() else None
+
+
+def describe(error: BaseException) -> str:
+    try:
+        text = str(error)[:TEXT_KEPT]
+    except Exception:  # the student's own __str__
+        text = ""
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        text = "the file is larger than graded code may write"
+    if isinstance(error, PermissionError):
+        text += ". Graded code may write only in its working folder, and opens no socket or process"
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
 def located(kind: FaultKind, message: str, frames: Sequence[Frame], sources: Sources) -> Fault:
@@ -72,16 +119,8 @@ def _explain(error: BaseException) -> tuple[FaultKind, str]:
     if isinstance(error, SystemExit):
         return "stopped", "Your code called exit() or sys.exit(), so it returned nothing."
     if isinstance(error, MemoryError):
-        return "stopped", "Your code ran out of memory. Does a list or an array grow without end?"
+        return "stopped", OUT_OF_MEMORY
     if isinstance(error, RecursionError):
         return "stopped", "Your code's recursion went too deep. Does it ever reach a base case?"
-    try:
-        text = str(error)[:TEXT_KEPT]
-    except Exception:
-        text = ""
-    if isinstance(error, OSError) and error.errno == errno.EFBIG:
-        text = "the file is larger than graded code may write"
-    if isinstance(error, PermissionError):
-        text += ". Graded code may write only in its working folder, and opens no socket or process"
-    message = f"{type(error).__name__}: {text}" if text else type(error).__name__
-    return "not_implemented" if isinstance(error, NotImplementedError) else "exception", message
+    is_stub = isinstance(error, NotImplementedError)
+    return "not_implemented" if is_stub else "exception", describe(error)

@@ -18,13 +18,12 @@ from .processes import Forked, Lane, Process, Spawned
 from .settings import PACKAGE, SandboxError, Settings, clean_environment, library_path
 
 if TYPE_CHECKING:
-    from .calls import Runner
     from .program import Program
-    from .sitting import Sitting
+    from .runner import ChildRunner, Fatal
 
 __all__ = ["Sandbox", "SandboxError"]
 
-REMEMBERED = 64  # submissions whose skipped statements are kept
+REMEMBERED = 64  # submissions whose fatal statements are kept
 
 
 class Sandbox:
@@ -42,7 +41,7 @@ class Sandbox:
     ) -> None:
         self._owner: int | None = os.getpid()
         self._lanes: dict[int, Lane] = {}
-        self._skipped: dict[int, dict[str, str]] = {}
+        self._fatal: dict[int, Fatal] = {}
         self._control: socket.socket | None = None
         self._server: subprocess.Popen[bytes] | None = None
         folder = os.path.realpath(tempfile.mkdtemp(prefix="grade-"))
@@ -61,18 +60,13 @@ class Sandbox:
         return self._settings.protection
 
     @contextlib.contextmanager
-    def sitting(self) -> Iterator[Sitting]:
-        """For the functions of one submission, and never of two."""
-        from .sitting import Sitting
+    def open(self, program: Program) -> Iterator[ChildRunner]:
+        """Load it in a child of its own, so that no exercise can change another's mark."""
+        from .runner import ChildRunner
 
-        sitting = Sitting(self._start_child, self._settings.memory, self._skipped_in)
-        with contextlib.closing(sitting):
-            yield sitting
-
-    @contextlib.contextmanager
-    def open(self, program: Program) -> Iterator[Runner]:
-        """Loads it in a child of its own."""
-        with self.sitting() as sitting, sitting.open(program) as runner:
+        runner = ChildRunner(program, self._start_child, self._settings.memory)
+        with contextlib.closing(runner):
+            runner.load(self._fatal_in(program))
             yield runner
 
     def close(self) -> None:
@@ -98,11 +92,12 @@ class Sandbox:
             raise TypeError("A sandbox that forks is shared by forking, and cannot be pickled.")
         return vars(self) | {"_owner": None}
 
-    def _skipped_in(self, program: Program) -> dict[str, str]:
+    def _fatal_in(self, program: Program) -> Fatal:
+        """The record of these files, so that their other exercises do not wait for the same end."""
         texts = [(name, *lines) for name, lines in program.sources.items()]
-        if len(self._skipped) > REMEMBERED:
-            self._skipped.clear()
-        return self._skipped.setdefault(hash((*texts, *program.files.items())), {})
+        if len(self._fatal) > REMEMBERED:
+            self._fatal.clear()
+        return self._fatal.setdefault(hash((*texts, *program.files.items())), {})
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 MB = 2**20
 MEMORY = 1024 * MB
-IDLE_MEMORY = 100 * MB  # a child that holds more is not used for a further function
 FILE_SIZE = 16 * MB
 SCRATCH_SIZE = 64 * MB
 SCRATCH_ENTRIES = 5_000  # beyond the submission's own data files
@@ -20,9 +19,20 @@ OUTPUT_KEPT = 2_000  # bytes at the start, and as many at the end
 REPLY_SIZE = 8 * MB  # of one call
 REPLIES_SIZE = 64 * MB  # of one run
 
+# An allowance of CPU time starts again whenever code answers a call or takes steps, since slow code
+# is right code. All the calls of one batch may take this many allowances.
+RENEWALS = 10
+PROGRESS_SECONDS = 0.05  # between two reports of steps
+
+# CPU time for one top-level statement, under the plans of engine/loading.py.
+QUICK_STATEMENT_SECONDS = 0.25
 STATEMENT_SECONDS = 2.0
+DEMO_SECONDS = 0.25
+PATIENT_SECONDS = 30.0
+UNHURRIED_SECONDS = 20.0  # of loading, after which each statement gets only the quick limit
+GRACE_SECONDS = 1.0  # for a statement to end once it is told to
 IMPORT_SECONDS = 20.0
-LOAD_SECONDS = 60.0
+LOAD_SECONDS = 90.0
 MAX_SKIPPED = 8
 ASLEEP_SECONDS = 3.0
 STALLED_SECONDS = 60.0  # without any CPU time, where the system does not say who is asleep

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import operator
+import traceback
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 
 from ..environments.actions import explain_bad_action
 from ..environments.problems import Finite, Problem
 from .calls import RESET
+from .faults import describe
 
 # Seeds drawn at random coincide now and then, but not this many times running.
 SEEDS_THAT_SHOW_A_HABIT = 30
@@ -25,6 +29,21 @@ class Misuse(BaseException):
     def __init__(self, message: str, mistake: str | None = None) -> None:
         super().__init__(message)
         self.mistake = mistake
+
+
+class SettingError(BaseException):
+    """The course's environment or arguments raised an error, after the actions in `log`."""
+
+    def __init__(self, error: Exception, log: list[int]) -> None:
+        line = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"`{line.name}`, line {line.lineno}"
+        super().__init__(f"The environment or an argument raised {describe(error)}, in {place}.")
+        self.log = log
+
+    @classmethod
+    def unless_exhausted(cls, error: Exception, log: list[int]) -> BaseException:
+        """Memory or the stack may run out anywhere, and the student's code has used them up."""
+        return error if isinstance(error, MemoryError | RecursionError) else cls(error, log)
 
 
 _SIZES = "Its sizes are `env.observation_space.n` and `env.action_space.n`."
@@ -44,16 +63,14 @@ def explain_missing(error: AttributeError) -> str | None:
     if isinstance(error.obj, RecordingEnv | gym.Wrapper):
         name = str(error.name)
         return f"AttributeError: `env` has no `{name}`. {_INSTEAD.get(name, '')}".rstrip()
-    if error.obj is None and error.name == "max_episode_steps":
-        return f"AttributeError: `env.spec` is None. {_NO_LIMIT}"
     return None
 
 
 class _Family:
     """What an environment shares with its copies, whether `copy` or `pickle` makes them."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
-        self.rng = rng
+    def __init__(self, rng: np.random.Generator, on_step: Callable[[], None]) -> None:
+        self.rng, self.on_step = rng, on_step
         self.copies: list[RecordingEnv] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,12 +86,20 @@ def _family(key: int) -> _Family:
 
 
 class RecordingEnv(gym.Env):
+    # Like any environment with no time limit of its own, it has `max_episode_steps` None.
+    spec = EnvSpec("Exercise-v0")
+
     def __init__(
-        self, problem: Problem, seed: int, max_episodes: int | None, rng: np.random.Generator
+        self,
+        problem: Problem,
+        seed: int,
+        max_episodes: int | None,
+        rng: np.random.Generator,
+        on_step: Callable[[], None] = lambda: None,
     ) -> None:
         """`rng` serves the spaces' `sample`."""
         self.metadata = {"render_modes": []}
-        self._spaces, self._family = problem.spaces(), _Family(rng)
+        self._spaces, self._family = problem.spaces(), _Family(rng, on_step)
         self.actions_taken: list[int] = []
         self._dynamics = problem.open(seed)
         self._n_actions = int(self._spaces[1].n)
@@ -129,7 +154,10 @@ class RecordingEnv(gym.Env):
         self._seeds.append(seed)
         self.actions_taken.append(RESET)
         self._playing = self._finished != self._max_episodes
-        return self._dynamics.reset(), {}
+        try:
+            return self._dynamics.reset(), {}
+        except Exception as error:
+            raise SettingError.unless_exhausted(error, self.actions_taken) from None
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         try:
@@ -139,7 +167,11 @@ class RecordingEnv(gym.Env):
         if not (self._playing and 0 <= number < self._n_actions):
             raise self._misuse(action)
         self.actions_taken.append(number)
-        observation, reward, terminated, truncated = self._dynamics.step(number)
+        try:
+            observation, reward, terminated, truncated = self._dynamics.step(number)
+        except Exception as error:
+            raise SettingError.unless_exhausted(error, self.actions_taken) from None
+        self._family.on_step()
         if terminated or truncated:
             self._playing = False
             self._truncated = not terminated

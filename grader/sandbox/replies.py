@@ -9,12 +9,16 @@ import sys
 from typing import Any, get_args
 
 from .calls import RESET, Fault, FaultKind, Outcome
+from .program import LoadReport
 
 MAX_DEPTH = 24
 MAX_TEXT = 10_000
 MAX_TEXTS = 200
+MAX_REWIND_POINTS = 2
 
 _OUTCOME_FIELDS = vars(Outcome()).keys()
+_FAULT_FIELDS = vars(Fault("exception", "")).keys()
+_REPORT_FIELDS = vars(LoadReport()).keys()
 _FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 
 
@@ -62,6 +66,26 @@ def outcome(body: Any, n_arguments: int) -> Outcome:
     )
 
 
+def announcement(body: Any, n_steps: int) -> tuple[int, float]:
+    """The statement that is starting, and the CPU time that it asks for."""
+    statement, seconds = pair(body)
+    _require(type(seconds) is float and 0 <= seconds < math.inf)
+    return _integers([statement], 0, n_steps)[0], seconds
+
+
+def load_report(body: Any, n_steps: int) -> LoadReport:
+    _require(type(body) is dict and body.keys() == _REPORT_FIELDS)
+    _require(type(body["is_defined"]) is bool)
+    return LoadReport(
+        texts(body["notes"]),
+        texts(body["global_envs"]),
+        _integers(body["cut_short"], 0, n_steps),
+        _integers(body["postponed"], 0, n_steps),
+        _integers(body["rewind_points"], 0, n_steps)[:MAX_REWIND_POINTS],
+        body["is_defined"],
+    )
+
+
 def dumped_frames(dump: bytes, files: list[str]) -> list[tuple[str, int, str]]:
     """The student's frames in a dump of faulthandler's, outermost first."""
     escaped = {file.encode("ascii", "backslashreplace").decode(): file for file in files}
@@ -84,9 +108,10 @@ def _integers(value: Any, low: int, high: int) -> list[int]:
 
 
 def _fault(body: Any) -> Fault:
-    _require(type(body) is dict and body.keys() == {"kind", "message", "function", "mistake"})
+    _require(type(body) is dict and body.keys() == _FAULT_FIELDS)
     _require(body["kind"] in get_args(FaultKind))
-    names = [None if body[key] is None else text(body[key]) for key in ("function", "mistake")]
+    optional = [body[key] for key in ("function", "mistake", "missing_module")]
+    names = [None if name is None else text(name) for name in optional]
     return Fault(body["kind"], text(body["message"]), *names)
 
 

@@ -5,35 +5,49 @@ from __future__ import annotations
 import io
 import pickle
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..environments.problems import Natural, Scripted
+from ..errors import CourseError
 from . import limits, replies
 from .calls import Call, Fault, Outcome, Rng
 from .faults import Frame, located
 from .processes import Process
-from .program import Program
+from .program import LoadReport, Program
 from .settings import SandboxError
 from .watch import UNREADABLE, StoppedError, Watch
 
 _DATA = frozenset({bool, int, float, np.ndarray, Natural, Rng, Scripted})
+_PLAYBACK = """
+def play(log, *arguments):
+    for env in [argument for argument in arguments if hasattr(argument, "actions_taken")]:
+        for action in log:
+            env.reset() if action < 0 else env.step(action)
+"""
+
+# The statements that have ended a child, by description and time limit, each with what happened.
+Fatal = dict[tuple[str, float], str]
+
+
+class Batch(NamedTuple):
+    """Calls that were made together, and what came of them."""
+
+    calls: Sequence[Call]
+    seconds: float
+    outcomes: list[Outcome]
 
 
 class ChildRunner:
-    def __init__(
-        self, program: Program, start: Callable[[], Process], memory: int, idle: Watch | None
-    ) -> None:
-        """`idle` is a child that is free, and is used before any is started."""
-        self.notes: list[str] = []
-        self.global_envs: list[str] = []
-        self._program = program
+    def __init__(self, program: Program, start: Callable[[], Process], memory: int) -> None:
+        self.program = program
+        self.report = LoadReport()
+        self.batches: list[Batch] = []
         self._start = start
         self._memory = memory
-        self._idle = idle
         self._watch: Watch | None = None
-        self._raised = self._handed_over = False
         self._fault: Fault | None = None
         self._statement: int | None = None
 
@@ -41,36 +55,55 @@ class ChildRunner:
     def output(self) -> str:
         return self._watch.output if self._watch else ""
 
-    def load(self, skipped: dict[str, str]) -> None:
-        """Adds to `skipped` the description of each statement that stops the child, and why."""
-        descriptions = [self._program.describe(n) for n in range(len(self._program.steps))]
+    @property
+    def notes(self) -> list[str]:
+        return self.report.notes
+
+    @property
+    def global_envs(self) -> list[str]:
+        return self.report.global_envs
+
+    def load(self, fatal: Fatal) -> None:
+        """Start again without each statement that ends the child, and add it to `fatal`."""
+        plan = self.program.plan
+        keys = [
+            (step.description, plan.seconds_for(n)) for n, step in enumerate(self.program.steps)
+        ]
         while True:
-            skip = frozenset(n for n, text in enumerate(descriptions) if text in skipped)
-            watch = self._greet(skip)
+            skipped = {number: fatal[key] for number, key in enumerate(keys) if key in fatal}
+            self.program = replace(self.program, skipped=skipped)
+            watch = self._greet()
             try:
-                self._follow_loading(watch)
-                break
+                return self._follow_loading(watch)
             except (StoppedError, replies.MalformedError) as error:
                 fault = self._stop(watch, error)
             statement = self._statement
-            if statement is None or statement in skip or len(skip) >= limits.MAX_SKIPPED:
+            if statement is None or statement in skipped or len(skipped) >= limits.MAX_SKIPPED:
                 self._fault = fault
-                break
-            skipped[descriptions[statement]] = fault.message.partition("\n")[0]
-        for text in [descriptions[n] for n in sorted(skip)]:
-            self.notes = [note for note in self.notes if not note.startswith(text)]
-            self.notes.append(f"{text}\nwas skipped. {skipped[text]}")
+                return
+            fatal[keys[statement]] = fault.message.partition("\n")[0]
 
     def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        outcomes = self._run(calls, seconds) if calls else []
+        fault = outcomes[-1].fault if outcomes else None
+        if fault and fault.kind == "setting":
+            self._rule_out_the_course(calls, outcomes, seconds)
+            outcomes[-1] = Outcome(fault=replace(fault, kind="exception"))
+        self.batches.append(Batch(calls, seconds, outcomes))
+        return outcomes
+
+    def close(self) -> None:
+        if self._watch:
+            self._watch.end()
+
+    def _run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
         watch = self._watch
         assert watch
-        outcomes: list[Outcome] = []
-        if not calls:
-            return outcomes
         if self._fault:
             return [Outcome(fault=self._fault)]
+        outcomes: list[Outcome] = []
         request = _pickle(list(calls))
-        watch.allow(seconds)
+        watch.allow(seconds, limits.RENEWALS * seconds)
         watch.send(request)
         try:
             for call in calls:
@@ -79,7 +112,7 @@ class ChildRunner:
                     raise replies.MalformedError
                 outcomes.append(replies.outcome(body, len(call.arguments)))
                 if fault := outcomes[-1].fault:
-                    self._raised = True
+                    watch.require_disk_space()
                     if fault.kind == "stopped":
                         self._fault = fault
                         watch.end()
@@ -91,26 +124,31 @@ class ChildRunner:
             outcomes.append(Outcome(fault=self._fault))
         return outcomes
 
-    def hand_over(self) -> Watch | None:
-        """Gives up the child, alive, if nothing has gone wrong in it."""
-        watch = self._watch
-        if not watch or self._fault or self._raised or watch.meter.memory() > limits.IDLE_MEMORY:
-            return None
-        self._handed_over = True
-        return watch
+    def _rule_out_the_course(
+        self, calls: Sequence[Call], outcomes: list[Outcome], seconds: float
+    ) -> None:
+        """Raise CourseError if the same actions fail in a child that holds no student code.
 
-    def close(self) -> None:
-        for watch in filter(None, (self._idle, None if self._handed_over else self._watch)):
-            watch.end()
+        The child's word is not enough: student code may have broken its environment, or be lying.
+        """
+        logs = {len(outcomes) - 1: outcomes[-1].log}
+        playback = [
+            replace(call, arguments=(logs.get(number, []), *call.arguments), repeat=None)
+            for number, call in enumerate(calls)
+        ]
+        clean = ChildRunner(Program.of_source("play", _PLAYBACK), self._start, self._memory)
+        try:
+            clean.load({})
+            fault = clean._run(playback, seconds)[-1].fault
+        finally:
+            clean.close()
+        if fault and fault.kind == "setting":
+            raise CourseError(f"The course's own code fails in the sandbox. {fault.message}")
 
-    def _greet(self, skip: frozenset[int]) -> Watch:
-        request = pickle.dumps((self._program, skip))
-        idle, self._idle = self._idle, None
-        watch = self._watch = idle or Watch(self._start(), self._memory)
-        watch.begin(sum(name.count("/") + 1 for name in self._program.files))
-        watch.send(request)
-        if idle:
-            return watch  # student code has run in it, so its word on the sandbox would be no use
+    def _greet(self) -> Watch:
+        given_entries = sum(name.count("/") + 1 for name in self.program.files)
+        watch = self._watch = Watch(self._start(), self._memory, given_entries)
+        watch.send(pickle.dumps(self.program))
         try:
             kind, body = watch.next()
         except (StoppedError, replies.MalformedError):
@@ -121,29 +159,28 @@ class ChildRunner:
         return watch
 
     def _follow_loading(self, watch: Watch) -> None:
-        n_steps = len(self._program.steps)
+        n_steps = len(self.program.steps)
         self._statement = None
         deadline = watch.meter.cpu() + limits.LOAD_SECONDS
         watch.allow(limits.IMPORT_SECONDS)
         kind, body = watch.next()
-        # A statement is announced again after each file that it imports, but not without end.
-        for _ in range(n_steps + len(self._program.units) + 1):
-            if kind != "statement" or replies.integer(body) >= n_steps:
-                break
-            if watch.meter.cpu() > deadline:
+        while kind == "statement":
+            self._statement, seconds = replies.announcement(body, n_steps)
+            # The child ends its own statements. This limit is for one that will not be ended.
+            watch.allow(min(seconds, limits.PATIENT_SECONDS) + limits.GRACE_SECONDS)
+            if watch.cpu > deadline:
                 self._statement = None
                 raise StoppedError("The top-level lines of your code take too long to run.")
-            self._statement = body
-            is_import = self._program.is_import(body)
-            watch.allow(limits.IMPORT_SECONDS if is_import else limits.STATEMENT_SECONDS)
             kind, body = watch.next()
+        if kind == "stopped":
+            raise StoppedError(replies.text(body))
         if kind != "loaded":
             raise replies.MalformedError
-        self.notes, self.global_envs = map(replies.texts, replies.pair(body))
+        self.report = replies.load_report(body, n_steps)
 
     def _stop(self, watch: Watch, error: Exception) -> Fault:
         watch.end()
-        sources = self._program.sources
+        sources = self.program.sources
         frames = [Frame(*frame) for frame in replies.dumped_frames(watch.dump, list(sources))]
         return located("stopped", str(error) or UNREADABLE, frames, sources)
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import gc
-import marshal
 import os
 import pickle
 import select
@@ -146,15 +145,17 @@ def _warm_up() -> None:
     from ..environments.problems import Scripted
     from ..environments.table import Table
     from .calls import Call, Rng
-    from .program import Program, Step, Unit
+    from .program import Program
+    from .working_folder import WorkingFolder
 
     child.prepare()
     gc.freeze()  # or the rehearsal would sweep all that is imported
-    step = Step(marshal.dumps(compile(_REHEARSAL, "", "exec")), "", [], False, None)
-    program = pickle.dumps((Program("use", "", {"": Unit(["np"], [0])}, [step]), frozenset()))
+    program, folder = Program.of_source("use", _REHEARSAL), WorkingFolder(os.curdir, {})
     problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])
     request = pickle.dumps([Call((problem, np.ones((2, 1)), Rng()), 0)], pickle.HIGHEST_PROTOCOL)
     # So often that the interpreter has specialised the code. The answers go nowhere.
-    child.Child(sys.stdout.fileno()).serve([program, request] * 10)
+    nowhere = sys.stdout.fileno()
+    for _ in range(10):
+        child.Child(nowhere).serve(program, folder, [request])
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     gc.freeze()

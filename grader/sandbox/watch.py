@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
+import shutil
 import signal
+import sys
 import time
 from typing import Any
 
 from . import limits, replies
+from .faults import OUT_OF_MEMORY
 from .processes import Process
+from .settings import SandboxError
 
 TICK = 0.05
 DUMP_SIZE = 2**16
@@ -21,25 +26,24 @@ class StoppedError(Exception):
 
 
 class Watch:
-    def __init__(self, process: Process, memory: int) -> None:
+    def __init__(self, process: Process, memory: int, given_entries: int) -> None:
+        """`given_entries` of the scratch folder are the submission's own files."""
         self.meter = limits.Meter(process.pid)
         self._process = process
         self._memory = memory
         self._buffer = bytearray()
         self._code: int | None = None
-
-    def begin(self, given_entries: int) -> None:
-        """Starts on a program, whose data files are so many entries of the scratch folder."""
         self.output = ""
         self.dump = b""  # where the child was when it died, as faulthandler wrote it
         self._given_entries = given_entries
         self._printed = 0
         self.allow(limits.LOAD_SECONDS)
 
-    def allow(self, seconds: float) -> None:
-        """Starts a new allowance of CPU time."""
-        self._seconds = seconds
-        self._cpu = self._cpu_at_start = self.meter.cpu()
+    def allow(self, seconds: float, in_all: float = 0.0) -> None:
+        """Start a new allowance of CPU time, which progress renews until `in_all` are used."""
+        self._seconds, self._in_all = seconds, max(seconds, in_all)
+        self.cpu = self._cpu_at_start = self._cpu_at_progress = self.meter.cpu()
+        self._has_progressed = False
         self._checked = self._started = time.monotonic()
         self._asleep = self._stalled = 0.0
         self._received = 0
@@ -50,17 +54,29 @@ class Watch:
         self._process.send(len(request).to_bytes(8, "big") + request)
 
     def next(self) -> tuple[str, Any]:
-        """The next message that is not printed output."""
+        """The next message that is neither printed output nor a report of steps."""
         while True:
             line = self._line()
             if not line.startswith(b"["):
                 self._add_to_dump(line)
                 continue
             kind, body = replies.message(line)
-            if kind != "output":
+            if kind == "output":
+                text, size = replies.pair(body)
+                self.output, self._printed = replies.text(text), replies.integer(size)
+                continue
+            self._has_progressed = True
+            if kind != "progress":
                 return kind, body
-            text, size = replies.pair(body)
-            self.output, self._printed = replies.text(text), replies.integer(size)
+
+    def require_disk_space(self) -> None:
+        """Raise SandboxError if a full disk, and not the student, may be why the code failed."""
+        free = shutil.disk_usage(os.path.dirname(self._process.scratch)).free
+        if free < limits.SCRATCH_SIZE:
+            raise SandboxError(
+                f"The disk of temporary files has only {free // limits.MB} MB free, and student "
+                f"code may write {limits.SCRATCH_SIZE // limits.MB}. Free some, or set TMPDIR."
+            )
 
     def check_disk(self) -> None:
         if limits.scratch_is_overfull(self._process.scratch, self._given_entries):
@@ -102,20 +118,29 @@ class Watch:
     def _excess(self) -> str | None:
         now, cpu = time.monotonic(), self.meter.cpu()
         # Ticks are counted, not timed: the child may only be waiting for a judge that had no core.
-        if self._silent and cpu - self._cpu < TICK / 10 and self.meter.is_asleep():
+        if self._silent and cpu - self.cpu < TICK / 10 and self.meter.is_asleep():
             self._asleep += TICK
-        self._stalled = self._stalled + TICK if cpu == self._cpu else 0.0
-        self._checked, self._cpu = now, cpu
+        self._stalled = self._stalled + TICK if cpu == self.cpu else 0.0
+        if self._has_progressed:
+            self._cpu_at_progress, self._has_progressed = cpu, False
+        self._checked, self.cpu = now, cpu
         self.check_disk()
         memory = self.meter.memory()
         if memory > self._memory + 200 * limits.MB:  # the interpreter's own is not the student's
-            return "Your code ran out of memory. Does a list or an array grow without end?"
-        if self._asleep > limits.ASLEEP_SECONDS or self._stalled > limits.STALLED_SECONDS:
+            return OUT_OF_MEMORY
+        is_stalled = self._stalled > limits.STALLED_SECONDS
+        # Only Linux says whether a process that uses no CPU time is asleep, or is being held up.
+        if self._asleep > limits.ASLEEP_SECONDS or (is_stalled and sys.platform != "linux"):
             return "Your code was stopped because it was waiting for something that never came."
-        late = now - self._started > limits.wall_seconds(self._seconds)
-        if cpu - self._cpu_at_start <= self._seconds and not late:
+        if cpu - self._cpu_at_progress > self._seconds:
+            limit = self._seconds
+        elif cpu - self._cpu_at_start > self._in_all:
+            limit = self._in_all
+        elif is_stalled or now - self._started > limits.wall_seconds(self._in_all):
+            raise SandboxError("The machine gave the student's code too little time on a core.")
+        else:
             return None
-        message = f"Your code did not finish within {self._seconds:.3g} s of CPU time"
+        message = f"Your code did not finish within {limit:.3g} s of CPU time"
         if self._printed - self._printed_at_start > ENDLESS_OUTPUT:
             message += ", and kept printing"
         if memory > self._memory / 4:
@@ -142,7 +167,8 @@ def _ending(code: int) -> str:
     if 0 <= code < 256:
         return f"Your code ended its own process, as os._exit({code}) does, so it returned nothing."
     if code == -9:
-        return "Your code's process was killed. It may have used up the machine's memory."
+        # Its own memory is limited, and confined code cannot send itself this signal.
+        raise SandboxError("The machine killed the code's process, perhaps for lack of memory.")
     if code in (-signal.SIGSEGV, 0xC0000005):
         return "Your code crashed Python with a segmentation fault."
     names = {-number: number.name for number in signal.Signals}

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ..course import Course, Exercise, find_course
-from ..engine.grading import gather
+from ..engine import grade_submission
 from ..errors import InputError
 from ..reports import terminal
 from ..reports.html import STATUS_WORDS
@@ -19,7 +19,7 @@ from ..results import Result
 from ..sandbox.host import Sandbox
 from ..seeds import fresh_seed
 from .hints import next_hints
-from .kernel import grade_live
+from .kernel import follow_cells, live_submission, running_shell
 from .location import workspace_root
 from .worksheet import EARLIER_HEADING
 
@@ -27,9 +27,11 @@ __all__ = ["check", "hint"]
 
 Name = str | Callable[..., Any]
 
+follow_cells()
+
 
 def check(*names: Name, seed: int | None = None) -> None:
-    """Check functions as they now stand, and show the result.
+    """Check the functions that the cells run so far define, and show the result.
 
     A name is an exercise or an assignment. Without one, every exercise that is defined is checked.
     """
@@ -39,8 +41,8 @@ def check(*names: Name, seed: int | None = None) -> None:
         defined = [name for name in course.exercises if name in namespace]
         exercises = course.select(only=course.named([*map(_text, names)]) or defined)
         seed = fresh_seed() if seed is None else seed
-        graded = [grade_live(each, namespace, _sandbox(course), seed) for each in exercises]
-        result = gather(exercises, graded, seed)
+        submission = live_submission(course, namespace)
+        result = grade_submission(exercises, submission, _sandbox(course), seed)
     except InputError as error:
         return _say([str(error)])
     except BaseException:  # such as Jupyter's stop button, which may cut a message short
@@ -86,12 +88,11 @@ def _say(paragraphs: list[str]) -> None:
 
 
 def _show(text: str, **fields: Any) -> None:
-    ipython = sys.modules.get("IPython")
-    if ipython is None or ipython.get_ipython() is None:
+    if not running_shell():
         click.echo(text)
         return
     page = template("inline.html").render(words=STATUS_WORDS, marks=terminal.MARKS, **fields)
-    ipython.display.display({"text/html": page, "text/plain": text}, raw=True)
+    sys.modules["IPython"].display.display({"text/html": page, "text/plain": text}, raw=True)
 
 
 # Kept open between checks, so that only the first pays for starting Python.

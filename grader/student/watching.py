@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import marshal
+import posixpath
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,10 +17,13 @@ from ..errors import UngradableError
 from ..results import ExerciseResult, Result
 from ..sandbox.host import Sandbox
 from ..submission import Answer, Submission
+from ..submission.files import kind_of, stem_of
+from ..submission.usage import used_by
 from .handin import read_work
 
 POLL_SECONDS = 0.2
 SETTLE_SECONDS = 0.05
+LOOKUPS_BY_TEXT = {"eval", "exec", "getattr", "globals", "locals", "vars"}
 
 
 def saves(folder: Path) -> Iterator[dict[str, bytes] | str]:
@@ -93,11 +97,26 @@ class Rechecker:
 
 
 def _version(answer: Answer) -> _Version:
-    program = answer.program
-    codes = [marshal.loads(step.code) for step in program.steps if step.code]
-    problems = [step.problem for step in program.steps]
-    behaviour = [*map(_placeless, codes), problems, program.units, program.files]
-    return _Version(behaviour, (codes, [step.description for step in program.steps]))
+    """All that is loaded with the function, less the functions that nothing there can call."""
+    program, statements = answer.program, answer.build.statements
+    kept = {s for s in statements if not s.problem and (s.is_import or not s.is_declaration)}
+    roots = [program.name, *(name for statement in kept for name in statement.names.reads)]
+    kept.update(used_by(roots, statements))
+    if any(statement.names.reads & LOOKUPS_BY_TEXT for statement in kept):
+        kept.update(statements)
+    steps = [step for step, each in zip(program.steps, statements, strict=True) if each in kept]
+    codes = [marshal.loads(step.code) for step in steps if step.code]
+    text = "\n".join(line for lines in program.sources.values() for line in lines)
+    loaded = {posixpath.basename(path) for path in program.units}
+    files = {
+        name: content
+        for name, content in program.files.items()
+        # `importlib` can reach a script that no import leads to.
+        if kind_of(name) == "data"
+        or (posixpath.basename(name) not in loaded and stem_of(name) in text)
+    }
+    behaviour = [*map(_placeless, codes), [step.problem for step in steps], files]
+    return _Version(behaviour, (codes, [step.description for step in steps]))
 
 
 def _placeless(code: CodeType) -> CodeType:

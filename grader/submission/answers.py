@@ -5,19 +5,22 @@ from __future__ import annotations
 import ast
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from ..errors import UngradableError
 from ..sandbox.program import Program
-from .building import build
-from .cells import read_cells
-from .effort import Effort
-from .files import kind_of, stem_of
+from .building import Build, build
+from .cells import Cell, python_cell, read_cells
+from .effort import Effort, TooSlowError
+from .files import kind_of, leads_outside, stem_of
 from .modules import Module, Statement
 from .names import Function
 from .project import Project
+
+KERNEL = "kernel.ipynb"  # the name under which a kernel's history is read
+MAX_GUESSES = 3
 
 _DEFINED = re.compile(r"^[ \t]*def\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
 
@@ -28,13 +31,17 @@ class Answer:
     line: int
     code: str
     started: bool  # False for an untouched stub
-    problem: str | None  # for the student, when its file or cell does not compile or decode
-    _build: Callable[[], Program] = field(repr=False, compare=False)
+    problem: str | None  # for the student, when it does not compile or its file does not decode
+    _build: Callable[[], Build] = field(repr=False, compare=False)
     parameters: list[str] = field(default_factory=list)  # if it is a plain `def`
 
     @cached_property
-    def program(self) -> Program:
+    def build(self) -> Build:
         return self._build()
+
+    @property
+    def program(self) -> Program:
+        return self.build.program
 
 
 class Submission:
@@ -42,22 +49,36 @@ class Submission:
 
     `notes` (for the student) and `flags` (for the instructor) grow as `find` is called.
     Files are parsed on demand, so `find` and `Answer.program` may raise UngradableError too.
+
+    `history` is the label and text of each cell that a kernel has run. With it, only those cells
+    offer answers, and the files are there to be imported and read.
     """
 
-    def __init__(self, files: Mapping[str, bytes], expected: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        files: Mapping[str, bytes],
+        expected: Mapping[str, str],
+        history: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        self.is_live = bool(history)
         self.notes: list[str] = []
         self.flags: list[str] = []
         self._answers: dict[str, Answer | None] = {}
         self._effort = Effort()
-        files = _unwrapped(files)
-        self._data = {name: content for name, content in files.items() if kind_of(name) == "data"}
-        modules, unreadable = [], []
+        files = dict(files) if history else _unwrapped(files)
+        self._files = {name: files[name] for name in files if kind_of(name) in ("data", "py")}
+        with self._effort.spending():
+            cells = [cell for entry in history if (cell := python_cell(*entry))]
+        modules = self._modules(KERNEL, cells) if history else []
+        unreadable = []
         for name, content in files.items():
             is_package_mark = stem_of(name) == "__init__" and not content.strip()
             if kind_of(name) not in (None, "data") and not is_package_mark:
                 try:
                     with self._effort.spending():
-                        modules += _modules(name, content, files)
+                        modules += self._modules(name, read_cells(name, content))
+                except TooSlowError:
+                    raise  # the files that were read in time are not the whole work
                 except UngradableError as error:
                     unreadable.append(str(error))
         if not any(_has_code(module) for module in modules):
@@ -75,6 +96,25 @@ class Submission:
             with self._effort.spending():
                 self._answers[name] = self._find(name)
         return self._answers[name]
+
+    def note(self, message: str, *, flag: bool = False) -> None:
+        """Tell the student, and with `flag` the instructor too, unless they have been told."""
+        for told in (self.notes, self.flags) if flag else (self.notes,):
+            if message not in told:
+                told.append(message)
+
+    def guesses(self, name: str) -> list[Answer]:
+        """Files that name the function in a string, and so may define it as they run."""
+        with self._effort.spending():
+            statements = [
+                statement
+                for module in self._offering()
+                if module.mentions(name)
+                for statement in module.statements
+                if not statement.is_declaration and any(name in s for s in statement.names.strings)
+            ]
+        last = {statement.module: statement for statement in statements}
+        return [self._answer(each.module, name, each) for each in last.values()][:MAX_GUESSES]
 
     def near_misses(self, name: str) -> list[str]:
         """Functions that the student may have meant by this name, likeliest first."""
@@ -94,44 +134,51 @@ class Submission:
         nested = re.compile(rf"^[ \t]+def +{re.escape(name)}\b", re.MULTILINE)
         return any(nested.search(c.text) for module in self._project.modules for c in module.cells)
 
+    def _offering(self) -> list[Module]:
+        return self._project.modules[:1] if self.is_live else self._project.modules
+
     def _find(self, name: str) -> Answer | None:
-        offers = self._project.answers(name)
+        offers = [offer for offer in self._project.answers(name) if offer[0] in self._offering()]
         if not offers:
-            return self._hidden_by_error(name)
+            return None
         module, chosen = offers[0]
         self._report_rivals(name, chosen, [definition for _, definition in offers[1:]])
         for later in chosen.module.binders.get(name, []):
-            if later.problem and not chosen.problem and later.index > chosen.index:
+            is_rewrite = later.index > chosen.index and later.defines_function
+            if is_rewrite and later.problem and not chosen.problem:
                 self.notes.append(
-                    f"`{name}` was taken from {chosen.cell.label}, "
+                    f"`{name}` was taken from {chosen.place}, "
                     f"since a later version does not compile.\n{later.problem}"
                 )
-        program = partial(self._build, module, name)
-        node, started = chosen.node, not chosen.is_stub
-        parameters = [each.arg for each in node.args.args] if isinstance(node, Function) else []
+        return self._answer(module, name, chosen)
+
+    def _answer(self, module: Module, name: str, chosen: Statement) -> Answer:
+        node = chosen.node
         return Answer(
             chosen.cell.label,
             node.lineno,
             chosen.code,
-            started,
+            not chosen.is_stub,
             chosen.problem,
-            program,
-            parameters,
+            partial(self._build, module, name),
+            [each.arg for each in node.args.args] if isinstance(node, Function) else [],
         )
 
-    def _build(self, module: Module, name: str) -> Program:
+    def _build(self, module: Module, name: str) -> Build:
         with self._effort.spending():
-            return build(self._project, module, name, self._data)
+            return build(self._project, module, name, self._files)
 
-    def _hidden_by_error(self, name: str) -> Answer | None:
-        """A definition in a cell so broken that not even its likeness was made out."""
-        for module in self._project.modules:
-            for cell, problem in module.broken() if module.mentions(name) else ():
-                if found := re.search(rf"def\s+{re.escape(name)}\b.*", cell.text):
-                    line = cell.text.count("\n", 0, found.start()) + 1
-                    program = partial(self._build, module, name)
-                    return Answer(cell.label, line, found[0], True, problem, program)
-        return None
+    def _modules(self, name: str, cells: list[Cell]) -> list[Module]:
+        """The file, and those that its `%%writefile` cells would write."""
+        modules = [Module(name, [cell for cell in cells if not cell.writes])]
+        written = {cell.writes: cell for cell in cells if cell.writes}
+        for target, cell in written.items():
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
+            if kind_of(target) == "py":
+                modules.append(Module(f"{name}/{target}" if path in self._files else path, [cell]))
+            if not leads_outside(path):
+                self._files.setdefault(path, cell.text.lstrip("\n").encode())
+        return modules
 
     def _report_rivals(self, name: str, chosen: Statement, others: list[Statement]) -> None:
         rivals = {
@@ -145,8 +192,7 @@ class Submission:
                 f"`{name}` has different answers in {chosen.cell.label} and in "
                 f"{' and '.join(rivals)}. The one in {chosen.cell.label} was graded."
             )
-            self.notes.append(message)
-            self.flags.append(message)
+            self.note(message, flag=True)
 
 
 def _unwrapped(files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -154,18 +200,6 @@ def _unwrapped(files: Mapping[str, bytes]) -> dict[str, bytes]:
     folders = [name.split("/")[:-1] for name in files if kind_of(name) in ("py", "ipynb")]
     wrapper = "".join(f"{part}/" for part in posixpath.commonprefix(folders))
     return {name.removeprefix(wrapper): files[name] for name in sorted(files)}
-
-
-def _modules(name: str, content: bytes, files: Mapping[str, bytes]) -> list[Module]:
-    """The file, and those that its `%%writefile` cells would write."""
-    cells = read_cells(name, content)
-    modules = [Module(name, [cell for cell in cells if not cell.writes])]
-    written = {cell.writes: cell for cell in cells if cell.writes}
-    for target, cell in written.items():
-        if kind_of(target) == "py":
-            path = posixpath.join(posixpath.dirname(name), target)
-            modules.append(Module(f"{name}/{target}" if path in files else path, [cell]))
-    return modules
 
 
 def _has_code(module: Module) -> bool:

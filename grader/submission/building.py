@@ -1,100 +1,130 @@
-"""Compiles the statements that one function needs into a `Program`."""
+"""Gathers a function's file, and the files that it leads to, into a `Program`."""
 
 from __future__ import annotations
 
 import ast
-import marshal
 import posixpath
-import re
 from collections.abc import Mapping
-from fnmatch import fnmatchcase
+from dataclasses import dataclass
 
 from ..sandbox.program import ImportKey, Program, Step, Unit
 from .effort import check_effort
-from .files import leads_outside
+from .files import kind_of, leads_outside, stem_of
 from .modules import Module, Statement
-from .project import Project
-from .slicing import Slice
-from .syntax import compile_nodes
+from .names import Function, Import, bound_by
+from .project import Project, Target
+from .usage import used_by
+
+MAX_PATH_LENGTH = 255
 
 
-def build(project: Project, entry: Module, name: str, data: Mapping[str, bytes]) -> Program:
-    needed = Slice(project, entry, name)
-    program = Program(name, entry.path)
-    for module in sorted(needed.names, key=lambda module: module.path):
-        unit = program.units[module.path] = Unit(sorted(needed.names[module]))
+@dataclass
+class Build:
+    """A program, and what only the judge needs to know of its text."""
+
+    program: Program
+    statements: list[Statement]  # one for each of the program's steps
+    used: list[Statement]
+    libraries: dict[str, bool]  # each that is imported, and whether the function seems to use it
+
+    @property
+    def text(self) -> str:
+        """The code that the function seems to use. It may word a message, and never a mark."""
+        return "".join(f"{statement.code}\n" for statement in self.used)
+
+
+def build(project: Project, entry: Module, name: str, files: Mapping[str, bytes]) -> Build:
+    """`files` are the submission's scripts and data."""
+    program = Program(name, entry.path, exercises=frozenset(project.expected))
+    modules = [entry]
+    statements: list[Statement] = []
+    libraries: dict[Statement, dict[str, str]] = {}  # by the name that each import binds
+    for module in modules:  # grows as it is walked
+        unit = program.units[module.path] = Unit(is_notebook=module.is_notebook)
+        if module is not entry and (package := project.package_of(module)):
+            unit.package = package.path
+            modules += [package] if package not in modules else []
         for statement in module.statements:
-            if statement in needed.statements:
-                unit.steps.append(len(program.steps))
-                program.steps.append(_step(statement))
-                program.text += f"{statement.code}\n"
-                program.sources[statement.cell.label] = statement.cell.lines
-                unit.imports.update(_imports(project, statement))
-                program.files.update(_data_named(statement, data))
-            elif _is_action(statement):
-                program.left_out.append(statement.place)
-        unit.problems = {
-            needed_name: problem
-            for cell, problem in module.broken()
-            for needed_name in unit.names
-            if re.search(rf"\b{re.escape(needed_name)}\b", cell.text)
-        }
-    for (module, stub), other in needed.stand_ins.items():
-        program.units[module.path].stand_ins[stub] = other.path
-    return program
+            check_effort()
+            targets, libraries[statement] = _imports(project, statement)
+            unit.imports |= {key: (each.module.path, each.name) for key, each in targets.items()}
+            unit.steps.append(len(statements))
+            statements.append(statement)
+            program.steps.append(_step(statement, libraries[statement]))
+            program.sources[statement.cell.label] = statement.cell.lines
+            further = [target.module for target in targets.values()]
+            wanted = [target.name for target in targets.values() if target.name]
+            for exercise in [*wanted, *(statement.binds if statement.is_stub else ())]:
+                if finished := project.finished_in(exercise):
+                    program.finished[exercise] = finished.path
+                    further.append(finished)
+            modules += [each for each in dict.fromkeys(further) if each not in modules]
+    used = used_by([name], statements)
+    numbers = {statement: number for number, statement in enumerate(statements)}
+    program.used = frozenset(numbers[statement] for statement in used)
+    definitions = [each for each in used if isinstance(each.node, Function | ast.ClassDef)]
+    program.globals_read = frozenset(read for each in definitions for read in each.names.reads)
+    program.reads_own_name = not entry.is_notebook and entry.mentions("__name__")
+    program.files = _placed(files, entry, statements)
+    own = {stem_of(part) for path in program.files for part in path.split("/")}
+    others = {name: use for name, use in _library_use(libraries, used).items() if name not in own}
+    return Build(program, statements, used, others)
 
 
-def _step(statement: Statement) -> Step:
+def _step(statement: Statement, libraries: Mapping[str, str]) -> Step:
     first_line = statement.cell.lines[statement.node.lineno - 1].strip()
-    code = b""
-    if not statement.problem:
-        code = marshal.dumps(compile_nodes([statement.node], statement.cell))
+    is_plain_import = isinstance(statement.node, Import) and "*" not in statement.binds
     return Step(
-        code=code,
+        code=statement.bytecode,
         description=f"{statement.place}: {first_line[:100]}",
-        binds=sorted(statement.binds),
-        is_import=bool(statement.names.now.imports),
+        binds=statement.binds,
         problem=statement.problem,
+        is_declaration=statement.is_declaration,
+        is_stub=statement.is_stub,
+        library=next(iter(libraries.values()), None) if is_plain_import else None,
     )
 
 
-def _imports(project: Project, statement: Statement) -> dict[ImportKey, tuple[str, str | None]]:
-    found: dict[ImportKey, tuple[str, str | None]] = {}
-    for node in statement.names.now.imports + statement.names.later.imports:
+def _imports(
+    project: Project, statement: Statement
+) -> tuple[dict[ImportKey, Target], dict[str, str]]:
+    """Its imports of the student's own files, and the library behind each other imported name."""
+    targets: dict[ImportKey, Target] = {}
+    libraries = {}
+    for node in statement.names.imports:
         for alias in node.names:
+            key: ImportKey = (0, alias.name, None)
+            if isinstance(node, ast.ImportFrom):
+                key = (node.level, node.module or "", alias.name)
             if target := project.target(statement.module, node, alias):
-                key: ImportKey = (0, alias.name, None)
-                if isinstance(node, ast.ImportFrom):
-                    key = (node.level, node.module or "", alias.name)
-                found[key] = (target.module.path, target.name)
-    return found
+                targets[key] = target
+            elif not key[0]:
+                libraries[bound_by(node, alias)] = key[1].partition(".")[0]
+    return targets, libraries
 
 
-def _data_named(statement: Statement, data: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Data files under the paths by which the code may ask for them. A folder's ends in a slash."""
-    home, names = statement.module.folder, statement.names
-    reads_place = home and ("__file__",) in names.now.reads | names.later.reads
-    found = {f"{home}/": b""} if reads_place else {}
-    for text in sorted(names.strings) if data else ():
-        asked = posixpath.normpath(text.replace("\\", "/"))
-        check_effort()
-        # A pattern for `glob` needs the files that it matches, where they are.
-        is_pattern = bool(re.search(r"[*?].*[./]|/.*[*?]", asked))
-        wanted = posixpath.basename(asked)
-        for path, content in data.items():
-            name, beside = posixpath.basename(path), path.removeprefix(f"{home}/")
-            if name == wanted or (is_pattern and fnmatchcase(name, wanted.replace("[", "[[]"))):
-                found[path] = found[beside] = content
-                if not is_pattern and not leads_outside(asked):
-                    for place in (asked, posixpath.join(home, asked)):  # here, or by `__file__`
-                        found.setdefault(place, content)
-            elif f"{asked}/".startswith(folder := f"{posixpath.dirname(beside)}/") and folder[1:]:
-                found[folder] = b""  # the code may write there
-    return found
+def _library_use(
+    libraries: Mapping[Statement, Mapping[str, str]], used: list[Statement]
+) -> dict[str, bool]:
+    needed = {library for statement in used for library in libraries[statement].values()}
+    return {name: name in needed for each in libraries.values() for name in each.values()}
 
 
-def _is_action(statement: Statement) -> bool:
-    """Whether a student might wonder why it did not run."""
-    if statement.problem or statement.script_only or statement.is_import:
-        return False
-    return not hasattr(statement.node, "decorator_list") and bool(statement.names.now.calls)
+def _placed(
+    files: Mapping[str, bytes], entry: Module, statements: list[Statement]
+) -> dict[str, bytes]:
+    """The files where they were handed in, and also wherever else the code may look for them."""
+    placed = dict(files)
+    if entry.folder:  # the code ran either in its own folder or in the top one
+        inside = f"{entry.folder}/"
+        placed |= {n.removeprefix(inside): files[n] for n in files if n.startswith(inside)}
+    # An upload of single files loses their folders.
+    data = {posixpath.basename(name): files[name] for name in files if kind_of(name) == "data"}
+    for statement in statements if data else ():
+        for text in sorted(statement.names.strings):
+            asked = posixpath.normpath(text[:MAX_PATH_LENGTH].replace("\\", "/"))
+            if (content := data.get(posixpath.basename(asked))) is not None:
+                for place in (asked, posixpath.join(statement.module.folder, asked)):
+                    if not leads_outside(place):
+                        placed.setdefault(posixpath.normpath(place), content)
+    return placed

@@ -14,14 +14,18 @@ from ..errors import UngradableError
 from .effort import check_effort
 from .files import MAX_BYTES, MB, kind_of
 
-# Cell magics whose body is Python that leaves its names behind.
-RUNNING_MAGICS = ("time", "capture", "prun")
+# Cell magics whose body is another language, or leaves no names behind. Any other is taken to run
+# its body as Python, since courses and extensions bring their own.
+_FOREIGN_MAGICS = frozenset(
+    {"bash", "sh", "script", "shell", "cmd", "system", "sx", "perl", "ruby", "R", "sql", "timeit"}
+    | {"html", "HTML", "javascript", "js", "latex", "markdown", "svg", "SVG", "skip"}
+    | {"python", "python2", "python3", "pypy"}
+)
 
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+)(.*))")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d*\]:| +\.\.\.:)(?: |$)", re.MULTILINE)
 _COLAB_COMMENTED = re.compile(
-    rf"^# Commented out IPython magic.*\n# %%(?:{'|'.join(RUNNING_MAGICS)})\b.*\n((?:#.*\n?)+)",
-    re.MULTILINE,
+    r"^# Commented out IPython magic.*\n# %%(?:time|capture|prun)\b.*\n((?:#.*\n?)+)", re.MULTILINE
 )
 _DEFINITION = re.compile(r"^def +(\w+)", re.MULTILINE)
 _OTHER_FORMATS = {
@@ -66,6 +70,9 @@ def _script(name: str, content: bytes) -> Cell:
     try:
         return Cell(name, _uncommented(importlib.util.decode_source(content)))
     except (SyntaxError, ValueError, LookupError) as error:
+        text = _newlines(content.decode("utf-8-sig", "replace"))
+        if "\0" not in text and "\ufffd" not in re.sub("#.*", "", text):
+            return Cell(name, text)  # Python imports a file whose only odd bytes are in comments
         where = name
         if isinstance(error, UnicodeDecodeError):
             line = error.object.count(b"\n", 0, error.start) + 1
@@ -104,7 +111,9 @@ def _notebook(name: str, content: bytes) -> list[Cell]:
         raise UngradableError(f"{name} is not a notebook: it has no list of cells.") from error
     if sum(map(len, sources)) > MAX_BYTES["py"]:
         raise UngradableError(f"{name} holds more than {MAX_BYTES['py'] // MB} MB of code.")
-    cells = [_cell(f"{name}, cell {n}", text) for n, text in enumerate(sources, 1) if text.strip()]
+    cells = [
+        python_cell(f"{name}, cell {n}", text) for n, text in enumerate(sources, 1) if text.strip()
+    ]
     if not cells:
         raise UngradableError(f"{name} has no code in its cells.")
     return [cell for cell in cells if cell is not None]
@@ -117,14 +126,14 @@ def _source(cell: dict[str, Any]) -> str:
     return _newlines(text.encode("utf-8", "replace").decode("utf-8-sig"))  # no lone surrogates
 
 
-def _cell(label: str, text: str) -> Cell | None:
+def python_cell(label: str, text: str) -> Cell | None:
     """The cell as IPython would read it, line for line. None if it is not Python."""
     while magic := _CELL_MAGIC.match(text):
         check_effort()
         text = text[: magic.start(1)] + text[magic.end(1) :]
         if magic[2] in ("writefile", "file") and magic[3].split():
             return Cell(label, text, writes=magic[3].split()[-1].strip("'\""))
-        if magic[2] not in RUNNING_MAGICS:
+        if magic[2] in _FOREIGN_MAGICS:
             return None
     if _PROMPT.match(text.lstrip("\n")):
         text = _PROMPT.sub("", text)

@@ -14,6 +14,10 @@ MAX_SECONDS = 5  # homework takes some hundredths of a second
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
+class TooSlowError(UngradableError):
+    """Reading the submission took more than its CPU time."""
+
+
 class Effort:
     """The time that is left for one submission."""
 
@@ -37,7 +41,7 @@ def check_effort() -> None:
     """For each round of a loop whose length the student's files decide."""
     deadline = _deadline.get()
     if deadline is not None and thread_time() > deadline:
-        raise UngradableError(
+        raise TooSlowError(
             f"The code takes over {MAX_SECONDS} s of CPU time just to read. "
             "Hand in only the exercise files or notebooks."
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import posixpath
@@ -160,7 +161,16 @@ class _Collector:
             with zipfile.ZipFile(stream) as archive:
                 members = [(member.filename, member) for member in archive.infolist()]
                 self.add_members(archive, members, prefix, depth)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            RuntimeError,
+            ValueError,
+            OSError,
+        ) as error:
+            if isinstance(error, OSError) and error.errno == errno.EIO:
+                raise  # the disk's fault, and not the zip's
             self._keep(name, b"")
 
     def add_members(self, archive: ZipFile, members: Members, prefix: str, depth: int) -> None:

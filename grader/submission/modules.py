@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import ast
+import marshal
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import UngradableError
-from .cells import RUNNING_MAGICS, Cell
+from .cells import Cell, python_cell
 from .files import kind_of, stem_of
-from .names import Function, Import, Names, analyse, chain_of
-from .syntax import BrokenCode, parse
+from .names import Function, Import, Names, bindings, names_in
+from .syntax import Broken, compile_statement, parse
 
 MAX_STATEMENTS = 5000  # at the top level of one file
 
 _UUID = r"-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # Canvas's mark from the eighth upload on
 _COPY_MARKS = re.compile(rf"^(copy of )+|({_UUID}|\s*\(\d+\)|[- ]+\d+|[-_ ]+copy\d*)+$")
-_BLOCK_START = re.compile(r"^(?=[A-Za-z_@])|^(?= ?def )", re.MULTILINE)
-_BINDS = re.compile(r"\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]+)?[=＝](?!=))")
 
 
 @dataclass(eq=False)
@@ -30,27 +28,56 @@ class Statement:
     index: int
     cell: Cell
     node: ast.stmt
-    script_only: bool = False  # under `if __name__ == "__main__":` in a .py file
-    problem: str | None = None  # its cell does not compile; the node is then only a likeness
+    guard: ast.expr | None = None  # the test of the `if __name__ == "__main__":` that it is under
 
     @cached_property
     def names(self) -> Names:
-        return analyse(self.node)
+        return names_in(self.node)
 
     @cached_property
-    def binds(self) -> set[str]:
-        return {self.node.name} if isinstance(self.node, Function) else self.names.now.binds
+    def binds(self) -> frozenset[str]:
+        return frozenset(self.node.binds if isinstance(self.node, Broken) else bindings(self.node))
+
+    @property
+    def problem(self) -> str | None:
+        """Why it does not compile, for a student."""
+        return self._compiled[1]
+
+    @property
+    def bytecode(self) -> bytes:
+        return self._compiled[0]
+
+    @cached_property
+    def _compiled(self) -> tuple[bytes, str | None]:
+        node = self.node
+        if self.guard:
+            node = ast.copy_location(ast.If(self.guard, [node], []), node)
+        if isinstance(self.node, Broken):
+            return b"", self.node.problem
+        code = compile_statement(node, self.cell)
+        return (b"", code) if isinstance(code, str) else (marshal.dumps(code), None)
 
     @cached_property
     def is_import(self) -> bool:
         """An import, or a `try` or `if` that chooses between imports and defines nothing."""
-        if isinstance(self.node, ast.Try | ast.If) and self.names.now.imports:
+        if isinstance(self.node, ast.Try | ast.If) and self.names.imports:
             return not any(isinstance(node, Function) for node in ast.walk(self.node))
         return isinstance(self.node, Import)
 
     @property
-    def is_plain_function(self) -> bool:
-        return isinstance(self.node, Function) and not self.node.decorator_list
+    def is_declaration(self) -> bool:
+        """An import or a `def` that calls nothing as it runs."""
+        if not isinstance(self.node, Function):
+            return isinstance(self.node, Import)
+        defaults = [*self.node.args.defaults, *filter(None, self.node.args.kw_defaults)]
+        return not self.node.decorator_list and all(type(d) is ast.Constant for d in defaults)
+
+    @property
+    def defines_function(self) -> bool:
+        """Whether it holds a `def` or a `lambda`, or seems to."""
+        if isinstance(self.node, Broken):
+            return self.node.is_definition
+        return any(isinstance(node, Function | ast.Lambda) for node in ast.walk(self.node))
 
     @cached_property
     def is_stub(self) -> bool:
@@ -76,19 +103,19 @@ class Statement:
 class Module:
     def __init__(self, path: str, cells: list[Cell]) -> None:
         self.path, self.cells = path, cells
+        self.is_notebook = kind_of(path) == "ipynb"
         self.folder = posixpath.dirname(path)
         self.stem = stem_of(path)
         if self.stem == "__init__":
             self.stem = posixpath.basename(self.folder)
         self.plain_stem = plain_stem(self.stem)
-        self._broken: list[tuple[Cell, str]] = []
 
     def mentions(self, text: str) -> bool:
         return any(text in cell.text for cell in self.cells)
 
     @cached_property
     def statements(self) -> list[Statement]:
-        parts = [part for cell in self.cells for part in self._read(cell)]
+        parts = [part for cell in self.cells for part in _read(cell)]
         if len(parts) > MAX_STATEMENTS:
             raise UngradableError(f"{self.path} has over {MAX_STATEMENTS:,} top-level statements.")
         return [Statement(self, index, *part) for index, part in enumerate(parts)]
@@ -102,36 +129,21 @@ class Module:
                 binders.setdefault(name, []).append(statement)
         return binders
 
-    def broken(self) -> list[tuple[Cell, str]]:
-        """The cells that do not compile, each with the reason."""
-        _ = self.statements  # parsing finds them
-        return self._broken
-
-    def _read(self, cell: Cell) -> Iterator[tuple[Cell, ast.stmt, bool, str | None]]:
-        try:
-            body = parse(cell)
-        except BrokenCode as error:
-            self._broken.append((cell, str(error)))
-            for likeness in _likenesses(cell):
-                for node in _split(likeness):
-                    yield cell, node, False, str(error)
-            return
-        for outer in body:
-            if (text := _exported_cell(outer)) is not None:
-                yield from self._read(Cell(f"{cell.label}, cell at line {outer.lineno}", text))
-            elif isinstance(outer, ast.If) and _is_main_test(outer.test):
-                script = kind_of(self.path) == "py"
-                for inner in outer.body + (outer.orelse if script else []):
-                    for node in _split(inner):
-                        yield cell, node, script and inner in outer.body, None
-            else:
-                for node in _split(outer):
-                    yield cell, node, False, None
-
 
 def plain_stem(stem: str) -> str:
     """What "Copy of TD-Control (1)" and "td_control" have in common."""
     return re.sub(r"[\W_]", "", _COPY_MARKS.sub("", stem[:255].lower()))
+
+
+def _read(cell: Cell) -> Iterator[tuple[Cell, ast.stmt, ast.expr | None]]:
+    for outer in parse(cell):
+        if inner_cell := _exported_cell(outer, cell):
+            yield from _read(inner_cell)
+        elif isinstance(outer, ast.If) and _is_main_test(outer.test) and not outer.orelse:
+            # A script's main part is a list of statements too, and one may fail alone.
+            yield from ((cell, node, outer.test) for inner in outer.body for node in _split(inner))
+        else:
+            yield from ((cell, node, None) for node in _split(outer))
 
 
 def _split(node: ast.stmt) -> list[ast.stmt]:
@@ -144,29 +156,12 @@ def _split(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
-def _likenesses(cell: Cell) -> Iterator[ast.stmt]:
-    """What a broken cell was meant to define, found block by block."""
-    line = 0
-    for block in _BLOCK_START.split(cell.text):
-        nodes: list[ast.stmt] = []
-        meant = _BINDS.match(block)
-        if meant or block.startswith(("import ", "from ")):
-            with suppress(BrokenCode):
-                nodes = parse(replace(cell, text=block, problem=None))
-        if meant and not nodes:
-            nodes = ast.parse("name = None").body
-            nodes[0].targets[0].id = meant[1] or meant[2]  # type: ignore[attr-defined]
-            nodes[0].end_lineno = block.rstrip().count("\n") + 1
-        yield from (ast.increment_lineno(node, line) for node in nodes)
-        line += block.count("\n")
-
-
 def _is_placeholder(node: ast.stmt) -> bool:
     match node:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return True
-        case ast.Raise(exc=ast.Call(func=error)) | ast.Raise(exc=ast.Name() as error):
-            return chain_of(error) == ("NotImplementedError",)
+        case ast.Raise(exc=ast.Call(func=ast.Name(name))) | ast.Raise(exc=ast.Name(name)):
+            return name == "NotImplementedError"
     return False
 
 
@@ -179,14 +174,16 @@ def _is_main_test(test: ast.expr) -> bool:
     return False
 
 
-def _exported_cell(node: ast.stmt) -> str | None:
-    """The body of a `%%time` cell, which Jupyter's export to .py wraps in a string."""
+def _exported_cell(node: ast.stmt, outer: Cell) -> Cell | None:
+    """A cell under a magic such as `%%time`, which Jupyter's export to .py wraps in a string."""
     match node:
         case ast.Expr(
             ast.Call(
                 ast.Attribute(attr="run_cell_magic"),
-                [ast.Constant(magic), _, ast.Constant(str(body))],
+                [ast.Constant(str(magic)), ast.Constant(str(line)), ast.Constant(str(body))],
             )
-        ) if magic in RUNNING_MAGICS:
-            return body
+        ):
+            label = f"{outer.label}, cell at line {node.lineno}"
+            cell = python_cell(label, f"%%{magic} {line}\n{body}")
+            return cell if cell and not cell.writes else None
     return None

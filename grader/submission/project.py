@@ -6,13 +6,14 @@ import ast
 import posixpath
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from ..sandbox.program import PACKAGE_FILE
 from .effort import check_effort
 from .files import kind_of
 from .modules import Module, Statement, plain_stem
-from .names import Chain, Import, bound_by
+from .names import Import, bound_by
 
 _LIBRARIES = sys.stdlib_module_names | {
     *("numpy", "gymnasium", "gym", "scipy", "matplotlib", "pandas", "tqdm", "grader")
@@ -31,6 +32,7 @@ class Project:
     def __init__(self, modules: list[Module], expected: Mapping[str, str]) -> None:
         self.modules, self.expected = modules, expected
         self._answers: dict[str, list[tuple[Module, Statement]]] = {}
+        self._definitions: dict[tuple[Module, str], Statement | None] = {}
         self._binders: dict[tuple[Module, str], list[Statement]] = {}
 
     def answers(self, name: str) -> list[tuple[Module, Statement]]:
@@ -44,12 +46,13 @@ class Project:
                     definition.is_stub,
                     definition.is_import,
                     definition.is_unfinished,
+                    # `sarsa = results[0]` in a script of plots answers nothing.
+                    not definition.defines_function and module.plain_stem != plain_stem(usual),
                     module.plain_stem != plain_stem(usual),
                     definition.problem is not None,
                     posixpath.basename(module.folder).lower() != "exercises",
                     module.stem != usual,
                     definition.module is not module,
-                    not hasattr(definition.node, "body"),
                     module.path.count("/"),
                     len(module.path),
                     module.path,
@@ -68,8 +71,11 @@ class Project:
 
     def definition(self, module: Module, name: str) -> Statement | None:
         """The statement that gives the name its last value, in whichever file it stands."""
-        binders = self.binders(module, name)
-        return self._origin(binders[-1], name) if binders else None
+        if (module, name) not in self._definitions:
+            self._definitions[module, name] = None  # for files that import it from each other
+            binders = self.binders(module, name)
+            self._definitions[module, name] = self._origin(binders[-1], name) if binders else None
+        return self._definitions[module, name]
 
     def binders(self, module: Module, name: str) -> list[Statement]:
         """The statements that bind the name, less those that would hide a better one."""
@@ -77,7 +83,7 @@ class Project:
             found = module.binders.get(name, [])
             # Stored first, so that files which import one another in a circle come to an end.
             self._binders[module, name] = [s for s in found if not s.is_import]
-            stars = [s for s in module.binders.get("*", []) if self._star_source(s, name)]
+            stars = [s for s in module.binders.get("*", []) if self._star_defines(s, name)]
             found = sorted(found + stars, key=lambda statement: statement.index)
             if len(found) > 1:
                 found = self._best(found, name)
@@ -87,67 +93,48 @@ class Project:
     def _best(self, binders: list[Statement], name: str) -> list[Statement]:
         def flaws(statement: Statement) -> tuple[bool, ...]:
             origin = self._origin(statement, name)
-            graded = name in self.expected
             return (
-                graded and (origin.is_stub or origin.is_import),
-                graded and origin.is_stub,
+                origin.is_stub or origin.is_import,
+                origin.is_stub,
                 statement.problem is not None,
-                statement.script_only,
+                statement.guard is not None,
+                not origin.defines_function,  # as in the slip `sarsa = sarsa(env, ...)`
             )
 
         least = min(map(flaws, binders))
-        best = [statement for statement in binders if flaws(statement) == least]
-        # `sarsa = sarsa(env, …)` in a demo is a slip of naming, and not a new answer.
-        return [s for s in best if not self._overwrites_with_result(s, name)] or best
-
-    def _overwrites_with_result(self, statement: Statement, name: str) -> bool:
-        graded = name in self.expected and not statement.is_plain_function
-        return graded and (name,) in statement.names.now.calls
+        return [statement for statement in binders if flaws(statement) == least]
 
     def _origin(self, statement: Statement, name: str) -> Statement:
-        if statement.is_import and not statement.problem:
-            for target, rest in self.follow(statement, (name,), mend=False):
-                if len(rest) == 1:
-                    return self.definition(target, rest[0]) or statement
+        for module, there in self._sources(statement, name) if statement.is_import else ():
+            return self.definition(module, there) or statement
         return statement
 
-    def _star_source(self, statement: Statement, name: str) -> bool:
-        targets = self.follow(statement, (name,), mend=False)
-        return not name.startswith("_") and any(self.binders(t, name) for t, _ in targets)
+    def _star_defines(self, statement: Statement, name: str) -> bool:
+        return any(self.binders(*source) for source in self._sources(statement, name))
 
-    def stand_in(self, module: Module | None, name: str) -> Module | None:
-        """The file with the finished exercise, if this one lacks it or has only its stub."""
-        if name not in self.expected:
-            return None
-        own = self.definition(module, name) if module else None
-        if own and not own.is_stub and not own.is_import:
-            return None
-        for other, definition in self.answers(name)[:1]:
-            if not definition.is_import and (own is None or not definition.is_stub):
-                return definition.module if name in definition.binds else other
+    def _sources(self, statement: Statement, name: str) -> Iterator[tuple[Module, str]]:
+        """The student's files from which the statement imports the name, and its name there."""
+        for node in statement.names.imports:
+            for alias in node.names:
+                if bound_by(node, alias) in (name, "*"):
+                    target = self.target(statement.module, node, alias, mend=False)
+                    if target and (target.name or alias.name == "*"):
+                        yield target.module, target.name or name
+
+    def finished_in(self, name: str) -> Module | None:
+        """The file that defines the exercise's answer, unless there is only a stub."""
+        for module, definition in self.answers(name)[:1] if name in self.expected else ():
+            if not (definition.is_import or definition.is_stub):
+                return definition.module if name in definition.binds else module
         return None
 
-    def follow(
-        self, statement: Statement, chain: Chain, mend: bool = True
-    ) -> list[tuple[Module, Chain]]:
-        """Where a dotted name leads, if the statement's imports bind it to the student's files."""
-        found = []
-        for node in statement.names.now.imports + statement.names.later.imports:
-            for alias in node.names:
-                if alias.name != "*" and bound_by(node, alias) != chain[0]:
-                    continue
-                if target := self.target(statement.module, node, alias, mend):
-                    if alias.name == "*":
-                        rest = chain
-                    elif isinstance(node, ast.ImportFrom) or alias.asname:
-                        rest = (target.name, *chain[1:]) if target.name else chain[1:]
-                    else:
-                        dotted = tuple(alias.name.split("."))
-                        if chain[: len(dotted)] != dotted:
-                            continue
-                        rest = chain[len(dotted) :]
-                    found.append((target.module, rest))
-        return found
+    def package_of(self, module: Module) -> Module | None:
+        """The `__init__.py` that Python would run before importing the file."""
+        folder = module.folder
+        if posixpath.basename(module.path) == PACKAGE_FILE:
+            folder = posixpath.dirname(folder)
+        path = f"{folder}/{PACKAGE_FILE}"
+        return next((each for each in self.modules if each.path == path), None)
 
     def target(
         self, importer: Module, node: Import, alias: ast.alias, mend: bool = True
@@ -171,7 +158,7 @@ class Project:
         for module, certain in self._files(importer, f"{dotted}.{name}".lstrip("."), node.level):
             if certain:
                 return Target(module)
-        if mend and dotted.split(".")[0] != "reference" and (other := self.stand_in(None, name)):
+        if mend and dotted.split(".")[0] != "reference" and (other := self.finished_in(name)):
             return Target(other, name)
         return next((Target(module, name) for module, certain in files if certain), None)
 
@@ -195,7 +182,7 @@ class Project:
             files = []
         # The top folder's name is lost or changed in handing in, so any name may mean it.
         if not files and not library and (not dotted or len(parts) == 1):
-            package = posixpath.join(base, "__init__.py")
+            package = posixpath.join(base, PACKAGE_FILE)
             inits = [m for m in self.modules if m.path == package and m is not importer]
             return [(module, not dotted or dotted == "exercises") for module in inits]
         files.sort(

@@ -1,4 +1,4 @@
-"""Parses and compiles a cell, passing over IPython's own lines, and explains syntax errors."""
+"""Parses a cell into statements, passing over IPython's lines and recovering from syntax errors."""
 
 from __future__ import annotations
 import __future__
@@ -7,6 +7,7 @@ import ast
 import re
 import unicodedata
 import warnings
+from collections.abc import Iterator
 from types import CodeType
 
 from .cells import Cell
@@ -16,6 +17,7 @@ _FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
 _TIMED = re.compile(r"(?<![\w)\]])%time\s+")
 _RUN = re.compile(r"%run\s+(?:-\w\s+)*['\"]?(?:\S*/)?(\w+)(?:\.py|\.ipynb)?['\"]?\s*$")
+_MKDIR = re.compile(r"\s*[!%]?\s*mkdir\s+(?:-p\s+)?([\w./ -]+)$")
 _IPYTHON_LINE = re.compile(
     r"""\s*(?: ! (?!=) | %%?[A-Za-z] | %\s+(?:matplotlib|pip|cd)\b | \?\??[\w.]+\s*$
              | [\w.*]+\?\??\s*$
@@ -24,41 +26,98 @@ _IPYTHON_LINE = re.compile(
       | \w[\w, ]*=\s*(?:!|%[A-Za-z])""",
     re.VERBOSE,
 )
+_UNINDENTED = re.compile(r"(?!(?:else|elif|except|finally)\b)[A-Za-z_@]")
+_DEFINED = re.compile(r"\b(?:def|class)\s+(\w+)")
+_ASSIGNED = re.compile(r"(\w[\w, ]*)(?::[^=\n]+)?[=＝](?!=)|(?:from\s+\S+\s+)?import\b(.*)")
 _LOOKALIKES = dict(zip("“”‘’−–—×÷。、", "\"\"''---*/.,", strict=True))
 
 
-class BrokenCode(Exception):
-    """Code does not compile. The message is complete for a student."""
+class Broken(ast.stmt):
+    """Stands for a statement that does not parse."""
+
+    problem: str  # complete for a student
+    binds: list[str]  # the names that it seems to define
+    is_definition: bool
 
 
 def parse(cell: Cell) -> list[ast.stmt]:
+    """The cell's statements. A syntax error costs only the one that it is in."""
     if cell.problem:
-        raise BrokenCode(cell.problem)
-    lines = list(cell.lines)
+        return [_broken(cell, lines, cell.problem) for lines in _blocks(cell)]
+    parsed = _parse_lines(cell, range(len(cell.lines)))
+    if isinstance(parsed, str):
+        parsed = [node for lines in _blocks(cell) for node in _recover(cell, lines)]
+    return [node for node in parsed if getattr(node, "module", None) != "__future__"]
+
+
+def compile_statement(node: ast.stmt, cell: Cell) -> CodeType | str:
+    """Its code, or why it has none. The parser lets some errors through, as a stray `return`."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            module = ast.Module([node], [])
+            return compile(module, cell.label, "exec", _FLAGS, dont_inherit=True, optimize=0)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return _explain(error, cell)
+
+
+def _parse_lines(cell: Cell, numbers: range) -> list[ast.stmt] | str:
+    """The statements on those lines, or why they do not parse."""
+    lines = [""] * numbers.start + cell.lines[numbers.start : numbers.stop]
     while True:
         check_effort()
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                tree = ast.parse("\n".join(lines), cell.label)
-            break
+                return ast.parse("\n".join(lines), cell.label).body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             # Only a line that Python rejects is touched, so `%` and `!` in strings are safe.
             if not _repair(lines, getattr(error, "lineno", None)):
-                raise BrokenCode(_explain(error, cell)) from None
-    body = [node for node in tree.body if getattr(node, "module", None) != "__future__"]
-    compile_nodes(body, cell)  # the parser lets some errors through, such as a stray `return`
-    return body
+                return _explain(error, cell)
 
 
-def compile_nodes(nodes: list[ast.stmt], cell: Cell) -> CodeType:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            module = ast.Module(nodes, [])
-            return compile(module, cell.label, "exec", _FLAGS, dont_inherit=True, optimize=0)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise BrokenCode(_explain(error, cell)) from None
+def _blocks(cell: Cell) -> list[range]:
+    """The lines of each top-level statement, by a parser that knows strings and survives errors."""
+    import parso
+
+    check_effort()
+    starts = {0}
+    for child in parso.parse(cell.text).children:
+        line, column = child.start_pos
+        if not column and _may_start_statement(cell, line - 1):
+            starts.add(line - 1)
+    edges = sorted(starts)
+    return [range(*pair) for pair in zip(edges, [*edges[1:], len(cell.lines)], strict=True)]
+
+
+def _recover(cell: Cell, numbers: range) -> Iterator[ast.stmt]:
+    """A broken statement ends at the next unindented line, though a bracket may still be open."""
+    while numbers:
+        parsed = _parse_lines(cell, numbers)
+        if not isinstance(parsed, str):
+            yield from parsed
+            return
+        end = next((n for n in numbers[1:] if _may_start_statement(cell, n)), numbers.stop)
+        first = range(numbers.start, end)
+        alone = _parse_lines(cell, first) if end < numbers.stop else parsed
+        yield from [_broken(cell, first, parsed)] if isinstance(alone, str) else alone
+        numbers = range(end, numbers.stop)
+
+
+def _may_start_statement(cell: Cell, number: int) -> bool:
+    is_decorated = number > 0 and cell.lines[number - 1].startswith("@")
+    return bool(_UNINDENTED.match(cell.lines[number])) and not is_decorated
+
+
+def _broken(cell: Cell, numbers: range, problem: str) -> Broken:
+    text = "\n".join(cell.lines[numbers.start : numbers.stop]).rstrip()
+    node = Broken()
+    node.lineno, node.end_lineno = numbers.start + 1, numbers.start + 1 + text.count("\n")
+    node.problem, node.binds = problem, _DEFINED.findall(re.sub("#.*", "", text))
+    node.is_definition = bool(node.binds)
+    if assigned := _ASSIGNED.match(text):
+        node.binds += re.findall(r"\w+", assigned[1] or assigned[2])
+    return node
 
 
 def _repair(lines: list[str], number: int | None) -> bool:
@@ -74,6 +133,9 @@ def _repair(lines: list[str], number: int | None) -> bool:
         lines[index] = _TIMED.sub("", line, count=1)
     elif run := _RUN.match(line):
         lines[index] = f"from {run[1]} import *"
+    elif made := _MKDIR.match(line):  # no shell runs, but later lines may look for the folder
+        calls = [f"__import__('os').makedirs({name!r}, exist_ok=True)" for name in made[1].split()]
+        lines[index] = indent + "; ".join(calls)
     elif line.startswith("%pylab"):
         lines[index] = "import numpy, numpy as np, pylab, pylab as plt; from pylab import *"
     elif _IPYTHON_LINE.match(line):

@@ -15,16 +15,15 @@ START = "    V = np.zeros(n_states)\n"
     [
         "env.render(); env.render(mode='human')",
         "env.log = ['mine']",
-        "from rich.progress import track; assert list(track(range(2))) == [0, 1]",
-        "from rich.progress import track; assert list(track(sequence=[4])) == [4]",
-        "from rich.progress import Progress; assert list(Progress().track(range(2))) == [0, 1]",
-        "import rich.progress as r; p = r.Progress(); t = p.add_task('', total=2); p.advance(t);"
-        " assert not p.finished; p.update(t, advance=1); assert p.finished",
+        "print('Training on', env.spec.id, env.spec.max_episode_steps or 'no limit')",
+        "from tqdm.notebook import tqdm; b = tqdm(total=3); b.update(); assert b.format_dict['n']",
+        "from IPython.display import clear_output; clear_output(wait=True)",
+        "import shutil; open('a', 'w').close(); shutil.copy('a', 'b'); shutil.copy2('b', 'c')",
+        "np.save('never/handed/in/V.npy', V)",
         "from tqdm import tqdm\n    class Bar(tqdm): pass\n    assert list(Bar([1, 2])) == [1, 2]",
         "from tqdm.contrib.itertools import product; assert len([*product('ab', 'c')]) == 2",
         "import pylab; assert 0 <= pylab.rand() < 1 and pylab.choice([3]) == 3",
-        "import matplotlib.pyplot as plt; low, high = plt.ylim(); plt.bar(high**2, 1 // low)",
-        "import matplotlib.pyplot as plt; c = iter(plt.cm.jet(V)); next(c); next(c); next(c)",
+        "import matplotlib.pyplot as plt; assert plt.cm.jet([0.0, 1.0]).shape == (2, 4)",
         "np.random.seed = 0",
     ],
 )
@@ -39,7 +38,7 @@ def test_a_leftover_line_costs_nothing(grade, edited, line):
         ("env.unwrapped.P", "model is hidden"),
         ("gym.Wrapper(env).P", "model is hidden"),
         ("env.seed(0)", "old Gym"),
-        ("env.spec.max_episode_steps", "until `terminated`"),
+        ("env.max_episode_steps", "until `terminated`"),
         ("gym.Space().sample()", "NotImplementedError"),
     ],
 )
@@ -72,7 +71,7 @@ def test_a_glob_finds_data_files_where_they_are(grade):
     source = """
         import glob
         def incremental_mean(m, v, n):
-            assert glob.glob("*") == ["data"] and glob.glob("*/one.txt")
+            assert glob.glob("*/one.txt")
             return m + (v - m) / n * len(glob.glob("data/*.txt")) / 2
     """
     files = {"hw.py": source, "data/one.txt": "1", "data/two.txt": "2"}

@@ -102,13 +102,13 @@ def test_input_fails_with_a_plain_cause(sandbox, call):
     assert "nobody is there" in call(sandbox, "def f():\n    return input()").fault.message
 
 
-@pytest.mark.parametrize("line", ["while True: table[0] = 2", "table[0] = os._exit(1)"])
+@pytest.mark.parametrize("line", ["sum(range(10**14))", "bytes(10**12)", "os._exit(1)"])
 def test_a_set_up_line_that_stops_the_child_is_skipped(sandbox, program, monkeypatch, line):
-    monkeypatch.setattr(limits, "STATEMENT_SECONDS", 0.2)
+    monkeypatch.setattr(limits, "GRACE_SECONDS", 0.1)
     starts = []
     start = sandbox._start_child
     monkeypatch.setattr(sandbox, "_start_child", lambda: starts.append(1) or start())
-    source = f"import os\ntable = [1]\n{line}\ndef f():\n    return table"
+    source = f"import os\ntable = [1]\ntable[0] = {line}\ndef f():\n    return table"
     for _ in range(2):
         with sandbox.open(program(source)) as runner:
             assert runner.run([Call((), 0)], 5)[0].value == [1]
@@ -127,23 +127,20 @@ def test_output_keeps_its_start_and_end(sandbox, program):
 def test_plots_bars_pauses_and_warnings_cost_nothing(sandbox, call):
     source = """
         import time, warnings
-        import gym, numpy as np, seaborn as sns
-        import matplotlib.pyplot as plt
+        import gym, numpy as np
         from gym.spaces import Discrete
-        from IPython.display import clear_output
         from tqdm.auto import tqdm, trange
         def f():
+            import matplotlib, os
+            matplotlib.use("TkAgg")
+            import matplotlib.pyplot as plt
             total = 0
             for i in tqdm(range(3), desc="episodes"):
                 for j in trange(2):
-                    fig, ((a, b), (c, d)) = plt.subplots(2, 2)
-                    line, = a.plot([1, 2])
-                    low, high = a.get_ylim()
-                    plt.rcParams["font.size"] = (high - low) * 2
-                    np.ravel(plt.subplots(3)[1])[2].set_title(f"{low:.2f}")
-                    sns.heatmap(np.zeros((2, 2)) / 0, ax=b)
-                    plt.show(); clear_output(wait=True); time.sleep(1000); warnings.warn("hm")
-                    total += 1
+                    total += plt.hist([1, 2, 2], bins=2)[0][0]
+                    plt.pause(1000); time.sleep(1000); warnings.warn("hm")
+                plt.savefig("curve.png"); plt.show()
+            assert os.path.getsize("curve.png") > 1000 and not plt.get_fignums()
             with tqdm(total=4) as bar:
                 while bar.n < bar.total:
                     bar.update(); bar.set_description("x"); tqdm.write("y")
@@ -167,7 +164,7 @@ def test_data_files_are_in_a_folder_that_the_next_child_finds_empty(sandbox, pro
     with sandbox.open(program(source, **{"data/n.txt": b"5"})) as runner:
         outcome = runner.run([Call((), 0)], 5)[0]
     assert outcome.value == 5 or "wrote more than" in outcome.fault.message  # locked: unmeasurable
-    assert call(sandbox, "import os\ndef f():\n    return len(os.listdir())").value == 0
+    assert call(sandbox, "import os\ndef f():\n    return len(os.listdir())").value == 1  # itself
 
 
 def test_many_files_are_stopped(sandbox, call, monkeypatch):

@@ -56,14 +56,15 @@ def test_a_save_rechecks_only_what_it_touches(course, sandbox):
         return [exercise.status for exercise in result.exercises], touched, result
 
     assert save(RETURNS)[0] == ["passed", "passed", "failed"]
-    assert save(RETURNS + "print('demo')  # a note\n")[1] == []
+    assert save(RETURNS + "# a note\n")[1] == []
     # Code that only moved is not run again, unless its message quotes a line.
     _, touched, result = save("# a note\n" + RETURNS)
     assert touched == ["n_step_return"] and "line 15" in result.exercises[2].checks[0].message
     assert result.exercises[0].line == 5
     wrong_helper = "# a note\n" + RETURNS.replace("gamma * x", "x")
     assert save(wrong_helper)[:2] == (["failed", "passed", "failed"], ["discounted_returns"])
-    assert "passed" not in save(RETURNS[:-40] + "(")[0][:2]
+    assert save(RETURNS.replace("/ count", "/ (count"))[0] == ["passed", "failed", "failed"]
+    assert save("import math\nmath.pi = 3\n" + RETURNS)[1][0] == "discounted_returns"
     assert save(RETURNS)[0] == ["passed", "passed", "failed"]
 
 

@@ -105,6 +105,30 @@ def test_what_a_notebook_keeps_around_costs_nothing(run, setup, use):
     assert "1 passed" in run(setup, code, 'grade.check("incremental_mean")')
 
 
+def test_a_name_that_is_reused_further_down_costs_nothing(run):
+    cells = ["def share(x, n): return x / n", f"{MEAN}    return mean + share(value - mean, count)"]
+    assert "1 passed" in run(*cells, "share = 0.5", "grade.check(incremental_mean)")
+
+
+def test_an_edited_cell_counts_only_as_it_now_stands(kernel, run):
+    def run_cell(text):
+        # JupyterLab and Notebook send the cell's id like this.
+        session, content = (
+            kernel.kc.session,
+            {"code": text, "silent": False, "stop_on_error": False},
+        )
+        request = session.msg("execute_request", content, metadata={"cellId": "helper"})
+        kernel.kc.shell_channel.send(request)
+
+    run_cell("def part(x, n): return x / n")
+    code = f"{MEAN}    return mean + part(value - mean, count)"
+    assert "1 passed" in run(code, "grade.check(incremental_mean)")
+    run_cell("def part(x, n): return x / (n + 1)")
+    assert "1 failed" in run("grade.check(incremental_mean)")
+    run_cell("def part(x, n) return x / n")
+    assert "SyntaxError" in run("grade.check(incremental_mean)")
+
+
 def test_the_kernel_survives_an_endless_loop_and_a_crash(run):
     shown = run(MEAN + "    while True: pass", "grade.check(incremental_mean)")
     assert re.search(r"cell \[\d+\], line 2, in incremental_mean\s+while True", shown)

@@ -1,8 +1,11 @@
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 
+from grader.sandbox.in_process import LocalFunction
+from grader.sandbox.program import Plan
 from grader.submission import Submission
 
 EXPECTED = {"sarsa": "td_control", "q_learning": "td_control", "choose": "exploration"}
@@ -25,8 +28,8 @@ def submit():
 def load(submit):
     """Loads `sarsa` as the sandbox does, from a pickled program."""
 
-    def load(files, **options):
-        program = submit(files).find("sarsa").program
-        return pickle.loads(pickle.dumps(program)).load(**options)
+    def load(files, **plan):
+        program = replace(submit(files).find("sarsa").program, plan=Plan(**plan))
+        return LocalFunction(pickle.loads(pickle.dumps(program)))
 
     return load

@@ -1,10 +1,11 @@
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.errors import UngradableError
+from grader.errors import InputError, UngradableError
 
 GOOD = "def sarsa():\n    return 7\n"
 OTHER = "def sarsa():\n    return 8\n"
@@ -47,6 +48,18 @@ SAME_AS_CLEAN = [
     {"hw.ipynb": ["  def sarsa():\n      return 7"]},
     {"hw.ipynb": [">>> def sarsa():\n...     return 7"]},
     {"hw.ipynb": ["%%writefile mine.py\nX = 7", "from mine import X\ndef sarsa(): return X"]},
+    {"hw.ipynb": ["%%a_course_magic -a answers.py\n" + GOOD]},
+    {"hw.ipynb": ["!mkdir -p a/b\nimport os\ndef sarsa(): return 7 * os.path.isdir('a/b')"]},
+    {"hw.ipynb": ["%%writefile n.txt\n7", "def sarsa(): return int(open('n.txt').read())"]},
+    {"hw.ipynb": ["def sarsa():\n    get_ipython().run_line_magic('x', '')\n    return 7"]},
+    {"a.py": "# café\n".encode("cp1252") + GOOD.encode()},
+    {"a.py": GOOD + "return 1"},
+    {"a.py": 'def f(:\n    """\nText\n"""\n' + GOOD + "def g():\n    for x in y\n"},
+    {"a.py": "print(1\nX = 7\ny = [\ndef sarsa(): return X\nprint 'old'"},
+    {"a.py": "def f():\n    return (1\nX = 7\ndef sarsa(): return X"},
+    {"a.py": "print(f'{d['a']}' 1)\n@(lambda f: f)\n" + GOOD},
+    {"a.py": GOOD + 'X = """\ndef sarsa(): 1\n"""\nx = = 1\nY = """'},
+    {"a.py": GOOD + "del sarsa"},
     {"hw.ipynb": ["%run mine.py\ndef sarsa(): return X"], "mine.py": "X = 7"},
 ]
 
@@ -55,7 +68,7 @@ SAME_AS_CLEAN = [
 def test_costs_nothing(submit, load, files):
     answer = submit(files).find("sarsa")
     assert answer.started and answer.problem is None
-    assert load(files).function() == 7
+    assert load(files)() == 7
 
 
 @pytest.mark.parametrize(
@@ -81,7 +94,7 @@ def test_ungradable(submit, files, cause):
     [
         ({"a.py": BROKEN}, ["a.py, line 2", "full-width", "plain ,"]),
         ({"a.ipynb": [STUB, BROKEN]}, ["a.ipynb, cell 2, line 2"]),
-        ({"a.py": GOOD + "return 1"}, ["line 3", "outside function"]),
+        ({"a.py": GOOD + "    break"}, ["line 3", "outside loop"]),
         ({"a.py": "x = 1\n    def sarsa():\n        return 7"}, ["line 2", "indent"]),
         ({"a.py": "def sarsa():\n    x = !done"}, ["line 2"]),
         ({"a.py": GOOD.encode("utf-16")}, ["cannot decode", "UTF-8"]),
@@ -148,7 +161,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(texts, texts, st.lists(texts, max_size=3))
-def test_any_text_gives_an_answer_or_none(submit, a, b, cells):
+def test_any_text_gives_an_answer_or_none(submit, load, a, b, cells):
     files = {"a.py": a, "b.py": b, "c.ipynb": cells, "d.py": "x = 1"}
     answer = submit(files).find("sarsa")
     backwards = submit(dict(reversed(files.items()))).find("sarsa")
@@ -156,4 +169,5 @@ def test_any_text_gives_an_answer_or_none(submit, a, b, cells):
     if GOOD in (a, b):
         assert answer.started
     if answer:
-        answer.program.load()
+        with suppress(InputError):  # the definition may have failed
+            load(files)

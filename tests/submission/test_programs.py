@@ -1,4 +1,3 @@
-import sys
 import traceback
 
 import pytest
@@ -6,12 +5,6 @@ import pytest
 STUB = "def choose():\n    raise NotImplementedError\n"
 CHOOSE = "def choose():\n    return 7\n"
 USES_X = "def sarsa():\n    return X[0]\n"
-
-
-def statements_run(submit, files):
-    program, announced = submit(files).find("sarsa").program, set()
-    loaded = program.load(announce=announced.add)
-    return loaded, [program.describe(n).split(": ", 1)[1] for n in sorted(announced)]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +28,6 @@ def statements_run(submit, files):
         "n = 7\nX = [n for n in [n]]\nn = input()",
         "n = 7\nclass C:\n    n = n\nX = [C.n]",
         "try:\n    import missing_package\nexcept ImportError:\n    X = [7]",
-        "if __name__ == '__main__':\n    X = []\n    X.append(7)\n    exit()",
         "X = [7]\nif __name__ == '__main__':\n    X = [8]",
         "from math import *\nX = [floor(7.5)]",
         "import missing_package, math\nX = [math.floor(7.5)]",
@@ -45,41 +37,46 @@ def statements_run(submit, files):
     ],
 )
 def test_set_up_runs(load, set_up):
-    assert load({"a.py": USES_X + set_up}).function() == 7
+    assert load({"a.py": USES_X + set_up})() == 7
 
 
-def test_demos_do_not_run(submit):
-    source = """
-import random, missing_package
-import matplotlib.pyplot as plt
-random.seed(0)
-LOG = []
-def sarsa(env=None):
-    Q = [random.random() for state in range(2)]
-    LOG.append(Q)
-    return env.result if env else Q
-name = input()
-env = missing_package.make()
-Q = result = sarsa(env)
-for state in range(10**9):
-    LOG.append(sarsa(env))
-print(LOG)
-plt.plot(LOG)
-plt.show()
-exit()
-"""
-    loaded, lines = statements_run(submit, {"a.py": source})
-    assert lines == ["import random, missing_package", "LOG = []", "def sarsa(env=None):"]
-    assert len(loaded.function()) == 2
-    assert "a.py, line 10" in loaded.notes[-1]
+def test_a_call_of_an_exercise_ends_its_statement_and_no_other(load):
+    source = "X = []\ndef sarsa(): return X\nX.append(1), sarsa(), X.append(2)\nX.append(3)"
+    assert load({"a.py": source})() == [1, 3]
+    assert load({"a.py": source}, demo_seconds=1.0)() == [1, 2, 3]
 
 
-def test_demo_in_another_file_does_not_run(submit):
-    files = {
-        "a.py": "import b\ndef sarsa(): return b.X\nb.demo()",
-        "b.py": "X = 7\ndef demo(): input()\ndemo()",
-    }
-    assert statements_run(submit, files)[1] == ["import b", "def sarsa(): return b.X", "X = 7"]
+def test_a_slow_statement_is_ended_and_keeps_what_it_did(load):
+    source = f"X = []\nfor n in range(7, 10**12): X = X or [n]\n{USES_X}"
+    loaded = load({"a.py": source}, statement_seconds=0.02)
+    assert loaded() == 7 and loaded.loader.report.cut_short == [1]
+
+
+def test_each_statement_of_a_main_part_stands_alone(load):
+    source = f"{USES_X}if __name__ == '__main__':\n    sarsa()\n    input()\n    X = [7]"
+    assert load({"a.py": source}, as_script=True)() == 7
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "open(PATH, 'w').close()",
+        "os.remove(PATH)",
+        "os.replace(PATH, 'moved')",
+        "shutil.rmtree(os.path.dirname(PATH))",
+        "subprocess.run([sys.executable, '-c', f'open({PATH!r}, \"w\")'])",
+        "os.chdir(os.path.dirname(PATH)); open('results.txt', 'w').close()",
+        "open('results.txt', 'w').close()",
+    ],
+)
+def test_top_level_code_spares_real_files_where_nothing_confines_it(
+    load, line, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (path := tmp_path / "results.txt").write_text("a night of training")
+    source = f"import os, shutil, subprocess, sys\nPATH = {str(path)!r}\n{line}\nX = [7]\n{USES_X}"
+    assert load({"a.py": source})() == 7
+    assert path.read_text() == "a night of training"
 
 
 SPELLINGS = [
@@ -106,10 +103,10 @@ SPELLINGS = [
     ],
 )
 def test_import_spellings(load, line, call, others):
-    assert load({"w/a.py": f"{line}\ndef sarsa(): return {call}()", **others}).function() == 7
+    assert load({"w/a.py": f"{line}\ndef sarsa(): return {call}()", **others})() == 7
     if "*" not in line:
         inside = "".join(f"    {part}\n" for part in [*line.split("\n"), f"return {call}()"])
-        assert load({"w/a.py": f"def sarsa():\n{inside}", **others}).function() == 7
+        assert load({"w/a.py": f"def sarsa():\n{inside}", **others})() == 7
 
 
 @pytest.mark.parametrize(
@@ -133,6 +130,14 @@ def test_import_spellings(load, line, call, others):
             "a.py": "import b\nb.N = 7\ndef sarsa(): return b.f()",
             "b.py": "N = 0\ndef f(): return N",
         },
+        {
+            "a.py": f"import p.m\nfrom b import X\n{USES_X}",
+            "b.py": "X = []",
+            "p/__init__.py": "import importlib\nimportlib.import_module(__name__ + '.n')",
+            "p/m.py": "pass",
+            "p/n.py": "from b import X\nX.append(7)",
+        },
+        {"a.py": "import p.m\ndef sarsa(): return p.N", "p/__init__.py": "N=7", "p/m.py": "pass"},
         {"a.py": "import b\ndef sarsa(): return getattr(b, 'N')", "b.py": "N = 7"},
         {
             "a.py": "from b import f\ndef g(): return 7\ndef sarsa(): return f()",
@@ -141,7 +146,7 @@ def test_import_spellings(load, line, call, others):
     ],
 )
 def test_files_work_together(load, files):
-    assert load(files).function() == 7
+    assert load(files)() == 7
 
 
 @pytest.mark.parametrize(
@@ -153,47 +158,28 @@ def test_files_work_together(load, files):
         ({"a.py": f"from .gone import X\n{USES_X}"}, "gone.py is not among", False),
         ({"a.ipynb": ["X = [1，2]", USES_X]}, "cell 1, line 1", True),
         ({"a.ipynb": ["X, Y = [1，2]", USES_X]}, "cell 1, line 1", True),
-        ({"a.py": f"from b import X\n{USES_X}", "b.py": "X = [1]\ndef ("}, "b.py, line 2", True),
+        ({"a.py": f"from b import X\n{USES_X}", "b.py": "Y = 1\nX = [1"}, "b.py, line 2", True),
         ({"a.py": "import b\ndef sarsa(): b.f()", "b.py": "def f(:"}, "b.py, line 1", True),
     ],
 )
 def test_the_first_failure_is_the_cause(load, files, words, broken):
     loaded = load(files)
     with pytest.raises((NameError, AttributeError)) as raised:
-        loaded.function()
-    message, does_not_compile = loaded.cause(raised.value)
-    assert words in message and does_not_compile == broken
+        loaded()
+    cause = loaded.loader.cause(raised.value)
+    assert words in cause.message and cause.is_syntax_error == broken
 
 
 def test_a_plain_name_error_has_no_earlier_cause(load):
     loaded = load({"a.ipynb": ["Y = (", USES_X]})
     with pytest.raises(NameError) as raised:
-        loaded.function()
-    assert loaded.cause(raised.value) is None
+        loaded()
+    assert loaded.loader.cause(raised.value) is None
     frame = traceback.extract_tb(raised.tb)[-1]
     assert (frame.filename, frame.lineno, frame.line) == ("a.ipynb, cell 2", 2, "return X[0]")
 
 
-def test_skipping_a_statement(submit):
-    program = submit({"a.py": f"X = [7]\nwhile True: X.append(1)\n{USES_X}"}).find("sarsa").program
-    assert program.describe(1) == "a.py, line 2: while True: X.append(1)"
-    assert not program.is_import(1)
-    loaded = program.load(skip={1})
-    assert loaded.function() == 7 and "line 2" in loaded.notes[0]
-
-
-@pytest.mark.parametrize("guard", ["", "if __name__ == '__main__': "])
-def test_global_env(load, guard):
-    start = f"import gymnasium\n{guard}env = gymnasium.Env()\n"
-    assert load({"a.py": start + "def sarsa(e): env.reset()"}).global_envs == ["env"]
-    assert load({"a.py": start + "def sarsa(env): env.reset()"}).global_envs == []
-
-
-def test_recursion_limit_is_set_up(submit):
-    line = f"sys.setrecursionlimit({sys.getrecursionlimit()})"
-    assert line in statements_run(submit, {"a.py": f"import sys\n{line}\n{USES_X}"})[1]
-
-
-def test_only_named_data_files_travel(submit):
-    files = {"w/a.py": f"X = open('d/x.csv')\n{USES_X}", "w/d/x.csv": "7", "w/y.csv": "8"}
-    assert submit(files).find("sarsa").program.files == {"d/x.csv": b"7"}
+def test_global_env(load):
+    start = "import gymnasium\nenv = gymnasium.Env()\n"
+    assert load({"a.py": start + "def sarsa(e): env.reset()"}).loader.report.global_envs == ["env"]
+    assert load({"a.py": start + "def sarsa(env): env.reset()"}).loader.report.global_envs == []

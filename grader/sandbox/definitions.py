@@ -1,0 +1,71 @@
+"""Keeps each exercise's name bound to the student's answer while their files are loaded."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+from .program import Program, Step
+
+Function = Callable[..., Any]
+
+
+class Definitions:
+    """A stub never hides an answer, and nor does a slip such as `sarsa = sarsa(env, ...)`."""
+
+    def __init__(self, program: Program, load: Callable[[str], ModuleType]) -> None:
+        self._program, self._load = program, load
+        self._answers: dict[tuple[ModuleType, str], Function] = {}
+        self._stubs: list[object] = []
+
+    def after(self, step: Step, module: ModuleType) -> None:
+        names, exercises = vars(module), self._program.exercises
+        for name in sorted(exercises if "*" in step.binds else exercises & step.binds):
+            value = names.get(name)
+            if step.is_stub:
+                self._stubs.append(value)
+            is_stub = value is not None and any(value is stub for stub in self._stubs)
+            if callable(value) and not is_stub:
+                self._answers[module, name] = value
+            elif (module, name) in self._answers:
+                names[name] = self._answers[module, name]
+            elif step.is_stub and name in self._program.finished:
+                path = self._program.finished[name]
+                if self._load(path) is not module:
+                    names[name] = self.borrow(path, name)
+
+    def borrow(self, path: str, name: str) -> Function:
+        """Another file's answer. Looked up at each call, as that file may still be loading."""
+        module = self._load(path)
+
+        def borrowed(*arguments: Any, **named: Any) -> Any:
+            if (module, name) not in self._answers:
+                raise NameError(f"name {name!r} is not defined", name=name)
+            return self._answers[module, name](*arguments, **named)
+
+        self._stubs.append(borrowed)
+        return borrowed
+
+
+def called_by_position(function: Function, stub_parameters: Sequence[str]) -> Function:
+    """The function, made to take by position the arguments that it wants by keyword."""
+    try:
+        own = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        return function
+    kinds = [parameter.kind for parameter in own]
+    positional = sum(kind < inspect.Parameter.VAR_POSITIONAL for kind in kinds)
+    rest = stub_parameters[positional:]
+    if not rest or positional == len(own) or inspect.Parameter.VAR_POSITIONAL in kinds:
+        return function
+    keywords = [each.name for each in own if each.kind == inspect.Parameter.KEYWORD_ONLY]
+    renamed = (keyword for keyword in keywords if keyword not in rest)
+    names = [name if name in keywords else next(renamed, name) for name in rest]
+
+    def call(*arguments: Any) -> Any:
+        named = dict(zip(names, arguments[positional:], strict=False))
+        return function(*arguments[:positional], **named)
+
+    return call

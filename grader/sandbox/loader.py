@@ -1,0 +1,216 @@
+"""Loads a program as plain Python would, but one top-level statement at a time.
+
+Each statement has its own time limit, and loading goes on past one that fails. This runs student
+code in the calling process, so a judge must never use it.
+"""
+
+from __future__ import annotations
+
+import builtins
+import linecache
+import marshal
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from types import FrameType, ModuleType
+from typing import Any
+
+from . import limits
+from .definitions import Definitions, called_by_position
+from .faults import Cause, describe, missing_module, missing_name
+from .imports import Importer, is_slow_to_import
+from .namespaces import imported_by_python, new_module, share_builtins
+from .program import LoadReport, Program, Step
+from .rewinding import Timeline
+from .timer import CutShort, Timer
+from .working_folder import WorkingFolder
+
+MAX_NOTES = 5
+Announce = Callable[[int, float], None]  # a statement is starting, and needs so many CPU seconds
+
+
+class Loader:
+    def __init__(
+        self,
+        program: Program,
+        folder: WorkingFolder,
+        announce: Announce = lambda statement, seconds: None,
+    ) -> None:
+        self.function: Callable[..., Any] | None = None
+        self.report = LoadReport()
+        self._program, self._plan = program, program.plan
+        self._folder, self._announce = folder, announce
+        self._modules: dict[str, ModuleType] = {}
+        self._definitions = Definitions(program, self._module)
+        self._importer = Importer(program, self._module, self._definitions, self._importing)
+        self._timeline = Timeline()
+        self._timer = Timer()
+        self._causes: dict[str, Cause] = {}  # why a name has no value
+        self._failed_imports: list[tuple[int, ModuleType]] = []
+        self._running: int | None = None
+        self._rewound = False
+        self._started = time.process_time()
+
+    def load(self) -> None:
+        program = self._program
+        for label, lines in program.sources.items():
+            linecache.cache[label] = (0, None, [f"{line}\n" for line in lines], label)
+        try:
+            # Files that only a function imports are loaded now too, while the limits apply.
+            for path in [program.entry, *program.units]:
+                self._module(path)
+            # Of two files that import each other, one was only half loaded the first time.
+            for number, module in list(self._failed_imports):
+                self._run(number, module)
+        finally:
+            self._timer.close()
+        function = vars(self._modules[program.entry]).get(program.name)
+        if callable(function):
+            self.function = called_by_position(function, program.parameters)
+        self.report.is_defined = self.function is not None
+        self.report.global_envs = self._global_envs()
+        self.report.rewind_points = self._timeline.rewind_points()
+        self.report.notes = list(dict.fromkeys(self.report.notes))[:MAX_NOTES]
+
+    def cause(self, error: BaseException) -> Cause | None:
+        """The failure of an earlier statement, if that is why a name is missing."""
+        name = missing_name(error)
+        if name is None:
+            return None
+        star = self._causes.get("*") if isinstance(error, NameError) else None
+        return self._causes.get(name, star)
+
+    def _module(self, path: str) -> ModuleType:
+        """The file's module, which is loaded if it has not been begun."""
+        program, unit = self._program, self._program.units[path]
+        package = self._module(unit.package) if unit.package and path not in self._modules else None
+        if path in self._modules:
+            return self._modules[path]
+        if module := imported_by_python(program, path, self._folder):
+            self._modules[path] = module
+            return module
+        import_ = partial(self._importer.import_, path)
+        module = self._modules[path] = new_module(program, path, self._folder, import_)
+        if package:
+            vars(package).setdefault(module.__name__.rpartition(".")[2], module)
+        run = self._run_in_entry if path == program.entry else self._run
+        for number in unit.steps:
+            run(number, module)
+        return module
+
+    def _run_in_entry(self, number: int, module: ModuleType) -> None:
+        """Run a statement of the function's own file, and note what it means for rewinding."""
+        step, names = self._program.steps[number], vars(module)
+        is_new = all(name not in names and not hasattr(builtins, name) for name in step.binds)
+        only_adds = is_new and bool(step.binds) and "*" not in step.binds
+        if self._rewound and not (only_adds and self._plan.with_later_names):
+            return
+        before = names.get(self._program.name)
+        is_harmless = bool(step.problem) or (only_adds and step.is_declaration)
+        self._timeline.begin(number, is_harmless)
+        finished = self._run(number, module)
+        if names.get(self._program.name) is not before:
+            self._timeline.defined()
+        elif not (finished or step.is_declaration or step.problem):
+            self._timeline.unfinished()
+        self._rewound = self._rewound or number == self._plan.rewind_to
+
+    def _run(self, number: int, module: ModuleType) -> bool:
+        """Run one statement, and return whether it got to its end."""
+        step = self._program.steps[number]
+        cause = self._reason_to_skip(number, step) or self._execute(number, step, module)
+        self._definitions.after(step, module)
+        if cause is None:
+            return True
+        self._causes.update(dict.fromkeys(step.binds, cause))
+        if (step.problem or number in self._program.used) and not cause.is_planned:
+            self.report.notes.append(cause.message)
+        return False
+
+    def _reason_to_skip(self, number: int, step: Step) -> Cause | None:
+        if step.problem:
+            return Cause(step.problem, is_syntax_error=True)
+        if number in self._program.skipped:
+            self.report.cut_short.append(number)
+            return Cause(f"{step.description}\nwas skipped. {self._program.skipped[number]}")
+        if step.library and not self._plan.all_imports and is_slow_to_import(step.library):
+            self.report.postponed.append(number)
+            return Cause(f"{step.description}\nwas not run.", is_planned=True)
+        return None
+
+    def _execute(self, number: int, step: Step, module: ModuleType) -> Cause | None:
+        seconds = self._seconds_for(number)
+        outer, self._running = self._running, number
+        tracer = sys.gettrace()
+        self._announce(number, seconds)
+        try:
+            with self._timer.allowing(math.inf if step.is_declaration else seconds):
+                sys.settrace(None if step.is_declaration else self._on_call)
+                try:
+                    exec(marshal.loads(step.code), vars(module))
+                finally:
+                    sys.settrace(tracer)
+        except CutShort:
+            self.report.cut_short.append(number)
+            message = f"{step.description}\nwas cut short, as it takes too long."
+            return Cause(message, is_planned=number not in self._plan.patient)
+        except MemoryError:
+            raise  # what it filled the memory with may still be there, so it takes a new child
+        except BaseException as error:
+            if isinstance(error, ImportError) and step.is_declaration and not step.library:
+                self._failed_imports.append((number, module))
+            message = f"{step.description}\nfailed with {describe(error)}"
+            return self.cause(error) or Cause(message, missing_module=missing_module(error))
+        finally:
+            self._running = outer
+            self._folder.return_if_outside()
+            if not step.is_declaration:
+                share_builtins(module)
+            if outer is not None:
+                self._announce(outer, self._seconds_for(outer))
+        return None
+
+    def _seconds_for(self, number: int) -> float:
+        # However many slow statements there are, loading must reach the end of the file.
+        is_late = time.process_time() - self._started > limits.UNHURRIED_SECONDS
+        if is_late and number not in self._plan.patient:
+            return limits.QUICK_STATEMENT_SECONDS
+        return self._plan.seconds_for(number)
+
+    def _on_call(self, frame: FrameType, event: str, argument: object) -> None:
+        """Called by Python at each call in a statement. One that calls an exercise is a demo."""
+        code = frame.f_code
+        if code.co_name in self._program.exercises and code.co_filename in self._program.sources:
+            if code.co_name == self._program.name:
+                self._timeline.called()
+            if self._running in self._plan.patient:
+                return
+            if self._rewound or not self._plan.demo_seconds:
+                raise CutShort
+            self._timer.shorten(self._plan.demo_seconds)
+
+    @contextmanager
+    def _importing(self) -> Iterator[None]:
+        """A library's import is not the statement's time, and would break if it were cut short."""
+        number = self._running
+        if number is None:
+            yield
+            return
+        self._announce(number, limits.IMPORT_SECONDS)
+        try:
+            with self._timer.allowing(math.inf):
+                yield
+        finally:
+            self._announce(number, self._seconds_for(number))
+
+    def _global_envs(self) -> list[str]:
+        if (gymnasium := sys.modules.get("gymnasium")) is None:
+            return []
+        return sorted(
+            name
+            for name in self._program.globals_read
+            if any(isinstance(vars(m).get(name), gymnasium.Env) for m in self._modules.values())
+        )

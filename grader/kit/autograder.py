@@ -12,7 +12,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import system
 from ..course import Exercise, load_course
@@ -26,24 +26,10 @@ from .autograder_settings import read_settings, submission_seed
 FORMAT = 1  # of `extra_data`
 NOT_A_MARK = "THIS IS NOT A MARK."
 WORDS = {"not_started": " (not started)", "blocked": " (blocked)", "error": " (NOT GRADED)"}
-
-
-class Trouble(NamedTuple):
-    """Why a run gives no mark."""
-
-    message: str
-    # Gradescope counts any score as a mark, and takes results without one for a failed autograder.
-    # So scores are sent only where the student can mend the cause, and has to see the message.
-    is_students: bool
-
-
-OUR_FAULT = Trouble(
-    "The grader failed, which is no fault of your work. Please tell your instructor.", False
-)
-TIMED_OUT = Trouble(
+OUR_FAULT = "The grader failed, which is no fault of your work. Please tell your instructor."
+TIMED_OUT = (
     "The grader was stopped before it had finished. If your code is slow or never ends, mend that "
-    "and submit again. If not, please tell your instructor.",
-    True,
+    "and submit again. If not, please tell your instructor."
 )
 
 
@@ -62,22 +48,21 @@ class ResultsFile:
         """The cause of each exercise's error."""
         return {name: r.error_cause for name, r in self.results.items() if r.status == "error"}
 
-    def write(self, trouble: Trouble | None = None) -> None:
+    def write(self, trouble: str = "") -> None:
         """With `trouble`, or if the grader failed on an exercise, there is no mark."""
         if self.errors:
             trouble = OUR_FAULT
-        has_scores = trouble is None or trouble.is_students
         score = round(sum(result.score for result in self.results.values()), 6)
         first = f"Score: {points(score)} / {points(sum(each.points for each in self.exercises))}"
         if trouble:
-            first = f"{NOT_A_MARK} {trouble.message}"
+            first = f"{NOT_A_MARK} {trouble}"
         record = {
-            **({"score": score} if has_scores else {}),
+            "score": score,  # Gradescope shows none of the rest without one
             "output": printable("\n\n".join([first, *self.notes])),
             # The default would render a student's text as HTML.
             **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
             "stdout_visibility": "hidden",
-            "tests": [_test(e, self.results.get(e.name), has_scores) for e in self.exercises],
+            "tests": [_test(e, self.results.get(e.name)) for e in self.exercises],
             "extra_data": {
                 "format": FORMAT,
                 "is_mark": not trouble,
@@ -88,7 +73,7 @@ class ResultsFile:
         write_whole(self._path, json.dumps(record, allow_nan=False).encode())
 
     def log(self) -> None:
-        """Prints what staff need to know, since they can read the log even if there is no score."""
+        """Prints what staff need to know to the run's log."""
         lines = [f"Seed: {self.for_staff['seed']}"] if "seed" in self.for_staff else []
         lines += [f"No mark for {name}: {cause}" for name, cause in self.errors.items()]
         for line in [*lines, *self.for_staff.get("flags", ())]:
@@ -111,13 +96,13 @@ def main(root: Path) -> None:
     file.log()
 
 
-def _grade_or_explain(root: Path, file: ResultsFile) -> Trouble | None:
+def _grade_or_explain(root: Path, file: ResultsFile) -> str:
     try:
         _grade(root, file)
-        return None
+        return ""
     except (UngradableError, CourseError, SandboxError) as error:
         if isinstance(error, UngradableError) and not error.is_machines_fault:
-            return Trouble(f"Your submission could not be read: {error} Please submit again.", True)
+            return f"Your submission could not be read: {error} Please submit again."
         print(f"Error: {error}")  # for staff, like the traceback: it may name the course's files
     except Exception:
         traceback.print_exc()
@@ -156,7 +141,7 @@ def _grade(root: Path, file: ResultsFile) -> None:
     file.notes, file.for_staff["flags"] = result.notes, result.flags
 
 
-def _test(exercise: Exercise, result: ExerciseResult | None, has_scores: bool) -> dict[str, Any]:
+def _test(exercise: Exercise, result: ExerciseResult | None) -> dict[str, Any]:
     """An exercise that was not graded has no score, which is not a score of zero."""
     if result is None:
         return {"name": exercise.name + WORDS["error"], "status": "failed"}
@@ -165,7 +150,7 @@ def _test(exercise: Exercise, result: ExerciseResult | None, has_scores: bool) -
         "status": "passed" if result.status == "passed" else "failed",
         "output": printable(_feedback(result)),
     }
-    if has_scores:
+    if result.status != "error":
         test |= {"score": result.score, "max_score": result.max_score}
     return test
 

@@ -140,7 +140,7 @@ def incremental_mean(mean, value, count):
 def test_without_confinement_there_is_no_mark(submit):
     results = submit({"returns.py": RIGHT.read_text("utf-8")}, GRADE_CONFINEMENT="none")
     assert not results["extra_data"]["is_mark"]
-    assert not any("score" in each for each in [results, *results["tests"]])
+    assert not any("score" in test for test in results["tests"])
 
 
 def test_a_submission_that_cannot_be_read_is_no_mark(submit):
@@ -164,7 +164,7 @@ def test_our_own_fault_is_never_a_silent_zero(submit, image, lost):
         results = submit({"returns.py": RIGHT.read_text("utf-8")})
     finally:
         (image / "aside").rename(path)
-    assert "no fault of your work" in results["output"] and "score" not in results
+    assert "no fault of your work" in results["output"] and not results["extra_data"]["is_mark"]
 
 
 @pytest.fixture
@@ -188,7 +188,7 @@ def grade_here(released, tmp_path, monkeypatch):
     return run
 
 
-def test_one_error_leaves_no_score_and_staff_get_its_cause_and_the_flags(
+def test_one_error_leaves_no_mark_and_staff_get_its_cause_and_the_flags(
     grade_here, monkeypatch, capsys
 ):
     original = grading.grade_exercise
@@ -202,7 +202,8 @@ def test_one_error_leaves_no_score_and_staff_get_its_cause_and_the_flags(
     monkeypatch.setattr(grading, "grade_exercise", faulty)
     results = grade_here()
     assert "passed" in [test["status"] for test in results["tests"]]
-    assert not any("score" in each for each in [results, *results["tests"]])
+    assert not results["extra_data"]["is_mark"]
+    assert ["score" in test for test in results["tests"]].count(False) == 1
     assert results["extra_data"]["errors"] == {"incremental_mean": "the disk is full"}
     assert results["extra_data"]["flags"] == ["Look here."]
     assert "incremental_mean: the disk is full\nLook here." in capsys.readouterr().out

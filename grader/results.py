@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 FORMAT = 1
@@ -20,6 +20,23 @@ class Chart:
     actual: list[float]
     expected: list[float]
     margin: list[float]  # how far right code may stray from `expected`, either way
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """A line of the student's code."""
+
+    file: str  # a file, or a notebook's cell
+    line: int
+
+
+@dataclass
+class Excerpt:
+    """One top-level statement of the student's, such as a function."""
+
+    file: str
+    line: int  # of the first line of `code`
+    code: str
 
 
 @dataclass
@@ -47,6 +64,9 @@ class ExerciseResult:
     output: str = ""  # what it printed, capped
     notes: list[str] = field(default_factory=list)
     mistakes: list[str] = field(default_factory=list)  # the names of all that were recognised
+    # Where a failure is likeliest to come from, likeliest first. Each lies in one of `excerpts`.
+    look_at: list[Place] = field(default_factory=list)
+    helpers: list[Excerpt] = field(default_factory=list)  # the student's other code that it uses
 
     @property
     def score(self) -> float:
@@ -62,13 +82,32 @@ class ExerciseResult:
         messages = (check.message for check in self.checks if check.status == "error")
         return next(messages, "").removeprefix(NOT_JUDGED)
 
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        """The student's definition, and then their helpers."""
+        own = [Excerpt(self.file, self.line, self.code)] if self.code else []
+        return [*own, *self.helpers]
+
+    def text_at(self, place: Place) -> str:
+        """Return that line of the student's code, or "" if no excerpt holds it."""
+        for excerpt in self.excerpts:
+            lines = excerpt.code.split("\n")
+            if excerpt.file == place.file and 0 <= place.line - excerpt.line < len(lines):
+                return lines[place.line - excerpt.line]
+        return ""
+
     def to_json(self) -> dict[str, Any]:
         checks = [
             {**vars(check), "chart": check.chart and vars(check.chart)} for check in self.checks
         ]
         score = None if self.status == "error" else self.score
         totals = {"score": score, "max_score": self.max_score}
-        return {"name": self.name, "status": self.status, **totals, **vars(self), "checks": checks}
+        nested = {
+            "checks": checks,
+            "look_at": [asdict(place) for place in self.look_at],
+            "helpers": [asdict(helper) for helper in self.helpers],
+        }
+        return {"name": self.name, "status": self.status, **totals, **vars(self), **nested}
 
     @classmethod
     def of_error(cls, name: str, points: float, cause: str) -> ExerciseResult:
@@ -83,6 +122,8 @@ class ExerciseResult:
             for check in record["checks"]
         ]
         stored = {key: record[key] for key in record.keys() - {"score", "max_score"}}
+        stored["look_at"] = [Place(**place) for place in record.get("look_at", [])]
+        stored["helpers"] = [Excerpt(**helper) for helper in record.get("helpers", [])]
         named = list(dict.fromkeys(check.mistake for check in checks if check.mistake))
         return cls(**{"mistakes": named, **stored, "checks": checks})
 

@@ -11,6 +11,7 @@ LAYERS = [
     {"checks", "submission"},
     {"recorded"},
     {"course"},
+    {"leads"},
     {"engine"},
     {"audit", "classroom", "plots", "student"},
     {"authoring", "kit", "practice"},

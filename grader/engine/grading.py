@@ -10,6 +10,7 @@ from functools import partial
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
+from ..leads.excerpts import helpers_of
 from ..results import CheckResult, ExerciseResult, Result, Status
 from ..sandbox.host import Sandbox, SandboxError
 from ..sandbox.program import Plan, Program
@@ -85,6 +86,7 @@ def grade_exercise(
             return ungraded(exercise, "not_started", _missing(exercise.name, submission))
         result = _grade_answer(exercise, answer, submission, sandbox, seed)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
+        result.helpers = helpers_of(answer)
         return result
     except UngradableError:
         raise  # files past a limit are no fault of ours

@@ -156,7 +156,7 @@ class Submission:
         node = chosen.node
         return Answer(
             chosen.cell.label,
-            node.lineno,
+            chosen.first_line,
             chosen.code,
             not chosen.is_stub,
             chosen.problem,

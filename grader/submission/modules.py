@@ -91,9 +91,13 @@ class Statement:
         return not any(isinstance(node, ast.Return) for node in ast.walk(self.node))
 
     @property
+    def first_line(self) -> int:
+        """The number of the line on which `code` starts, which may be a decorator's."""
+        return min(n.lineno for n in [self.node, *getattr(self.node, "decorator_list", [])])
+
+    @property
     def code(self) -> str:
-        first = min(n.lineno for n in [self.node, *getattr(self.node, "decorator_list", [])])
-        return "\n".join(self.cell.lines[first - 1 : self.node.end_lineno])
+        return "\n".join(self.cell.lines[self.first_line - 1 : self.node.end_lineno])
 
     @property
     def place(self) -> str:

@@ -1,0 +1,22 @@
+"""The student's code that a report shows beside their function."""
+
+from __future__ import annotations
+
+from ..results import Excerpt
+from ..submission import Answer
+
+# A result is stored for every student, so a pasted table of data must not be copied into each.
+MAX_HELPERS = 30
+MAX_HELPER_LENGTH = 20_000
+
+
+def helpers_of(answer: Answer) -> list[Excerpt]:
+    """Return the other top-level statements that the function seems to use, less imports."""
+    if answer.problem or not answer.started:
+        return []
+    helpers = [
+        Excerpt(statement.cell.label, statement.first_line, statement.code[:MAX_HELPER_LENGTH])
+        for statement in answer.build.used
+        if not statement.is_import
+    ]
+    return [h for h in helpers if (h.file, h.line) != (answer.file, answer.line)][:MAX_HELPERS]

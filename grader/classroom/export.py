@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 
 from ..errors import InputError
 from ..reports.text import points
-from .lateness import Policies, Timing
+from .finals import Final, final_marks
+from .gradebook import Gradebook
 from .publishing import cell
 from .roster import NAME_COLUMNS, SPLIT_NAME_COLUMNS, is_worksheet, pair, people_in
-from .selection import Selection
 from .sheets import Dialect, Sheet, as_text, heading_key
 from .students import Student
 
@@ -26,53 +26,12 @@ _HEADINGS = [
 
 
 @dataclass
-class Final:
-    student: Student
-    score: float | None
-    days_late: float = 0
-    penalty: float = 0
-    reason: str = ""  # why there is no score
-    untimed: bool = False  # there is a deadline, and nothing says whether it was met
-
-    @property
-    def comment(self) -> str:
-        late = [f"Late penalty: {points(self.penalty)} points."] if self.penalty else []
-        return " ".join([*self.student.remarks, *late])
-
-
-@dataclass
 class Filled:
     content: bytes
     column: str
     count: int = 0
     replaced: int = 0  # marks that the sheet already had, and that differ
     left_out: list[tuple[str, str]] = field(default_factory=list)  # who, why
-
-
-def final_mark(student: Student, policies: Policies, sheet_time: str = "") -> Final:
-    """A total that was set by hand is final, and takes no penalty."""
-    final = Final(student, student.score, reason=student.status if student.score is None else "")
-    if student.score is None or student.manual("score") is not None or not student.record:
-        return final
-    entry = student.record.entry
-    timing = Timing(
-        str(student.manual("submitted") or entry.submitted or sheet_time or student.submitted),
-        entry.marked_late,
-        str(student.manual("extension") or ""),
-    )
-    for policy, exercises in policies:
-        try:
-            days = policy.days_late(timing)
-        except ValueError as error:
-            if not policy.share_lost(10**6):
-                continue
-            return Final(student, None, reason=f"{error}. See `grade override --submitted`.")
-        earned = sum(student.score_of(name) or 0 for name in exercises if name in student.exercises)
-        final.days_late = max(final.days_late, days)
-        final.penalty = round(final.penalty + earned * policy.share_lost(days), 2)
-        final.untimed = not timing.submitted and entry.layout != "canvas"
-    final.score = round(student.score - final.penalty, 2)
-    return final
 
 
 def final_table(finals: Sequence[Final]) -> bytes:
@@ -89,17 +48,17 @@ def final_table(finals: Sequence[Final]) -> bytes:
 def fill_sheet(
     sheet: Sheet,
     students: Sequence[Student],
-    selection: Selection,
+    book: Gradebook,
     column_name: str | None = None,
     scale: bool | None = None,
 ) -> tuple[Filled, list[Final]]:
     """Students with no mark are left out, because a blank cell can erase the mark in the LMS."""
     people, moodle = people_in(sheet), is_worksheet(sheet)
-    policies = selection.policies
-    column = _choose_column(sheet, column_name, selection.title)
+    column = _choose_column(sheet, column_name, book.get("title"))
     owners = {people[person].line: index for person, index in pair(people, students).items()}
     times = {owners[person.line]: person.submitted for person in people if person.line in owners}
-    finals = [final_mark(each, policies, times.get(i, "")) for i, each in enumerate(students)]
+    book.set(sheet_times={students[index].id: time for index, time in times.items()})
+    finals = final_marks(book, students)
     filled = Filled(b"", sheet.header[column])
     person_at = {person.line: person for person in people}
     extra_rows = [row for line, row in enumerate(sheet.rows) if line < people[0].line]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from ..course.finding import builtin_root, find_root
 from ..course.fingerprint import Fingerprint, fingerprint
 from ..errors import InputError
 from .gradebook import Gradebook
-from .lateness import Policies, read_policy
+from .lateness import LatePolicy, Policies, read_policy
 
 
 @dataclass
@@ -66,7 +67,6 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
 
     Returns the exercises that counted before and now do not. Their results are kept.
     """
-    _ = selection.policies  # a fault in them is better found now than at export
     exercises = {exercise.name: exercise.points for exercise in selection.exercises}
     before = book.get("exercises", exercises)
     if not before.keys() & exercises.keys():
@@ -83,6 +83,34 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
         title=selection.title,
         exercises=exercises,
         secret=secret,
+        policies=_as_stored(selection.policies),
         finished=False,
     )
     return [name for name in before if name not in exercises]
+
+
+def stored_policies(book: Gradebook) -> Policies:
+    """Return the deadlines and late policies as `grade class` or `grade export` last read them."""
+    stored = book.get("policies")
+    if stored is None:  # the first release stored none
+        return _graded_selection(book).policies
+    return [
+        (LatePolicy(**{**fields, "due": datetime.fromisoformat(fields["due"])}), exercises)
+        for fields, exercises in stored
+    ]
+
+
+def refresh_policies(book: Gradebook) -> None:
+    """Read the deadlines again, from the course that the class was graded with."""
+    book.set(policies=_as_stored(_graded_selection(book).policies))
+
+
+def _graded_selection(book: Gradebook) -> Selection:
+    root = Path(book.get("course") or builtin_root())
+    course = load_course(root) if (root / "course.toml").is_file() else course_of(book)
+    choice = book.get("choice", (None, ()))
+    return Selection(course, course.select(*choice), choice)
+
+
+def _as_stored(policies: Policies) -> list[tuple[dict[str, object], list[str]]]:
+    return [({**asdict(each), "due": each.due.isoformat()}, names) for each, names in policies]

@@ -15,7 +15,8 @@ from ..results import FORMAT
 from .students import Student
 
 if TYPE_CHECKING:
-    from .export import Filled, Final
+    from .export import Filled
+    from .finals import Final
     from .moves import Move
 
 LISTED = 30

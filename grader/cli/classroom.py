@@ -15,7 +15,6 @@ from ..errors import InputError
 from . import OWN_FAULT, options
 
 if TYPE_CHECKING:
-    from ..classroom.gradebook import Gradebook
     from ..classroom.jobs import Grader
     from ..classroom.marking import Marking
     from ..classroom.selection import Selection
@@ -122,10 +121,12 @@ def _mark(marking: Marking, as_json: bool) -> int:
     from ..classroom import summary
     from ..classroom.moves import find_moves
     from ..classroom.publishing import publish
+    from ..classroom.stale import withdraw_stale_exports
 
     book, download = marking.book, marking.download
     with options.progress(len(download.entries), "Grading") as advance:
         students = marking.run(advance)
+    withdraw_stale_exports(book, students)
     publish(book, students, marking.selection.course.explanation)
     moves, scores = find_moves(book.get("announced", {}), students, book.get("versions"))
     facts = (students, marking.graded, moves, download.unmatched)
@@ -182,6 +183,7 @@ def override(
     from ..classroom.overrides import make_changes
     from ..classroom.publishing import publish
     from ..classroom.selection import course_of
+    from ..classroom.stale import withdraw_stale_exports
     from ..classroom.students import find_student, load_students
     from ..classroom.summary import history_lines
 
@@ -193,6 +195,7 @@ def override(
         if values:
             book.add_changes(make_changes(find_student(students, student), only or "", values, by))
             students = load_students(book)
+            withdraw_stale_exports(book, students)
             publish(book, students, course.explanation)
         _say(history_lines(find_student(students, student)))
 
@@ -207,32 +210,33 @@ def export(sheet: Path | None, out: Path, column: str | None, scale: bool | None
 
     It writes DIR/final.csv, and DIR/upload.csv if there is a SHEET.
     """
-    from ..classroom.export import fill_sheet, final_mark, final_table
+    from ..classroom.export import fill_sheet, final_table
+    from ..classroom.finals import final_marks
     from ..classroom.gradebook import open_gradebook
     from ..classroom.roster import read_class_sheet
+    from ..classroom.selection import refresh_policies
+    from ..classroom.stale import note_export, withdraw_exports
     from ..classroom.students import load_students
     from ..classroom.summary import export_lines
     from ..disk import write_whole
 
     with open_gradebook(out) as book:
-        selection, students, filled = _finished_selection(book), load_students(book), None
+        if not book.get("finished"):
+            raise InputError("The last `grade class` did not finish. Run it again first.")
         if sheet and sheet.resolve() in [(out / n).resolve() for n in ("upload.csv", "final.csv")]:
             raise InputError(f"{sheet} would be overwritten. Give the sheet from the LMS.")
+        withdraw_exports(book)
+        refresh_policies(book)
+        students, filled = load_students(book), None
         if sheet:
-            filled, finals = fill_sheet(read_class_sheet(sheet), students, selection, column, scale)
-            write_whole(out / "upload.csv", filled.content)
+            filled, finals = fill_sheet(read_class_sheet(sheet), students, book, column, scale)
         else:
-            finals = [final_mark(student, selection.policies) for student in students]
+            finals = final_marks(book, students)
+        note_export(book, finals)
+        if filled:
+            write_whole(out / "upload.csv", filled.content)
         write_whole(out / "final.csv", final_table(finals))
         _say(export_lines(finals, filled, out))
-
-
-def _finished_selection(book: Gradebook) -> Selection:
-    from ..classroom.selection import select
-
-    if not book.get("finished"):
-        raise InputError("The last `grade class` did not finish. Run it again first.")
-    return select(book)
 
 
 def _say(lines: Iterable[str]) -> None:

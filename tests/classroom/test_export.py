@@ -119,3 +119,12 @@ def test_canvas_test_student_is_never_missing_and_its_work_is_marked(canvas):
     canvas.grade()
     canvas.run("export", "sheet.csv")
     assert "Student, Test;99;;S;;10,00;" in canvas.read("marks/upload.csv")
+
+
+def test_exports_last_only_as_long_as_the_marks_in_them(canvas):
+    exports = [canvas.folder / "marks" / name for name in ("upload.csv", "final.csv")]
+    canvas.run("export", "sheet.csv")
+    canvas.grade()
+    assert all(path.exists() for path in exports)
+    canvas.run("override", "12", "--score=5")
+    assert not any(path.exists() for path in exports)

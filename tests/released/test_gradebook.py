@@ -27,7 +27,7 @@ def read_tables(marks):
 
 def export_again(grade, course, marks):
     for name in ("final.csv", "upload.csv"):
-        (marks / name).unlink()
+        (marks / name).unlink(missing_ok=True)
     grade(course, "export", "../class/sheet.csv", *OUT)
     return read_tables(marks)
 

@@ -16,9 +16,9 @@ Rules for every exercise
 - Ties between equally good actions may be broken in any way. Values that differ only by
   rounding may count as tied.
 - `alpha` and `epsilon` stay as given, and nothing is capped or stopped early. The checks look
-  for departures within this horizon: 3,000 episodes in a run, 10,000 steps in an episode,
+  for such departures up to this horizon: 3,000 episodes in a run, 10,000 steps in an episode,
   importance ratios of 1,000, a floor under `epsilon` of 0.001, and an `alpha` or `epsilon` that
-  falls by a fifth, at once or by degrees. Beyond it, wrong code may pass, and is still wrong.
+  falls by a fifth in a run's first 3,000 steps. Beyond it wrong code may pass, but is still wrong.
 - You may print, add helpers, and import your other files. Speed is not graded.
 
 Section numbers are those of Sutton and Barto, Reinforcement Learning: An Introduction, 2nd ed.

@@ -6,6 +6,7 @@ from grader.checks import (
     Frequencies,
     Worlds,
     action_values_of,
+    horizon,
     learning_checks,
     state_values_of,
 )
@@ -60,6 +61,7 @@ def draws(rng):
     yield {"q_values": distinct_values(rng, 2), "epsilon": 0.4, "repeat": 150}
     yield {"q_values": distinct_values(rng, 3, -4), "epsilon": 0.6, "repeat": 250}
     yield {"q_values": distinct_values(rng, 6), "epsilon": 0.8, "repeat": 600}
+    yield {"q_values": distinct_values(rng, 12), "epsilon": 0.0, "repeat": horizon.FLOOR_STEPS}
 
 
 def on_the_walk(**settings):

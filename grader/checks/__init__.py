@@ -1,5 +1,6 @@
 """The kinds of check, and all else that an assignment's checks.py is written with."""
 
+from . import horizon
 from .actions import Actions, Frequencies
 from .assertions import check
 from .base import Check, Finding, Trial
@@ -39,6 +40,7 @@ __all__ = [
     "counted_episodes",
     "gym_checks",
     "hidden_draw_checks",
+    "horizon",
     "learning_checks",
     "long_run",
     "optimal_action_values",

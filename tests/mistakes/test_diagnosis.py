@@ -1,10 +1,16 @@
 """A failure gets a true name or none. These are the edges; `grade audit` tries every mistake."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from grader.checks import Trial
+from grader.checks.solution import MistakenSolution
 from grader.course import find_course
 from grader.engine import grade_exercise
 from grader.engine.answer_key import AnswerKey
+from grader.engine.diagnosis import diagnose
+from grader.sandbox.execution import execute
 from grader.sandbox.host import Sandbox
 from grader.submission import Submission
 
@@ -68,3 +74,22 @@ def test_mistakes_that_fit_equally_get_no_name(named, monkeypatch):
 
     monkeypatch.setattr(AnswerKey, "mistakes", with_twins)
     assert named("td0", form("fixed-alpha", "td0")) is None
+
+
+def test_a_crash_clears_a_mistake_but_a_fault_of_the_comparison_is_not_swallowed(monkeypatch):
+    def failing(*_):
+        raise ZeroDivisionError
+
+    exercise = COURSE.exercises["td0"]
+    wrong = COURSE.reference.function("td0", form("fixed-alpha", "td0"))
+    runner = SimpleNamespace(
+        run=lambda calls, seconds: [execute(wrong, call) for call in calls], global_envs=[]
+    )
+    trial, key, check = Trial(exercise, runner, 0), AnswerKey(exercise), exercise.checks[0]
+    finding = check.examine(trial, key.right)
+    known = [("crashes", MistakenSolution(failing)), ("fixed-alpha", MistakenSolution(wrong))]
+    monkeypatch.setattr(key, "mistakes", lambda sign: known)
+    assert diagnose(trial, check, finding, key) == "fixed-alpha"
+    monkeypatch.setattr("grader.checks.replay.agrees", failing)
+    with pytest.raises(ZeroDivisionError):
+        diagnose(trial, check, finding, key)

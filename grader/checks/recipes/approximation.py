@@ -68,6 +68,7 @@ class SoftmaxWorlds(SparseWorlds):
         for _ in range(24):
             case = self.by_hand(rng, 1, 5, episodes, mean=10, scale=0.5, gamma=0.5)
             theta = random_values(rng, 2, 5, low=-0.3, high=0.3)
+            theta[0] = np.divide(rng.sample(range(-3, 4), 5), 10)  # so that no preferences tie
             yield case | {"features": features, "initial_theta": theta} | _step_sizes(0.8, 0.1)
 
     def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
@@ -88,6 +89,8 @@ class SoftmaxWorlds(SparseWorlds):
         case = super().case(rng, n_states, n_actions, episodes, **settings)
         case |= with_features(rng, case)
         theta = random_values(rng, case["features"].shape[1], n_actions, low=-0.8, high=0.8)
+        if not case["env"].decimals:  # in tenths, preferences often tie, and rounding then decides
+            theta += np.reshape([round(rng.uniform(0, 0.1), 4) for _ in theta.flat], theta.shape)
         alpha_theta = _safe_step_size(case["env"], case["gamma"], case["alpha"])
         return case | {"initial_theta": theta} | _step_sizes(alpha_theta, case["alpha"])
 

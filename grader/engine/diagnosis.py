@@ -108,13 +108,18 @@ def _earlier_mistake(trial: Trial, check: Check, key: AnswerKey) -> str | None:
 def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:
     """The one mistake that accounts for all that the student's code did in this check."""
     # The true mistake accounts for the run that failed, and for the small ones that passed too.
-    witnesses = [(check, finding.run)] if finding.run else []
-    witnesses += [
+    witnesses = [
         (other, run)
         for other in trial.exercise.checks
         if other.name in trial.passed and not other.statistical and other.sign == check.sign
         for run in trial.all_runs(other.scenarios[:2])
     ]
+    if finding.run and finding.run.scenario.long:
+        # It comes last, after the check's own small runs, which clear most mistakes far sooner.
+        small = trial.all_runs(_without_long_runs(check).scenarios[:2])
+        witnesses += [(check, run) for run in (*small, finding.run)]
+    elif finding.run:
+        witnesses.insert(0, (check, finding.run))
     suspects = []
     for name, solution in key.mistakes(check.sign):
         with suppress(*_CLEARING):

@@ -178,4 +178,5 @@ def _course_files(course: Course) -> dict[str, bytes]:
     """What grading reads. Marks and downloads that are kept in the course's folder stay at home."""
     paths = [path for pattern in SETTINGS for path in course.root.glob(pattern)]
     paths += [path for assignment in course.assignments for path in assignment.marking_files()]
-    return {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+    files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in paths}
+    return files | course.overlay.files

@@ -73,7 +73,7 @@ Policies = list[tuple[LatePolicy, list[str]]]  # each with the exercises that it
 
 
 def read_policy(assignment: Assignment) -> LatePolicy | None:
-    path, settings = assignment.folder / "assignment.toml", assignment.settings
+    path, settings = assignment.place_of("due"), assignment.settings
     due = settings.get("due")
     if due is None and "late" not in settings:
         return None
@@ -84,6 +84,7 @@ def read_policy(assignment: Assignment) -> LatePolicy | None:
         )
     if not isinstance(due, datetime):
         due = datetime.combine(due, time(23, 59, 59))
+    path = assignment.place_of("late")
     table = require(settings, "late", dict, path) if "late" in settings else {}
     refuse_unknown(table, LIMITS, f"{path}: late")
     for name in table:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import secrets
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -9,8 +10,8 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from ..course import Assignment, Course, Exercise, assignments_of, load_course
-from ..course.finding import builtin_root, find_root
+from ..course import Assignment, Course, Exercise, assignments_of
+from ..course.finding import builtin_root, find_overlay, find_root, open_course
 from ..course.fingerprint import Fingerprint, fingerprint
 from ..errors import InputError
 from .gradebook import Gradebook
@@ -51,7 +52,18 @@ def course_of(book: Gradebook) -> Course:
         root = Path(last)
         if not (root / "course.toml").is_file():
             raise InputError(f"The course is no longer in {root}. Run this from its new folder.")
-    return load_course(root)
+    return open_course(root, find_overlay() or _graded_overlay(book))
+
+
+def _graded_overlay(book: Gradebook) -> Path | None:
+    """Return the grade.toml that was in force when the class was last graded."""
+    path = book.get("overlay")
+    if path and not Path(path).is_file():
+        raise InputError(
+            f"These marks were given under {path}, which is gone. Run `grade class` from its new "
+            "folder. To do without it, leave a file there that holds only `format = 1`."
+        )
+    return Path(path) if path else None
 
 
 def select(book: Gradebook, assignment: str | None = None, only: Sequence[str] = ()) -> Selection:
@@ -79,6 +91,7 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
     root = selection.course.root
     book.set(
         course=None if root == builtin_root().resolve() else str(root),
+        overlay=str(selection.course.overlay.path or ""),
         choice=selection.choice,
         title=selection.title,
         exercises=exercises,
@@ -107,7 +120,11 @@ def refresh_policies(book: Gradebook) -> None:
 
 def _graded_selection(book: Gradebook) -> Selection:
     root = Path(book.get("course") or builtin_root())
-    course = load_course(root) if (root / "course.toml").is_file() else course_of(book)
+    is_there = (root / "course.toml").is_file()
+    course = open_course(root, _graded_overlay(book)) if is_there else course_of(book)
+    if (nearest := find_overlay()) and nearest != course.overlay.path:
+        message = "%s is not in force for these marks. To use it, run `grade class` again here."
+        logging.getLogger(__name__).warning(message, nearest)
     choice = book.get("choice", (None, ()))
     return Selection(course, course.select(*choice), choice)
 

@@ -71,6 +71,7 @@ def grade_class(
     from ..classroom.marking import Marking
     from ..classroom.roster import people_in, read_class_sheet
     from ..classroom.selection import adopt, select
+    from ..course.finding import refuse_handed_in_settings
 
     if download.resolve() == out.resolve():
         raise InputError("--out must be another folder than the download.")
@@ -78,6 +79,7 @@ def grade_class(
     with ExitStack() as stack:
         book = stack.enter_context(open_gradebook(out, create=not repeat))
         selection = select(book, assignment, only)
+        refuse_handed_in_settings(selection.course, download)
         grader = stack.enter_context(_grader(selection, [download, out], **place))
         modules = selection.course.modules.values()
         own = [out, roster or Path(book.get("roster_file", out))]

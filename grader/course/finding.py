@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import os
+from functools import cache
 from pathlib import Path
 
-from ..errors import CourseError
-from .model import Course, load_course
+from ..errors import CourseError, InputError
+from .model import RECORDED, Course, load_course
+from .overlay import OVERLAY_FILE
 from .settings import read_settings, require
 
 PACKAGE = Path(__file__).parent.parent
@@ -32,9 +35,42 @@ def find_root(start: Path | None = None) -> Path:
     return builtin_root()
 
 
-def find_course() -> Course:
+def find_overlay(start: Path | None = None) -> Path | None:
+    """Return the nearest grade.toml in or above the folder."""
+    here = start or Path.cwd()
+    paths = (folder / OVERLAY_FILE for folder in (here, *here.parents))
+    return next(filter(Path.is_file, paths), None)
+
+
+def find_course(start: Path | None = None) -> Course:
     """The course in or above the working folder, or that its workspace names, else ours."""
-    return load_course(find_root())
+    return open_course(find_root(start), find_overlay(start))
+
+
+def open_course(root: Path, overlay: Path | None) -> Course:
+    """Load a course, and say if a grade.toml is in force. A kit heeds only the one built in."""
+    if (root / RECORDED).is_dir():
+        return load_course(root, None)
+    course = load_course(root, overlay)
+    _announce_overlay(course)
+    return course
+
+
+@cache  # so that it is said once
+def _announce_overlay(course: Course) -> None:
+    if course.overlay.path:
+        logging.getLogger(__name__).warning("Using the settings in %s.", course.overlay.path)
+
+
+def refuse_handed_in_settings(course: Course, handed_in: Path) -> None:
+    """Raise if the course or its grade.toml was found among the files that are to be marked."""
+    for path in filter(None, (course.settings_file, course.overlay.path)):
+        # The folder is resolved, and not the file, which could be a link out of it.
+        if path.parent.resolve().is_relative_to(handed_in.resolve()) and not course.is_kit:
+            raise InputError(
+                f"{path} is among the handed-in files, so a student may have written it. Run this "
+                f"from outside {handed_in.resolve()}, and keep your own settings outside it too."
+            )
 
 
 def is_installed(folder: Path) -> bool:

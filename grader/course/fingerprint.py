@@ -19,7 +19,7 @@ DIGEST_LENGTH = 12  # hex digits: short, since a gradebook holds four for every 
 class Fingerprint(NamedTuple):
     """A digest of each thing, besides the submission and the seed, that a mark depends on."""
 
-    checks: str = ""  # with their data, the reference, its known mistakes and the points
+    checks: str = ""  # with their data, the reference, its known mistakes, costs and points
     packages: str = ""  # those that the course declares
     grader: str = ""  # the source of grade itself
     installation: str = ""  # of the machine that graded, which `Installation.digest` gives
@@ -40,7 +40,8 @@ def fingerprint(exercise: Exercise) -> Fingerprint:
     variants, packages, grader = _shared_digests(course)
     own = _digest_of_files(exercise.assignment.marking_files())
     reference = course.reference.source(exercise.name)
-    checks = digest(variants, own, reference, exercise.points, len(course.exercises))
+    costs = exercise.gives_partial_credit, sorted(exercise.changed_costs.items())
+    checks = digest(variants, own, reference, exercise.points, costs, len(course.exercises))
     return Fingerprint(checks, packages, grader)
 
 

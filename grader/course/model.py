@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..disk import visible_files
 from ..errors import CourseError, InputError, suggestion
+from .costs import COST_FIELDS, DEFAULT_COST, FULL_COST, CostSettings
 from .neighbours import run_course_file
+from .overlay import DEADLINE_FIELDS, OVERLAY_FILE, Overlay
 from .packages import Packages
 from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
@@ -36,7 +38,7 @@ class Exercise:
     assignment: Assignment
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _load_exercise, (self.course.root, self.name)
+        return _load_exercise, (self.course, self.name)
 
     @property
     def course(self) -> Course:
@@ -79,6 +81,32 @@ class Exercise:
         statistical = sum(check.statistical for check in self.checks)
         return FALSE_FAILURE_BOUND / len(self.course.exercises) / max(statistical, 1)
 
+    @property
+    def gives_partial_credit(self) -> bool:
+        """Whether wrong code can keep any points. The last setting that says so wins."""
+        gives = True
+        for settings in self.assignment.cost_settings:
+            gives = settings.partial_credit.get(self.name, gives)
+        return gives
+
+    @cached_property
+    def changed_costs(self) -> dict[str, float]:
+        """The costs that settings give in place of the mistakes' own."""
+        return {
+            mistake: share
+            for settings in self.assignment.cost_settings
+            for mistake, cost in settings.costs.items()
+            if (share := cost.get(self.name, None)) is not None
+        }
+
+    def cost_of(self, mistake: str) -> float:
+        """Return the share of this exercise's points that the mistake costs, from 0 to 1."""
+        if not self.gives_partial_credit:
+            return FULL_COST
+        known = self.course.mistakes.get(mistake)
+        own = known.cost.get(self.name, DEFAULT_COST) if known else DEFAULT_COST
+        return float(self.changed_costs.get(mistake, own))
+
     def points_for(self, check: Check) -> float:
         """Hundredths by weight, with the rounding spread so that they add up to the whole."""
         weights = [each.weight for each in self.checks]
@@ -96,7 +124,7 @@ class Assignment:
         self.aliases = {self.name, *([number, number.lstrip("0"), rest] * number.isdigit())}
         path = folder / "assignment.toml"
         self.settings = read_settings(path)
-        refuse_unknown(self.settings, ("title", "exercises", "due", "late"), path)
+        refuse_unknown(self.settings, ("title", "exercises", *DEADLINE_FIELDS, *COST_FIELDS), path)
         self.title: str = require(self.settings, "title", str, path)
         points = require(self.settings, "exercises", dict, path)
         refuse_unknown(points, course.reference.functions, f"{path}: exercises")
@@ -107,6 +135,28 @@ class Assignment:
             module, node = course.reference.functions[exercise.name]
             if not (node.body[1:] and ast.get_docstring(node, clean=False)):
                 raise CourseError(f"{module.path}: {exercise.name}: needs a docstring and a body")
+        table, where = course.overlay.table_of(self.aliases)
+        # From the weakest to the strongest.
+        self.cost_settings = [
+            course.read_costs(course.settings, course.reference.functions, course.settings_file),
+            course.read_costs(self.settings, points, path),
+            course.read_costs(
+                course.overlay.settings, course.reference.functions, course.overlay.path
+            ),
+            course.read_costs(table, points, where),
+        ]
+        self._places = dict.fromkeys(DEADLINE_FIELDS, str(path))
+        if "late" in course.overlay.settings and ("due" in table or "due" in self.settings):
+            self._overlay_deadline(course.overlay.settings, str(course.overlay.path))
+        self._overlay_deadline(table, where)
+
+    def _overlay_deadline(self, table: Mapping[str, Any], where: str) -> None:
+        for field in table.keys() & DEADLINE_FIELDS:
+            self.settings[field], self._places[field] = table[field], where
+
+    def place_of(self, field: str) -> str:
+        """Return where the `due` or `late` of `settings` was set, for an error message."""
+        return self._places[field]
 
     @cached_property
     def checks(self) -> dict[str, Sequence[Check]]:
@@ -141,12 +191,16 @@ class Assignment:
 
 
 class Course:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, overlay: Path | None = None) -> None:
+        """`overlay` is a grade.toml. By default it is the one beside course.toml, if any."""
         self.root = root
+        self._arguments = root, overlay
+        beside = root / OVERLAY_FILE
+        self.overlay = Overlay(overlay or (beside if beside.is_file() else None))
         self.is_kit = (root / RECORDED).is_dir()
-        path = root / "course.toml"
-        settings = {"rules": "", "packages": [], **read_settings(path)}
-        refuse_unknown(settings, ("title", "rules", "packages"), path)
+        self.settings_file = path = root / "course.toml"
+        self.settings = settings = {"rules": "", "packages": [], **read_settings(path)}
+        refuse_unknown(settings, ("title", "rules", "packages", *COST_FIELDS), path)
         self.title: str = require(settings, "title", str, path)
         self.rules: str = require(settings, "rules", str, path)
         self.packages = Packages(require(settings, "packages", list, path), f"{path}: packages")
@@ -163,9 +217,21 @@ class Course:
                         f"already part of {first.assignment.name}"
                     )
         self.modules = {name: exercise.module for name, exercise in self.exercises.items()}
+        if not self.is_kit:
+            aliases = (sorted(each.aliases, key=len, reverse=True) for each in self.assignments)
+            self.overlay.refuse_unknown_assignments([name for each in aliases for name in each])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load_course, (self.root,)
+        return load_course, self._arguments
+
+    def read_costs(
+        self, table: Mapping[str, Any], exercises: Collection[str], where: object
+    ) -> CostSettings:
+        """Names are not checked in a kit, which has only some of the exercises and mistakes."""
+        settings = CostSettings(table, None if self.is_kit else exercises, where)
+        if settings.costs and not self.is_kit:
+            refuse_unknown(settings.costs, self.mistakes, settings.where)
+        return settings
 
     @cached_property
     def readings(self) -> dict[str, Variant]:
@@ -228,9 +294,9 @@ def assignments_of(exercises: Iterable[Exercise]) -> list[Assignment]:
 
 
 @cache
-def load_course(root: Path) -> Course:
-    return Course(root.resolve())
+def load_course(root: Path, overlay: Path | None = None) -> Course:
+    return Course(root.resolve(), overlay)
 
 
-def _load_exercise(root: Path, name: str) -> Exercise:
-    return load_course(root).exercises[name]
+def _load_exercise(course: Course, name: str) -> Exercise:
+    return course.exercises[name]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CourseError
+from .costs import ByExercise, read_cost
 from .reference import Edits
 from .settings import read_settings, refuse_unknown, require
 
@@ -15,6 +16,7 @@ from .settings import read_settings, refuse_unknown, require
 # actions that it draws, or in its use of the environment and its inputs, which the engine
 # recognises unaided.
 SIGNS = ("result", "actions", "conduct")
+FIELDS = ("title", "explanation", "cost", "shows_in", "forms")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Form:
 @dataclass(frozen=True)
 class Variant:
     name: str
+    title: str  # a few words, for a list or a heading
     explanation: str
+    cost: ByExercise  # as its author gives it: `Exercise.cost_of` also heeds the settings
     shows_in: str
     forms: tuple[Form, ...]
     path: Path
@@ -45,7 +49,7 @@ def read_variants(paths: Iterable[Path], functions: Collection[str]) -> dict[str
     forms: dict[str, list[Form]] = {}
     for path, name, table in tables:
         require({name: table}, name, dict, path)
-        refuse_unknown(table, ("explanation", "shows_in", "forms"), f"{path}: {name}")
+        refuse_unknown(table, FIELDS, f"{path}: {name}")
         forms.setdefault(name, []).extend(
             Form(*_form(form, functions, f"{path}: {name}: forms"), path, number)
             for number, form in enumerate(require(table, "forms", list, f"{path}: {name}"), 1)
@@ -57,10 +61,19 @@ def read_variants(paths: Iterable[Path], functions: Collection[str]) -> dict[str
             explanation = " ".join(require(table, "explanation", str, where).split())
             shows_in = table.get("shows_in", SIGNS[0])
             refuse_unknown([shows_in], SIGNS, f"{where}: shows_in")
-            variants[name] = Variant(name, explanation, shows_in, tuple(forms[name]), path)
+            title, cost = _title(name, table, where), read_cost(table, "cost", functions, where)
+            own_forms = tuple(forms[name])
+            variants[name] = Variant(name, title, explanation, cost, shows_in, own_forms, path)
         elif table.keys() != {"forms"}:
             raise CourseError(f"{where}: already explained in {variants[name].path}")
     return variants
+
+
+def _title(name: str, table: dict[str, Any], where: str) -> str:
+    """With no title, `divides-by-beta` is called "Divides by beta"."""
+    title = require(table, "title", str, where) if "title" in table else ""
+    words = name.replace("-", " ")
+    return " ".join(title.split()) or words[:1].upper() + words[1:]
 
 
 def _form(table: Any, functions: Collection[str], where: str) -> tuple[tuple[str, ...], Edits]:

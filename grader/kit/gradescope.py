@@ -27,5 +27,6 @@ def autograder_zip(
     }
     for script in SCRIPTS:  # as text, in case a checkout has changed their line ends
         files[script] = Path(__file__).with_name(script).read_text(encoding="utf-8").encode()
-    files |= {f"course/{file}": data for file, data in course.files(course.assignments).items()}
+    course_files = course.files(course.assignments) | course.overlay.files
+    files |= {f"course/{file}": data for file, data in course_files.items()}
     return zipped(files)

@@ -10,11 +10,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ..course import Assignment, Course, Exercise, assignments_of
+from ..course.costs import OTHER_EXERCISES
 from ..course.finding import WORKSPACE_RECORD
 from ..course.model import RECORDED
 from ..course.neighbours import imported_neighbours
 from ..course.settings import FORMAT
 from ..course.stubs import stub_files
+from ..course.variants import Variant
 from ..disk import write_new
 from ..engine.pool import run_all
 from ..errors import CourseError
@@ -72,7 +74,7 @@ def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) ->
     bare = copy.copy(course)
     bare.rules, bare.exercises = "", {exercise.name: exercise for exercise in exercises}
     texts = {f"reference/{name}": text for name, text in stub_files(bare).items()}
-    files = {"course.toml": (course.root / "course.toml").read_bytes()}
+    files = {"course.toml": (course.root / "course.toml").read_bytes(), **course.overlay.files}
     for assignment in assignments_of(exercises):
         folder = f"assignments/{assignment.name}"
         for path in filter(Path.is_file, (assignment.folder / name for name in COPIED)):
@@ -91,13 +93,24 @@ def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) ->
 def _explanations(course: Course, exercises: Sequence[Exercise], code: bytes) -> str:
     """Those of the exercises' own mistakes, and of the ones that `code` recognises unaided."""
     tables = [
-        f"[{_quoted(name)}]\nexplanation = {_quoted(mistake.explanation)}\nforms = []\n"
+        _explanation(mistake, exercises)
         for name, mistake in course.mistakes.items()
         if mistake.shows_in == "conduct"
         or _quoted(name).encode() in code
         or any(mistake.edits_for(exercise.name) for exercise in exercises)
     ]
     return "\n".join([f"format = {FORMAT}\n", *tables])
+
+
+def _explanation(mistake: Variant, exercises: Sequence[Exercise]) -> str:
+    """The mistake's table, without the edits that would give the reference away."""
+    shipped = {OTHER_EXERCISES, *(exercise.name for exercise in exercises)}
+    costs = mistake.cost.values
+    cost = ", ".join(f"{_quoted(name)} = {costs[name]}" for name in costs if name in shipped)
+    return (
+        f"[{_quoted(mistake.name)}]\ntitle = {_quoted(mistake.title)}\n"
+        f"explanation = {_quoted(mistake.explanation)}\ncost = {{ {cost} }}\nforms = []\n"
+    )
 
 
 def _quoted(text: str) -> str:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 import pytest
 
-from ..course import Course, Exercise, load_course
-from ..course.finding import WORKSPACE_RECORD, find_root
+from ..course import Course, Exercise, find_course
+from ..course.finding import WORKSPACE_RECORD
 from ..errors import InputError
 from ..reports.text import printable
 from ..results import ExerciseResult
@@ -28,7 +28,7 @@ def claim(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """A folder is ours if `grade init` made it, or a file of the course has its exercise there."""
     made_by_init = (path.parent / WORKSPACE_RECORD).is_file()
     try:
-        course = load_course(find_root(path.parent))
+        course = find_course(path.parent)
     except InputError as error:
         if made_by_init:
             raise pytest.UsageError(str(error)) from None

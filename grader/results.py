@@ -67,6 +67,10 @@ class ExerciseResult:
     # Where a failure is likeliest to come from, likeliest first. Each lies in one of `excerpts`.
     look_at: list[Place] = field(default_factory=list)
     helpers: list[Excerpt] = field(default_factory=list)  # the student's other code that it uses
+    why: str = ""  # one line that says why a failed exercise has the mark that it has
+    # For a failure that `mistakes` do not account for, a short signature of what the code does.
+    # Answers with the same fault have the same one, whatever the seed.
+    behaviour: str = ""
 
     @property
     def score(self) -> float:

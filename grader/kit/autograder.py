@@ -161,7 +161,7 @@ def _feedback(result: ExerciseResult) -> str:
         for check in result.checks
         if result.status in ("passed", "failed")
     ]
-    paragraphs = ["\n".join(rows)]
+    paragraphs = ["\n".join(rows), result.why]
     for check in result.checks:
         if check.status != "passed" and not check.same_cause_as:
             paragraphs.append(f"--- {check.name} ---\n" * bool(rows) + check.message)

@@ -164,6 +164,8 @@ def _failures(exercise: ExerciseResult, told: dict[str, str], causes_only: bool)
             yield from ["", "  To see it yourself, paste into Python:"]
             # Not indented, since Python's prompt would refuse that.
             yield from (style(line, fg="cyan") for line in printable(check.reproduce).split("\n"))
+    if exercise.why:
+        yield from ["", prose(exercise.why, "  ")]
     for note in () if causes_only else exercise.notes:
         yield from ["", prose(note, "  ")]
     if exercise.output.strip():

@@ -140,7 +140,7 @@ class Verdict(pytest.Item):
         parts = [cause.message, check.message * (check is not cause)]
         if cause.reproduce:
             parts.append(f"To see it yourself, paste into Python:\n{cause.reproduce}")
-        parts += [*result.notes, f"(--grade-seed {self.parent.folder.seed})"]
+        parts += [result.why, *result.notes, f"(--grade-seed {self.parent.folder.seed})"]
         if result.output:
             self.add_report_section("call", "stdout", printable(result.output))
         pytest.fail(printable("\n\n".join(filter(None, parts))), pytrace=False)

@@ -62,7 +62,9 @@ GROUPS = {"right": right, "known": lambda: edited(COURSE.mistakes), "independent
 def verdict(course, sandbox, seed, solution):
     label, name, files = solution
     submission = Submission(files, course.modules)
-    result = grade_exercise(course.exercises[name], submission, sandbox, derive(seed, label))
+    result = grade_exercise(
+        course.exercises[name], submission, sandbox, derive(seed, label), serve_helpers=False
+    )
     return result.status, next((check.mistake for check in result.checks if check.mistake), None)
 
 

@@ -57,7 +57,9 @@ class Bench:
         return [derive(self.seed, *purpose, number) for number in range(count)]
 
     def grade(self, exercise: Exercise, source: str, seed: int) -> ExerciseResult:
-        return grade_exercise(exercise, _submission(self.course, source), self.sandbox, seed)
+        # An edit of a helper stands for the same mistake made in the function itself.
+        submission = _submission(self.course, source)
+        return grade_exercise(exercise, submission, self.sandbox, seed, serve_helpers=False)
 
     def rejects(self, exercise: Exercise, source: str, seed: int) -> bool:
         """Stops at the first failed check, words nothing, and cuts endless loops short."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,9 +15,11 @@ from ..results import CheckResult, ExerciseResult, Result, Status
 from ..sandbox.host import Sandbox, SandboxError
 from ..sandbox.program import Plan, Program
 from ..sandbox.runner import ChildRunner
+from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Answer, Submission
 from .answer_key import AnswerKey
+from .helpers import with_right_helpers
 from .imported_packages import account_for_missing, warn_of_packages
 from .kit_notes import marking_notes
 from .loading import Attempt, best_attempt
@@ -75,16 +77,24 @@ def gather(
 
 
 def grade_exercise(
-    exercise: Exercise, submission: Submission, sandbox: Sandbox, seed: int
+    exercise: Exercise,
+    submission: Submission,
+    sandbox: Sandbox,
+    seed: int,
+    *,
+    serve_helpers: bool = True,
 ) -> ExerciseResult:
-    """Whatever goes wrong on our side gives the status "error", which is never a zero."""
+    """Whatever goes wrong on our side gives the status "error", which is never a zero.
+
+    Without `serve_helpers`, a fault in another exercise that it calls counts as its own.
+    """
     try:
         answer = submission.find(exercise.name) or _defined_by_running(
             exercise, submission, sandbox
         )
         if answer is None:
             return ungraded(exercise, "not_started", _missing(exercise.name, submission))
-        result = _grade_answer(exercise, answer, submission, sandbox, seed)
+        result = _grade_answer(exercise, answer, submission, sandbox, seed, serve_helpers)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         result.helpers = helpers_of(answer)
         return result
@@ -100,25 +110,31 @@ def grade_exercise(
 def working_program(exercise: Exercise, answer: Answer, sandbox: Sandbox) -> Program:
     """The program under the plan by which it would be marked, for running it in other ways."""
     try:
-        return _attempt(exercise, answer, sandbox, seed=0, file="").runner.program
+        return _attempt(exercise, answer, sandbox, 0, "", answer.program, {}).runner.program
     except (CourseError, SandboxError):  # one's own code can be run without the course's checks
         return replace(answer.program, plan=Plan(all_imports=True))
 
 
-def _attempt(exercise: Exercise, answer: Answer, sandbox: Sandbox, seed: int, file: str) -> Attempt:
+def _attempt(
+    exercise: Exercise,
+    answer: Answer,
+    sandbox: Sandbox,
+    seed: int,
+    file: str,
+    program: Program,
+    helpers: Mapping[str, Function],
+) -> Attempt:
     seed = derive(seed, exercise.name)
 
     def grade(runner: ChildRunner) -> ExerciseResult:
-        checks = run_checks(
-            Trial(exercise, runner, seed, answer.build.text), AnswerKey(exercise), file
-        )
+        trial = Trial(exercise, runner, seed, answer.build.text)
+        checks = run_checks(trial, AnswerKey(exercise), file)
         status: Status = next((c.status for c in checks if c.status != "passed"), "passed")
         notes = [] if status == "passed" else list(runner.notes)
         return ExerciseResult(exercise.name, status, checks, output=runner.output, notes=notes)
 
-    parameters = tuple(exercise.parameters)
-    program = replace(answer.program, parameters=parameters, seed=derive(seed, "loading"))
-    return best_attempt(program, sandbox, grade)
+    program = replace(program, parameters=tuple(exercise.parameters), seed=derive(seed, "loading"))
+    return best_attempt(program, sandbox, grade, helpers)
 
 
 def _defined_by_running(
@@ -133,18 +149,27 @@ def _defined_by_running(
 
 
 def _grade_answer(
-    exercise: Exercise, answer: Answer, submission: Submission, sandbox: Sandbox, seed: int
+    exercise: Exercise,
+    answer: Answer,
+    submission: Submission,
+    sandbox: Sandbox,
+    seed: int,
+    serve_helpers: bool,
 ) -> ExerciseResult:
     if answer.problem:
         return ungraded(exercise, "failed", answer.problem)
     if not answer.started:
         return ungraded(exercise, "not_started", "Not started.")
-    attempt = _attempt(exercise, answer, sandbox, seed, "" if submission.is_live else answer.file)
+    file = "" if submission.is_live else answer.file
+    make_attempt = partial(_attempt, exercise, answer, sandbox, seed, file)
+    attempt = make_attempt(answer.program, {})
+    if serve_helpers and attempt.result.status != "passed":
+        attempt = with_right_helpers(exercise, submission, sandbox, seed, attempt, make_attempt)
     result = attempt.result
     account_for_missing(exercise, attempt.fault, submission)
     if (last := attempt.runner.program.plan.rewind_to) is not None:
         result.notes.append(
-            f"It was graded as it stood at {answer.build.statements[last].place}, "
+            f"`{exercise.name}` was graded as it stood at {answer.build.statements[last].place}, "
             "since later lines change something that it uses."
         )
     if result.status == "failed":

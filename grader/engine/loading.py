@@ -7,7 +7,7 @@ before any name was reused, have had their turn.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ..results import ExerciseResult
@@ -16,6 +16,7 @@ from ..sandbox.calls import Fault, Outcome
 from ..sandbox.host import Sandbox
 from ..sandbox.program import Plan, Program
 from ..sandbox.runner import Batch, ChildRunner
+from ..sandbox.served import Function
 
 # Code that ran out of time is not waited for in full again, only to see whether anything changed.
 SHARE_OF_TIME_AFTER_A_STOP = 1 / 8
@@ -43,12 +44,15 @@ class Attempt:
 
 
 def best_attempt(
-    program: Program, sandbox: Sandbox, grade: Callable[[ChildRunner], ExerciseResult]
+    program: Program,
+    sandbox: Sandbox,
+    grade: Callable[[ChildRunner], ExerciseResult],
+    helpers: Mapping[str, Function],
 ) -> Attempt:
     """Every plan meets the same cases with the same seeds, so only a real difference can count."""
 
     def attempt(plan: Plan) -> Attempt:
-        with sandbox.open(replace(program, plan=plan)) as runner:
+        with sandbox.open(replace(program, plan=plan), helpers) as runner:
             return Attempt(runner, grade(runner))
 
     best = attempt(program.plan)
@@ -58,8 +62,8 @@ def best_attempt(
         if best.result.status == "passed":
             break
         # Making the same calls again is far cheaper than judging them again.
-        with sandbox.open(replace(program, plan=plan)) as runner:
-            is_same = _behaves_as_in(graded[0].runner.batches, runner)
+        with sandbox.open(replace(program, plan=plan), helpers) as runner:
+            is_same = behaves_as_in(graded[0].runner.batches, runner)
         if not is_same:
             graded.append(attempt(plan))
             best, runner = max(graded, key=lambda each: each.merit), graded[-1].runner
@@ -93,7 +97,8 @@ def _other_plans(runner: ChildRunner) -> Iterator[Plan]:
         yield replace(fuller, patient=slow)
 
 
-def _behaves_as_in(batches: list[Batch], runner: ChildRunner) -> bool:
+def behaves_as_in(batches: list[Batch], runner: ChildRunner) -> bool:
+    """Make the same calls again, and return whether each ends as it did."""
     for calls, seconds, outcomes in batches:
         if outcomes and (fault := outcomes[-1].fault) and fault.kind == "stopped":
             seconds *= SHARE_OF_TIME_AFTER_A_STOP

@@ -68,7 +68,8 @@ def render(
             len(rest) > NAMES_SHOWN
         )
         lines += ["", prose(f"Also to mend: {names}.\n{brevity.more}")]
-    for note in result.notes:
+    of_passed = [note for e in result.exercises if e.status == "passed" for note in e.notes]
+    for note in [*of_passed, *result.notes]:
         lines += ["", prose(f"Note: {note}")]
     lines += ["", *_summary(result)]
     if advice:

@@ -13,7 +13,7 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from . import faults, limits, quick_choice, randomness, unattended
@@ -71,6 +71,7 @@ class Child:
     def __init__(self, replies: int) -> None:
         self._replies = replies
         self._progress_due = 0.0
+        self._requests: Iterator[bytes] | None = None  # once the judge is there to be asked
 
     def send(self, kind: str, body: Any) -> None:
         line = _encode([kind, body]).encode() + b"\n"
@@ -105,13 +106,14 @@ class Child:
         randomness.replace_system_entropy()
         gc.enable()
 
-    def serve(self, program: Program, folder: WorkingFolder, requests: Iterable[bytes]) -> None:
+    def serve(self, program: Program, folder: WorkingFolder, requests: Iterator[bytes]) -> None:
         """Load the program, and answer each request, which is a pickled list of calls."""
         try:
             loader = self._load(program, folder)
         except MemoryError as error:
             _release(error)
             return self.send("stopped", faults.OUT_OF_MEMORY)
+        self._requests = requests
         for request in requests:
             try:
                 for call in _calls_in(request):
@@ -133,7 +135,9 @@ class Child:
             line_buffering=True,
         )
         randomness.seed_everything(program.seed)
-        loader = Loader(program, folder, lambda *starting: self.send("statement", starting))
+        loader = Loader(
+            program, folder, lambda *starting: self.send("statement", starting), self._ask
+        )
         with folder.guarded():
             loader.load()
         unattended.be_lenient()
@@ -146,6 +150,12 @@ class Child:
         outcome = execute(loader.function, call, self._on_step)
         unattended.close_figures()
         return outcome
+
+    def _ask(self, helper: str, arguments: list[Any]) -> Any:
+        if self._requests is None:
+            return None
+        self.send("helper", [helper, arguments])
+        return _unpickle(next(self._requests))
 
     def _on_step(self) -> None:
         if (now := _now()) > self._progress_due:

@@ -8,15 +8,14 @@ from types import ModuleType
 from typing import Any
 
 from .program import Program, Step
-
-Function = Callable[..., Any]
+from .served import Ask, Function, proxy
 
 
 class Definitions:
     """A stub never hides an answer, and nor does a slip such as `sarsa = sarsa(env, ...)`."""
 
-    def __init__(self, program: Program, load: Callable[[str], ModuleType]) -> None:
-        self._program, self._load = program, load
+    def __init__(self, program: Program, load: Callable[[str], ModuleType], ask: Ask) -> None:
+        self._program, self._load, self._ask = program, load, ask
         self._answers: dict[tuple[ModuleType, str], Function] = {}
         self._stubs: list[object] = []
 
@@ -27,7 +26,12 @@ class Definitions:
             if step.is_stub:
                 self._stubs.append(value)
             is_stub = value is not None and any(value is stub for stub in self._stubs)
-            if callable(value) and not is_stub:
+            if name in self._program.served:
+                own = (
+                    value if callable(value) and not is_stub else self._answers.get((module, name))
+                )
+                self._answers[module, name] = names[name] = self._serve(name, own)
+            elif callable(value) and not is_stub:
                 self._answers[module, name] = value
             elif (module, name) in self._answers:
                 names[name] = self._answers[module, name]
@@ -35,6 +39,13 @@ class Definitions:
                 path = self._program.finished[name]
                 if self._load(path) is not module:
                     names[name] = self.borrow(path, name)
+
+    def served(self) -> dict[str, Function]:
+        """The served helpers, for code that has no version of its own."""
+        return {name: self._serve(name, None) for name in self._program.served}
+
+    def _serve(self, name: str, own: Function | None) -> Function:
+        return proxy(name, self._program.served[name].parameters, own, self._ask)
 
     def borrow(self, path: str, name: str) -> Function:
         """Another file's answer. Looked up at each call, as that file may still be loading."""

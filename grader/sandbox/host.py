@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -20,6 +20,7 @@ from .settings import PACKAGE, SandboxError, Settings, clean_environment, librar
 if TYPE_CHECKING:
     from .program import Program
     from .runner import ChildRunner, Fatal
+    from .served import Function
 
 __all__ = ["Sandbox", "SandboxError"]
 
@@ -60,11 +61,16 @@ class Sandbox:
         return self._settings.protection
 
     @contextlib.contextmanager
-    def open(self, program: Program) -> Iterator[ChildRunner]:
-        """Load it in a child of its own, so that no exercise can change another's mark."""
+    def open(
+        self, program: Program, helpers: Mapping[str, Function] | None = None
+    ) -> Iterator[ChildRunner]:
+        """Load it in a child of its own, so that no exercise can change another's mark.
+
+        `helpers` are the right versions of `program.served`.
+        """
         from .runner import ChildRunner
 
-        runner = ChildRunner(program, self._start_child, self._settings.memory)
+        runner = ChildRunner(program, self._start_child, self._settings.memory, helpers or {})
         with contextlib.closing(runner):
             runner.load(self._fatal_in(program))
             yield runner

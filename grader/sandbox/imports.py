@@ -55,6 +55,8 @@ class Importer:
         members: Sequence[str | None] = fromlist or (None,)
         targets = {m: own[level, name, m] for m in members if (level, name, m) in own}
         if not targets:
+            if served := self._served_module(name, fromlist or ()):
+                return served if fromlist else self._package(name.split("."), served)
             if level:
                 missing = name or ", ".join(fromlist or ())
                 raise ModuleNotFoundError(f"{missing}.py is not among the files handed in")
@@ -67,6 +69,16 @@ class Importer:
         for member, target in targets.items():
             setattr(result, str(member), self._member(*target))
         return result
+
+    def _served_module(self, name: str, members: Sequence[str]) -> ModuleType | None:
+        """Takes the place of a file of helpers that was not handed in."""
+        files = {helper.module for helper in self._program.served.values()}
+        if name.rpartition(".")[2] not in files and files.isdisjoint(members):
+            return None
+        module = ModuleType(name)
+        vars(module).update(self._definitions.served())
+        vars(module).update(dict.fromkeys(files.intersection(members), module))
+        return module
 
     def _library(self, name: str, fromlist: Sequence[str] | None) -> Any:
         if name.partition(".")[0] == "grader" and not name.startswith(_OPEN_PARTS):
@@ -85,6 +97,8 @@ class Importer:
             return module
         if hasattr(module, name):
             return getattr(module, name)
+        if name in self._program.served:
+            return self._definitions.served()[name]
         if self._program.finished.get(name) == path:
             return self._definitions.borrow(path, name)
         raise ImportError(f"cannot import name '{name}' from {path}", name=name)

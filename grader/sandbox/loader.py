@@ -25,6 +25,7 @@ from .imports import Importer, is_slow_to_import
 from .namespaces import imported_by_python, new_module, share_builtins
 from .program import LoadReport, Program, Step
 from .rewinding import Timeline
+from .served import Ask
 from .timer import CutShort, Timer
 from .working_folder import WorkingFolder
 
@@ -38,13 +39,14 @@ class Loader:
         program: Program,
         folder: WorkingFolder,
         announce: Announce = lambda statement, seconds: None,
+        ask: Ask = lambda helper, arguments: None,
     ) -> None:
         self.function: Callable[..., Any] | None = None
         self.report = LoadReport()
         self._program, self._plan = program, program.plan
         self._folder, self._announce = folder, announce
         self._modules: dict[str, ModuleType] = {}
-        self._definitions = Definitions(program, self._module)
+        self._definitions = Definitions(program, self._module, ask)
         self._importer = Importer(program, self._module, self._definitions, self._importing)
         self._timeline = Timeline()
         self._timer = Timer()
@@ -94,6 +96,7 @@ class Loader:
             return module
         import_ = partial(self._importer.import_, path)
         module = self._modules[path] = new_module(program, path, self._folder, import_)
+        vars(module).update(self._definitions.served())  # its own may be missing altogether
         if package:
             vars(package).setdefault(module.__name__.rpartition(".")[2], module)
         run = self._run_in_entry if path == program.entry else self._run

@@ -37,6 +37,14 @@ class Unit:
 
 
 @dataclass(frozen=True)
+class Helper:
+    """Another exercise, which the judge computes in place of the student's own version."""
+
+    module: str  # the stem of its usual file
+    parameters: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Plan:
     """How much of the top-level code runs. The default is the quickest plan."""
 
@@ -79,6 +87,7 @@ class Program:
     used: frozenset[int] = frozenset()
     globals_read: frozenset[str] = frozenset()
     parameters: tuple[str, ...] = ()  # of the stub
+    served: dict[str, Helper] = field(default_factory=dict)
     plan: Plan = Plan()
     # Statements that have ended an earlier child, each with what happened.
     skipped: dict[int, str] = field(default_factory=dict)

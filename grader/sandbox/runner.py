@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import io
 import pickle
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from ..environments.problems import Natural, Scripted
 from ..errors import CourseError
-from . import limits, replies
+from . import limits, replies, served
 from .calls import Call, Fault, Outcome, Rng
 from .faults import Frame, located
 from .processes import Process
@@ -41,8 +42,16 @@ class Batch(NamedTuple):
 
 
 class ChildRunner:
-    def __init__(self, program: Program, start: Callable[[], Process], memory: int) -> None:
-        self.program = program
+    def __init__(
+        self,
+        program: Program,
+        start: Callable[[], Process],
+        memory: int,
+        helpers: Mapping[str, served.Function],
+    ) -> None:
+        """`helpers` are the right versions of `program.served`."""
+        self.program, self.helpers = program, helpers
+        self.helpers_called: set[str] = set()
         self.report = LoadReport()
         self.batches: list[Batch] = []
         self._start = start
@@ -105,9 +114,13 @@ class ChildRunner:
         request = _pickle(list(calls))
         watch.allow(seconds, limits.RENEWALS * seconds)
         watch.send(request)
+        deadline = time.thread_time() + limits.RENEWALS * seconds
         try:
             for call in calls:
                 kind, body = watch.next()
+                while kind == "helper":
+                    self._serve(watch, body, deadline)
+                    kind, body = watch.next()
                 if kind != "outcome":
                     raise replies.MalformedError
                 outcomes.append(replies.outcome(body, len(call.arguments)))
@@ -124,6 +137,13 @@ class ChildRunner:
             outcomes.append(Outcome(fault=self._fault))
         return outcomes
 
+    def _serve(self, watch: Watch, request: Any, deadline: float) -> None:
+        if time.thread_time() > deadline:
+            raise StoppedError("Your code calls its helpers without end. Does each loop finish?")
+        parameters = {name: helper.parameters for name, helper in self.program.served.items()}
+        watch.send(pickle.dumps(served.answer(self.helpers, parameters, request)))
+        self.helpers_called.add(request[0])
+
     def _rule_out_the_course(
         self, calls: Sequence[Call], outcomes: list[Outcome], seconds: float
     ) -> None:
@@ -136,7 +156,7 @@ class ChildRunner:
             replace(call, arguments=(logs.get(number, []), *call.arguments), repeat=None)
             for number, call in enumerate(calls)
         ]
-        clean = ChildRunner(Program.of_source("play", _PLAYBACK), self._start, self._memory)
+        clean = ChildRunner(Program.of_source("play", _PLAYBACK), self._start, self._memory, {})
         try:
             clean.load({})
             fault = clean._run(playback, seconds)[-1].fault

@@ -156,6 +156,6 @@ def _warm_up() -> None:
     # So often that the interpreter has specialised the code. The answers go nowhere.
     nowhere = sys.stdout.fileno()
     for _ in range(10):
-        child.Child(nowhere).serve(program, folder, [request])
+        child.Child(nowhere).serve(program, folder, iter([request]))
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     gc.freeze()

@@ -65,7 +65,7 @@ class Watch:
                 text, size = replies.pair(body)
                 self.output, self._printed = replies.text(text), replies.integer(size)
                 continue
-            self._has_progressed = True
+            self._has_progressed |= kind != "helper"  # an endless loop may call one too
             if kind != "progress":
                 return kind, body
 

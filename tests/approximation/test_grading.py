@@ -17,7 +17,9 @@ def causes():
 
         def causes(name, source):
             submission = Submission({"answer.py": source.encode()}, COURSE.modules)
-            checks = grade_exercise(COURSE.exercises[name], submission, sandbox, 0).checks
+            checks = grade_exercise(
+                COURSE.exercises[name], submission, sandbox, 0, serve_helpers=False
+            ).checks
             return [c for c in checks if c.status != "passed" and not c.same_cause_as]
 
         yield causes

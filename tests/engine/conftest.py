@@ -18,11 +18,11 @@ def grade(course):
     """Grades one exercise of some source text, or of files by name."""
     with Sandbox() as sandbox:
 
-        def grade(name, source, seed=0):
+        def grade(name, source, seed=0, **options):
             files = source if isinstance(source, dict) else {"answer.py": source}
             files = {path: textwrap.dedent(text).encode() for path, text in files.items()}
             submission = Submission(files, course.modules)
-            return grade_exercise(course.exercises[name], submission, sandbox, seed)
+            return grade_exercise(course.exercises[name], submission, sandbox, seed, **options)
 
         yield grade
 

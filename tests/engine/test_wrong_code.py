@@ -89,14 +89,14 @@ def test_solving_the_model_earns_nothing(grade):
     ],
 )
 def test_one_slip_costs_one_check(grade, edited, name, old, new, lost):
-    assert failed(grade(name, edited(name, old, new))) == lost
+    assert failed(grade(name, edited(name, old, new), serve_helpers=False)) == lost
 
 
 @pytest.mark.parametrize("factor", [0.75, 1.25])
 @pytest.mark.parametrize("name", ["epsilon_greedy_action", "mc_control", "q_learning"])
 def test_an_epsilon_off_by_a_quarter_is_caught(grade, edited, name, factor):
     wrong = GREEDY.replace("epsilon)", f"min(1, epsilon * {factor}))")
-    [cause] = causes(grade(name, edited(name, GREEDY, wrong)))
+    [cause] = causes(grade(name, edited(name, GREEDY, wrong), serve_helpers=False))
     assert "under one in" in cause.message
     assert cause.chart.kind == "frequencies"
 

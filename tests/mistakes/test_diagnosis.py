@@ -29,7 +29,9 @@ def named():
         def named(exercise, edits):
             files = {"answer.py": COURSE.reference.source(exercise, edits).encode()}
             submission = Submission(files, COURSE.modules)
-            result = grade_exercise(COURSE.exercises[exercise], submission, sandbox, seed=0)
+            result = grade_exercise(
+                COURSE.exercises[exercise], submission, sandbox, seed=0, serve_helpers=False
+            )
             assert result.status == "failed"
             return next(check for check in result.checks if check.status != "passed").mistake
 

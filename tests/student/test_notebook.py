@@ -65,8 +65,8 @@ def test_the_untouched_notebook_runs(kernel):
 
 
 def test_from_stub_through_wrong_to_full_marks(kernel, run, course, sandbox):
-    blocked = run(Q_LEARNING, 'grade.check("q_learning")')
-    assert "It calls epsilon_greedy_action" in blocked and "paste it" in blocked
+    helped = " ".join(run(Q_LEARNING, 'grade.check("q_learning")').split())
+    assert "6 / 6" in helped and "does not work with your own `epsilon_greedy_action`" in helped
 
     wrong = Q_LEARNING.replace(".max()", ".mean()")
     shown = " ".join(run(CHOOSE, wrong, 'grade.check("q_learning", seed=3)').split())

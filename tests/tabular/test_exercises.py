@@ -22,7 +22,9 @@ def lost():
 
         def lost(name, source):
             submission = Submission({"answer.py": source.encode()}, COURSE.modules)
-            result = grade_exercise(COURSE.exercises[name], submission, sandbox, 0)
+            result = grade_exercise(
+                COURSE.exercises[name], submission, sandbox, 0, serve_helpers=False
+            )
             return [c.name for c in result.checks if c.status != "passed" and not c.same_cause_as]
 
         yield lost

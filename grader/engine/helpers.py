@@ -1,0 +1,115 @@
+"""The exercises that another may call. A wrong or unwritten one costs only its own points."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from ..checks import Trial
+from ..course import Exercise
+from ..results import ExerciseResult
+from ..sandbox.host import Sandbox
+from ..sandbox.program import Helper, Plan, Program
+from ..sandbox.runner import ChildRunner
+from ..sandbox.served import Function
+from ..seeds import derive
+from ..submission import Submission
+from .answer_key import AnswerKey
+from .loading import Attempt, behaves_as_in, best_attempt
+from .verdicts import examine
+
+
+def with_right_helpers(
+    exercise: Exercise,
+    submission: Submission,
+    sandbox: Sandbox,
+    seed: int,
+    own: Attempt,
+    attempt: Callable[[Program, dict[str, Function]], Attempt],
+) -> Attempt:
+    """The better of a failed attempt, and one in which the student's faulty helpers are right."""
+    program = own.runner.program
+    text = "\n".join(line for lines in program.sources.values() for line in lines)
+    faulty = [
+        helper
+        for helper in callable_by(exercise)
+        if helper.name in text and not _passes(helper, submission, sandbox, seed)
+    ]
+    if not faulty:
+        return own
+    if exercise.course.is_kit:  # which has no right versions
+        answer = submission.find(exercise.name)
+        read = answer.program.globals_read if answer else ()
+        if called := [helper.name for helper in faulty if helper.name in read]:
+            own.result.notes.append(_kit_note(called))
+        return own
+    served = {each.name: Helper(each.module, tuple(each.parameters)) for each in faulty}
+    # The student chooses the arguments, and with some a right loop never ends.
+    right = {name: exercise.course.reference.function(name, may_hang=True) for name in served}
+    with sandbox.open(replace(program, served=served), right) as runner:
+        if behaves_as_in(own.runner.batches, runner):
+            return own
+    helped = attempt(replace(program, served=served, plan=Plan()), right)
+    if not helped.runner.helpers_called or helped.merit < own.merit:
+        return own
+    helped.result.notes.append(_served_note(exercise, sorted(helped.runner.helpers_called)))
+    return helped
+
+
+def _passes(helper: Exercise, submission: Submission, sandbox: Sandbox, seed: int) -> bool:
+    """Whether the student's version passes by itself, on the cases of its own grading."""
+    answer = submission.find(helper.name)
+    if answer is None or answer.problem or not answer.started:
+        return False
+    seed = derive(seed, helper.name)
+
+    def grade(runner: ChildRunner) -> ExerciseResult:
+        trial, key = Trial(helper, runner, seed), AnswerKey(helper)
+        for check in helper.checks:
+            if examine(trial, check, key):
+                return ExerciseResult(helper.name, "failed", [])
+            trial.passed.add(check.name)
+        return ExerciseResult(helper.name, "passed", [])
+
+    program = replace(answer.program, parameters=tuple(helper.parameters))
+    return best_attempt(program, sandbox, grade, {}).result.status == "passed"
+
+
+def callable_by(exercise: Exercise) -> list[Exercise]:
+    """Those that its stub file imports or holds above it, and their helpers in turn.
+
+    One with the exercise's own parameters may be another way to the same result, as policy
+    iteration is to value iteration, so it would give the answer away.
+    """
+    found = [exercise]
+    for caller in found:  # grows as it is walked
+        for helper in _in_reach(caller):
+            takes_plain_data = "env" not in helper.parameters
+            if takes_plain_data and helper not in found:
+                found.append(helper)
+    return [helper for helper in found if helper.parameters != exercise.parameters]
+
+
+def _in_reach(exercise: Exercise) -> list[Exercise]:
+    course = exercise.course
+    module, node = course.reference.functions[exercise.name]
+    above = module.tree.body[: module.tree.body.index(node)]
+    names = [*module.imported, *(each.name for each in above if isinstance(each, ast.FunctionDef))]
+    return [course.exercises[name] for name in names if name in course.exercises]
+
+
+def _served_note(exercise: Exercise, helpers: Sequence[str]) -> str:
+    names = " and ".join(f"`{name}`" for name in helpers)
+    return (
+        f"`{exercise.name}` does not work with your own {names}, which you should still mend. It "
+        "was marked with a right version, since a helper costs only its own points."
+    )
+
+
+def _kit_note(helpers: Sequence[str]) -> str:
+    names = " and ".join(f"`{name}`" for name in helpers)
+    return (
+        f"Mend {names} first. Here your own is used. At marking a right one takes its place, so "
+        "that it costs only its own points."
+    )

@@ -1,42 +1,26 @@
-"""The SQLite file that holds every result and manual change. One command has it at a time."""
+"""Every result and manual change of one class. Several commands may use it at once."""
 
 from __future__ import annotations
 
 import json
-import random
 import sqlite3
-import time
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from ..errors import InputError
-from ..results import ExerciseResult
+from ..reports.text import printable
+from ..results import ExerciseResult, Status
+from . import database
+from .database import FILE
 from .layouts import Entry
 
-FILE = "gradebook.sqlite"
-FORMAT = 2
-LOCK_ATTEMPTS = 10
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE entries (id TEXT PRIMARY KEY, entry TEXT NOT NULL, present INTEGER NOT NULL);
-CREATE TABLE readings (id TEXT PRIMARY KEY, reading TEXT NOT NULL);
-CREATE TABLE results (
-    id TEXT, exercise TEXT, fingerprint TEXT NOT NULL, status TEXT NOT NULL, score REAL NOT NULL,
-    mistakes TEXT NOT NULL, record TEXT NOT NULL, flags TEXT NOT NULL,
-    PRIMARY KEY (id, exercise));
-CREATE TABLE changes (
-    number INTEGER PRIMARY KEY, id TEXT NOT NULL, field TEXT NOT NULL, exercise TEXT NOT NULL,
-    value, digest TEXT NOT NULL, author TEXT NOT NULL, time TEXT NOT NULL);
-CREATE TABLE reports (file TEXT PRIMARY KEY, key TEXT NOT NULL);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+RUN_LOCK_TIMEOUT = 0.6  # seconds: enough for a run that is just ending
+_CHANGE_COLUMNS = "id, field, exercise, value, digest, author, time, max_score, number"
 
 
 @dataclass
@@ -59,6 +43,8 @@ class Mark:
     mistakes: list[str]
     flags: list[str]  # for the instructor, found while this exercise was graded
     error_cause: str = ""
+    behaviour: str = ""  # the same for failures that go wrong in the same way
+    why: str = ""
 
 
 @dataclass
@@ -98,47 +84,87 @@ class Change:
     digest: str  # of the submission at the time
     author: str
     time: str
+    max_score: float | None = None  # what a score was out of at the time
+    number: int | None = None  # its place in the history, once it is stored
 
 
 class Gradebook:
     def __init__(self, folder: Path, connection: sqlite3.Connection) -> None:
         self.folder, self._db = folder, connection
 
+    def writing(self) -> AbstractContextManager[None]:
+        """Make a block one change, whole or not at all, during which nobody else writes."""
+        return database.transaction(self._db, "IMMEDIATE")
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Make a block see one state of the gradebook. Keep it short, since writers wait."""
+        return database.transaction(self._db, "DEFERRED")
+
     def get(self, name: str, default: Any = None) -> Any:
-        row = self._db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
-        return json.loads(row[0]) if row else default
+        query = "SELECT value, checksum FROM settings WHERE name = ?"
+        with _decoding():
+            for text, checksum in self._db.execute(query, [name]).fetchall():
+                # A setting may have any shape, so nothing else would notice damage to it.
+                if checksum not in (None, zlib.crc32(text.encode())):
+                    raise ValueError(f"{name} has the wrong checksum")
+                return json.loads(text)
+        return default
 
     def set(self, **settings: Any) -> None:
-        rows = [(name, json.dumps(value)) for name, value in settings.items()]
-        with self._db:
-            self._db.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
+        with self._revising():
+            for name, value in settings.items():
+                self._put(name, value)
+
+    @property
+    def revision(self) -> int:
+        """A number that grows whenever anything but the manual changes is written."""
+        return self.get("revision", 0)
+
+    @property
+    def last_change(self) -> int:
+        """The number of the latest manual change, or 0."""
+        return self._db.execute("SELECT max(number) FROM changes").fetchall()[0][0] or 0
 
     def register(self, entries: Iterable[Entry]) -> None:
         """Students who are no longer in the download keep their marks."""
         rows = [(entry.id, json.dumps(vars(entry))) for entry in entries]
-        with self._db:
+        with self._revising():
             self._db.execute("UPDATE entries SET present = 0")
             self._db.executemany("REPLACE INTO entries VALUES (?, ?, 1)", rows)
 
     def records(self) -> list[Record]:
-        records = {
-            id: Record(Entry(**json.loads(entry)), bool(present))
-            for id, entry, present in self._db.execute("SELECT * FROM entries ORDER BY id")
-        }
-        for id, reading in self._db.execute("SELECT * FROM readings"):
-            records[id].reading = Reading(**json.loads(reading))
         query = """
             SELECT id, exercise, fingerprint, status, score, mistakes, flags,
-                CASE status WHEN 'error' THEN record END FROM results"""
-        for id, name, fingerprint, status, score, mistakes, flags, error in self._db.execute(query):
-            cause = ExerciseResult.from_json(json.loads(error)).error_cause if error else ""
-            lists = json.loads(mistakes), json.loads(flags)
-            records[id].marks[name] = Mark(fingerprint, status, score, *lists, cause)
+                CASE status WHEN 'error' THEN record END, behaviour, why FROM results"""
+        with _decoding():
+            with self.reading():
+                entries = self._db.execute("SELECT * FROM entries ORDER BY id").fetchall()
+                readings = self._db.execute("SELECT * FROM readings").fetchall()
+                results = self._db.execute(query).fetchall()
+            records = {
+                id: Record(Entry(**json.loads(entry)), bool(present))
+                for id, entry, present in entries
+            }
+            for id, reading in readings:
+                records[id].reading = Reading(**json.loads(reading))
+            for id, name, fingerprint, status, score, mistakes, flags, error, *leads in results:
+                cause = ExerciseResult.from_json(json.loads(error)).error_cause if error else ""
+                lists = _decode_list(mistakes), _decode_list(flags)
+                records[id].marks[name] = Mark(
+                    fingerprint, status, float(score), *lists, cause, *leads
+                )
         return list(records.values())
 
     def results(self, id: str) -> dict[str, ExerciseResult]:
-        rows = self._db.execute("SELECT exercise, record FROM results WHERE id = ?", [id])
-        return {name: ExerciseResult.from_json(json.loads(record)) for name, record in rows}
+        query = "SELECT exercise, record FROM results WHERE id = ?"
+        with _decoding():
+            rows = self._db.execute(query, [id]).fetchall()
+            results = {name: ExerciseResult.from_json(json.loads(text)) for name, text in rows}
+            for result in results.values():
+                statuses = {result.status, *(check.status for check in result.checks)}
+                if not statuses <= {*get_args(Status)}:
+                    raise ValueError("a status is unknown")
+        return results
 
     def save(
         self,
@@ -150,96 +176,101 @@ class Gradebook:
     ) -> None:
         """One student's grading, whole or not at all. `record` is brought up to date too."""
         id = record.entry.id
-        with self._db:
+        with self._revising():
             if reading.digest != record.digest or reading.problem:
                 self._db.execute("DELETE FROM results WHERE id = ?", [id])
                 record.marks = {}
             self._db.execute("REPLACE INTO readings VALUES (?, ?)", [id, json.dumps(vars(reading))])
             record.reading = reading
             for result in results:
-                mistakes = sorted({check.mistake for check in result.checks if check.mistake})
+                named = (check.mistake for check in result.checks if check.mistake)
+                mistakes = sorted({*result.mistakes, *named})
                 name, found = result.name, flags.get(result.name, [])
-                scalars = fingerprints[name], result.status, result.score
+                scalars = fingerprints[name], result.status, float(result.score)
                 texts = map(json.dumps, (mistakes, result.to_json(), found))
+                leads = printable(result.behaviour), printable(result.why)
                 self._db.execute(
-                    "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    [id, name, *scalars, *texts],
+                    "REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    [id, name, *scalars, *texts, *leads],
                 )
-                record.marks[name] = Mark(*scalars, mistakes, found, result.error_cause)
+                record.marks[name] = Mark(*scalars, mistakes, found, result.error_cause, *leads)
 
     def add_changes(self, changes: Iterable[Change]) -> None:
-        with self._db:
+        with self.writing():
             self._db.executemany(
-                "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", map(astuple, changes)
+                f"INSERT INTO changes ({_CHANGE_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                map(astuple, changes),
             )
 
-    def changes(self) -> dict[str, list[tuple[int, Change]]]:
-        """Each student's, numbered in the order in which they were made."""
+    def changes(self) -> dict[str, list[Change]]:
+        """Return the changes under each id, in the order in which they were made."""
         changes = defaultdict(list)
-        for number, *fields in self._db.execute("SELECT * FROM changes ORDER BY number"):
-            changes[fields[0]].append((number, Change(*fields)))
+        with _decoding():
+            query = f"SELECT {_CHANGE_COLUMNS} FROM changes ORDER BY number"
+            for row in self._db.execute(query).fetchall():
+                changes[row[0]].append(Change(*row))
         return dict(changes)
 
-    def report_keys(self) -> dict[str, str]:
-        return dict(self._db.execute("SELECT * FROM reports"))
+    @contextmanager
+    def _revising(self) -> Iterator[None]:
+        with self.writing():
+            yield
+            self._put("revision", self.revision + 1)
 
-    def note_report(self, file: str, key: str) -> None:
-        with self._db:
-            self._db.execute("REPLACE INTO reports VALUES (?, ?)", [file, key])
+    def _put(self, name: str, value: Any) -> None:
+        text = json.dumps(value)
+        row = name, text, zlib.crc32(text.encode())
+        self._db.execute("REPLACE INTO settings VALUES (?, ?, ?)", row)
 
 
 @contextmanager
-def open_gradebook(folder: Path, create: bool = False) -> Iterator[Gradebook]:
-    """Also turns a failure to write the folder, such as a full disk, into a plain message."""
+def open_gradebook(folder: Path, create: bool = False, check: bool = True) -> Iterator[Gradebook]:
+    """Open a folder's gradebook, and turn a full disk or a damaged file into a plain message.
+
+    `create` is for a run of `grade class`, and keeps any other such run out. `check` looks the
+    whole file over for damage first.
+    """
     path = folder / FILE
-    if not create and not path.is_file():
+    if not create and not path.is_file() and not (folder / database.TABLE).exists():
         raise InputError(f"{folder} holds no gradebook. Give the --out of `grade class`.")
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.touch(mode=0o600)  # it holds the secret seed
-        with closing(_connect(path)) as connection:
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-                connection.executescript(_SCHEMA)
-            elif version == 1:
-                _upgrade_from_format_1(connection)
-            elif version != FORMAT:
-                raise InputError(f"{path} has format {version}, and this grade reads {FORMAT}.")
+        with ExitStack() as stack:
+            if create:
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                busy = f"Another grade command is grading into {folder}. Wait until it has ended."
+                stack.enter_context(database.lock(folder / ".class.lock", RUN_LOCK_TIMEOUT, busy))
+            with _decoding():
+                connection = stack.enter_context(closing(database.connect(folder)))
+                if check:
+                    database.check_integrity(connection)
             yield Gradebook(folder, connection)
-    except (sqlite3.OperationalError, OSError) as error:
+    except (sqlite3.DatabaseError, OSError) as error:
+        if _is_damage(error):
+            raise InputError(
+                f"{path} is damaged or is not a gradebook: {error}. Restore it from a backup. "
+                f"{database.TABLE} and history.csv still hold the marks and the manual changes."
+            ) from error
         raise InputError(
             f"Stopped while working in {folder}: {error}. Finished marks are kept. "
             "Free some space or mend the cause, then run the same command again."
         ) from error
-    except sqlite3.DatabaseError as error:
-        raise InputError(f"{path} is damaged or is not a gradebook: {error}.") from error
 
 
-def _upgrade_from_format_1(connection: sqlite3.Connection) -> None:
-    """Adds each result's flags, and drops the version that refused a submission. All or nothing."""
-    with connection:
-        connection.execute("BEGIN")
-        connection.execute("ALTER TABLE results ADD COLUMN flags TEXT NOT NULL DEFAULT '[]'")
-        for id, text in connection.execute("SELECT * FROM readings").fetchall():
-            reading = {key: value for key, value in json.loads(text).items() if key != "grader"}
-            connection.execute("REPLACE INTO readings VALUES (?, ?)", [id, json.dumps(reading)])
-        connection.execute("PRAGMA user_version = 2")
+def _is_damage(error: Exception) -> bool:
+    """SQLite calls damaged text and a damaged schema operational errors, as it does a full disk."""
+    if isinstance(error, sqlite3.OperationalError):
+        return str(error).startswith(("Could not decode", "no such", "table ", "unsupported"))
+    return isinstance(error, sqlite3.DatabaseError)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    """Holds SQLite's own lock until closed, which the system lets go if the process is killed."""
-    for _ in range(LOCK_ATTEMPTS):
-        connection = sqlite3.connect(path, timeout=0)
-        try:
-            # Set in this order, the log needs no shared memory, and so works on a network drive.
-            connection.executescript(
-                "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
-                "PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE; COMMIT;"
-            )
-            return connection
-        except sqlite3.Error as error:
-            connection.close()
-            if "locked" not in str(error):
-                raise
-            time.sleep(random.uniform(0.02, 0.1))  # two that start together must not both give up
-    raise InputError(f"Another grade command is using {path.parent}. Try again when it has ended.")
+@contextmanager
+def _decoding() -> Iterator[None]:
+    """SQLite notices damage to its own structure, but not to the values that it holds."""
+    try:
+        yield
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise sqlite3.DatabaseError(f"a stored value cannot be read ({error})") from error
+
+
+def _decode_list(text: str) -> list[str]:
+    return [] if text == "[]" else json.loads(text)  # most are empty, and a class has thousands

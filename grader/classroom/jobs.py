@@ -12,14 +12,11 @@ from ..sandbox.host import Sandbox
 from ..submission import Submission
 from .gradebook import Reading
 from .installation import Installation
-from .publishing import report_page
 
 
 @dataclass
 class Job:
     id: str
-    label: str
-    title: str
     files: dict[str, bytes]
     reading: Reading  # the files' digest, and what an earlier run found in the same files
     seed: int  # the student's own, which tells nothing of the secret
@@ -35,7 +32,6 @@ class Outcome:
     id: str
     reading: Reading
     results: list[ExerciseResult] = field(default_factory=list)  # the new ones
-    page: bytes | None = None  # the report
     flags: dict[str, list[str]] = field(default_factory=dict)  # found in grading each new result
     installation: str = ""  # the digest of the one that graded it
 
@@ -92,9 +88,7 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
     if any(job.exercises.values()):  # grading the results that are kept may have added some
         notes = list(dict.fromkeys([*job.reading.notes, *notes]))
     reading = Reading(job.reading.digest, notes=notes, flags=reading_flags)
-    results = [kept or new[name] for name, kept in job.exercises.items()]
-    page = report_page(job.title, job.label, reading, results)
-    return Outcome(job.id, reading, list(new.values()), page, flags)
+    return Outcome(job.id, reading, list(new.values()), flags)
 
 
 def failed(job: Job, course: Course, cause: str) -> Outcome:

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import chain, islice
 
 from ..course import Course
-from ..reports.templating import template
 from ..sandbox.host import Sandbox
 from .installation import find_installation
 from .jobs import Grader, Job, Outcome, failed, grade_job
@@ -32,7 +31,6 @@ def _grade_here(
     if not first:
         return
     # Loaded once, before the workers fork. A fault in the checks stops the run here.
-    template("report.html")
     for exercise in selection.exercises:
         _ = exercise.checks
     _ = selection.course.mistakes

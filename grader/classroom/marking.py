@@ -11,8 +11,9 @@ from ..seeds import derive
 from .download import Download
 from .gradebook import Gradebook, Reading, Record
 from .jobs import Grader, Job, Outcome, failed
-from .publishing import write_report
+from .publishing import write_reports
 from .selection import Selection
+from .stored_files import store_files
 from .students import Student, load_students
 
 
@@ -42,12 +43,13 @@ class Marking:
 
         def jobs() -> Iterator[Job]:
             for entry in self.download.entries:
-                student, record = owners[entry.id]
+                _, record = owners[entry.id]
                 try:
-                    job = self._job(student, record, self.download.read(record.entry))
+                    job = self._job(record, self.download.read(record.entry))
                 except UngradableError as error:
-                    finish(self._unread(student, record, error))
+                    finish(self._unread(record, error))
                     continue
+                store_files(self.book.folder, job.reading.digest, job.files)
                 if self._reuse_results(job, record):
                     advance()
                 else:
@@ -55,7 +57,7 @@ class Marking:
 
         for outcome in self.grader.grade(jobs()):
             finish(outcome)
-        return students
+        return load_students(self.book)  # markers may have been at work meanwhile
 
     def repeat(self, student: Student) -> Result:
         """Grades one student afresh, with the same seed, and saves nothing."""
@@ -64,7 +66,7 @@ class Marking:
             raise InputError(f"This download has nothing from {student.label}.")
         record = student.record
         record.entry = entries[record.entry.id]
-        job = self._job(student, record, self.download.read(record.entry))
+        job = self._job(record, self.download.read(record.entry))
         if job.reading.digest != record.digest:
             raise InputError(f"These are not the files of {student.label} that were graded.")
         (outcome,) = self.grader.grade(iter([job]))
@@ -80,19 +82,19 @@ class Marking:
             for name, fingerprint in self.selection.fingerprints.items()
         }
 
-    def _job(self, student: Student, record: Record, files: dict[str, bytes]) -> Job:
+    def _job(self, record: Record, files: dict[str, bytes]) -> Job:
         id = record.entry.id
         digests = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
         reading = Reading(hashlib.sha256(ascii(digests).encode()).hexdigest())
         exercises = dict.fromkeys(self.selection.fingerprints)
         seed = derive(self._secret, id)
-        return Job(id, student.label, self.selection.title, files, reading, seed, exercises)
+        return Job(id, files, reading, seed, exercises)
 
-    def _unread(self, student: Student, record: Record, error: UngradableError) -> Outcome:
+    def _unread(self, record: Record, error: UngradableError) -> Outcome:
         """Return the outcome for files that could not be taken out of the download."""
         if not error.is_machines_fault:
             return Outcome(record.entry.id, Reading(problem=str(error)))
-        job = self._job(student, record, {})
+        job = self._job(record, {})
         job.reading = Reading(record.digest)  # nothing says that the files have changed
         return failed(job, self.selection.course, str(error))
 
@@ -121,6 +123,5 @@ class Marking:
             return  # refused again, for the same reason
         fingerprints = self._fingerprints(outcome.installation)
         self.book.save(record, outcome.reading, outcome.results, fingerprints, outcome.flags)
-        if outcome.page and not student.remarks:
-            write_report(self.book, student, self.selection.title, outcome.page)
+        write_reports(self.book, [student])
         self.graded += 1

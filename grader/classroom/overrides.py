@@ -20,6 +20,7 @@ def make_changes(
     """A value of None takes back the change of that field."""
     if exercise and exercise not in student.exercises:
         raise InputError(f"{exercise} was not graded.{suggestion(exercise, student.exercises)}")
+    _refuse_contradictions(student, exercise, values)
     digest = student.record.digest if student.record else ""
     now = datetime.now().astimezone().isoformat(" ", "seconds")
     changes = []
@@ -29,13 +30,31 @@ def make_changes(
             value = _checked(student, field, place, value)
         elif student.manual(field, place) is None:
             raise InputError(f"{student.label} has no {field} to clear for {place or 'the total'}.")
-        changes.append(Change(student.id, field, place, value, digest, _author(author), now))
+        maximum = student.maximum(place) if field == "score" else None
+        changes.append(
+            Change(student.id, field, place, value, digest, _author(author), now, maximum)
+        )
     return changes
+
+
+def _refuse_contradictions(
+    student: Student, exercise: str, values: dict[str, float | str | None]
+) -> None:
+    for field in values:
+        if exercise and field not in PER_EXERCISE:
+            raise InputError(
+                f"--{field} applies to the whole assignment, so leave out --only. "
+                "To waive one exercise, give it its full --score."
+            )
+    if values.get("score") is not None and values.get("excused", student.manual("excused")):
+        raise InputError(
+            f"{student.label} is excused, so a score would not count. Add --clear excused."
+        )
 
 
 def _checked(student: Student, field: str, exercise: str, value: float | str) -> float | str:
     if field == "score":
-        maximum = student.exercises[exercise] if exercise else student.max_score
+        maximum = student.maximum(exercise)
         if not 0 <= float(value) <= maximum:
             raise InputError(f"--score: expected 0 to {points(maximum)}, but found {value}.")
         if exercise and student.manual("score") is not None:

@@ -1,86 +1,119 @@
-"""Writes what people read from the gradebook: the table, the class page and the reports."""
+"""Writes what people read from the gradebook: the tables, the class page and the reports."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from ..disk import write_whole
 from ..reports.class_page import Standing, render_class_page
 from ..reports.html import Review, render_report
 from ..reports.text import points
-from ..results import ExerciseResult, Result
-from .gradebook import Gradebook, Reading
+from ..results import Result
+from . import database
+from .gradebook import Gradebook
 from .sheets import Dialect, as_text
-from .students import Student
+from .students import Student, load_students
+
+PUBLISHING_TIMEOUT = 600  # seconds to wait for another command to finish writing the pages
 
 
 def cell(score: float | None) -> str:
     return "" if score is None else points(score)
 
 
-def report_page(
-    title: str,
-    label: str,
-    reading: Reading,
-    results: Iterable[ExerciseResult],
-    review: Review | None = None,
-) -> bytes:
-    notes = [f"This could not be graded. {reading.problem}"] if reading.problem else reading.notes
-    return render_report(Result(0, list(results), notes), title, label, review).encode()
+def publish(book: Gradebook, explain: Callable[[str], str | None]) -> None:
+    """Bring every table and page up to date.
+
+    Commands take turns, and each reads the gradebook in its turn, so the last to write is right.
+    """
+    busy = f"Another grade command is still writing the pages in {book.folder}."
+    with database.lock(book.folder / ".publish.lock", PUBLISHING_TIMEOUT, busy):
+        students = load_students(book)
+        title, exercises = book.get("title"), book.get("exercises")
+        write_whole(book.folder / database.TABLE, _marks_table(students, exercises))
+        write_whole(book.folder / "history.csv", _history_table(book))
+        _remove_other_reports(book, write_reports(book, students))
+        standings = [_standing(student) for student in students]
+        page = render_class_page(title, exercises, standings, explain, book.get("unmatched", []))
+        write_whole(book.folder / "class.html", page.encode())
 
 
-def write_report(book: Gradebook, student: Student, title: str, page: bytes) -> None:
-    write_whole(book.folder / student.report, page)
-    book.note_report(student.report, _report_key(student, title))
+def write_reports(book: Gradebook, students: Sequence[Student]) -> list[str]:
+    """Write those of these students' reports that are out of date, and return the paths of all."""
+    title, paths = book.get("title"), []
+    for student in filter(_has_report, students):
+        paths.append(student.report)
+        reading = student.record and student.record.reading
+        shown = (title, student.label, reading, student.marks, student.remarks)
+        # The file itself says what it shows, so no crash or second writer can hide a stale one.
+        key = f"<!-- {hashlib.sha256(ascii(shown).encode()).hexdigest()} -->\n".encode()
+        if not _ends_with(book.folder / student.report, key):
+            write_whole(book.folder / student.report, _report(book, student, title) + key)
+    return paths
 
 
-def publish(
-    book: Gradebook, students: Sequence[Student], explain: Callable[[str], str | None]
-) -> None:
-    title, exercises = book.get("title"), book.get("exercises")
+def _has_report(student: Student) -> bool:
+    return bool(student.remarks or (student.record and student.record.reading))
+
+
+def _report(book: Gradebook, student: Student, title: str) -> bytes:
+    result = Result(0, [], ["Nothing was handed in."])
+    if student.record and (reading := student.record.reading):
+        stored = book.results(student.record.entry.id)
+        problem = [f"This could not be graded. {reading.problem}"] if reading.problem else []
+        results = [stored[name] for name in student.exercises if name in stored]
+        result = Result(0, results, problem or reading.notes)
+    review = Review(student.remarks, student.score if student.has_manual_mark else None)
+    return render_report(result, title, student.label, review).encode()
+
+
+def _ends_with(path: Path, ending: bytes) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.seek(-len(ending), 2)
+            return file.read() == ending
+    except OSError:
+        return False
+
+
+def _remove_other_reports(book: Gradebook, current: list[str]) -> None:
+    """Remove those that were written under an id that a roster has since replaced."""
+    before = book.get("reports", [])
+    for path in set(before) - set(current):
+        (book.folder / path).unlink(missing_ok=True)
+    if before != current:
+        book.set(reports=current)
+
+
+def _marks_table(students: Sequence[Student], exercises: dict[str, float]) -> bytes:
     header = ["student_id", "name", "status", "score", "max_score", *exercises]
     rows = [
         [as_text(student.id), as_text(student.name), student.status]
         + [*map(cell, [student.score, student.max_score, *map(student.score_of, exercises)])]
         for student in students
     ]
-    write_whole(book.folder / "gradebook.csv", Dialect().encode([header, *rows]))
-    _refresh_reports(book, students, title)
-    standings = [_standing(student) for student in students]
-    page = render_class_page(title, exercises, standings, explain, book.get("unmatched", []))
-    write_whole(book.folder / "class.html", page.encode())
+    return Dialect().encode([header, *rows])
 
 
-def _refresh_reports(book: Gradebook, students: Sequence[Student], title: str) -> None:
-    """Writes only those that are out of date or lost."""
-    keys = book.report_keys()
-    for student in students:
-        if not (student.record and student.record.reading):
-            continue
-        current = keys.pop(student.report, None) == _report_key(student, title)
-        if current and (book.folder / student.report).exists():
-            continue
-        stored = book.results(student.record.entry.id)
-        results = [stored[name] for name in student.exercises if name in stored]
-        review = Review(student.remarks, student.score if student.has_manual_mark else None)
-        page = report_page(title, student.label, student.record.reading, results, review)
-        write_report(book, student, title, page)
-    for file in keys:  # written under an id that a roster has since replaced
-        (book.folder / file).unlink(missing_ok=True)
-
-
-def _report_key(student: Student, title: str) -> str:
-    reading = student.record and student.record.reading
-    shown = (title, student.label, reading, student.marks, student.remarks)
-    return hashlib.sha256(repr(shown).encode()).hexdigest()
+def _history_table(book: Gradebook) -> bytes:
+    """Return every manual change, as a record that can be read without the gradebook."""
+    changes = [change for of_one in book.changes().values() for change in of_one]
+    rows = [
+        [change.time, change.author, change.id, change.exercise, change.field]
+        + [points(change.value) if isinstance(change.value, float) else change.value or ""]
+        for change in sorted(changes, key=lambda change: change.number or 0)
+    ]
+    header = ["time", "by", "student_id", "exercise", "field", "value"]
+    return Dialect().encode([header, *([*map(as_text, row)] for row in rows)])
 
 
 def _standing(student: Student) -> Standing:
     marks = student.marks
     return Standing(
         student.label,
-        student.report if student.record and student.record.reading else None,
+        student.report if _has_report(student) else None,
         student.status,
         student.score,
         [student.score_of(name) for name in student.exercises],

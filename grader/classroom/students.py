@@ -65,7 +65,7 @@ class Student:
 
     def score_of(self, exercise: str) -> float | None:
         if (manual := self.manual("score", exercise)) is not None:
-            return float(manual)
+            return self._if_possible(float(manual), exercise)
         mark = self.record.marks.get(exercise) if self.record else None
         return mark.score if mark and mark.status != "error" else None
 
@@ -75,13 +75,35 @@ class Student:
         if self.manual("excused"):
             return None
         if (manual := self.manual("score")) is not None:
-            return float(manual)
+            return self._if_possible(float(manual), "")
         scores = [self.score_of(name) for name in self.exercises]
         return None if None in scores else round(sum(filter(None, scores)), 6)
+
+    def maximum(self, exercise: str) -> float:
+        """Return the points of one exercise, or of them all for ""."""
+        return self.exercises[exercise] if exercise else self.max_score
+
+    def _if_possible(self, mark: float, exercise: str) -> float | None:
+        """A mark above a maximum that has since been lowered is for a person to give again."""
+        return mark if mark <= round(self.maximum(exercise), 2) else None
 
     @property
     def has_manual_mark(self) -> bool:
         return any(field == "score" for field, _ in self.changes)
+
+    @property
+    def _manual_marks(self) -> dict[str, float]:
+        """Those that count, by exercise: a total hides the others."""
+        marks = {
+            exercise: float(change.value or 0)
+            for (field, exercise), change in self.changes.items()
+            if field == "score"
+        }
+        return {"": marks[""]} if "" in marks else marks
+
+    def is_outdated(self, change: Change) -> bool:
+        """Whether the student has handed in other files since the change was made."""
+        return change.digest != (self.record.digest if self.record else "")
 
     @property
     def status(self) -> str:
@@ -89,6 +111,8 @@ class Student:
             return "excused"
         if self.score is not None:
             return "manual" if self.has_manual_mark else "graded"
+        if any(self._if_possible(mark, name) is None for name, mark in self._manual_marks.items()):
+            return "unmarked"
         if not self.record:
             return "missing"
         if self.record.reading and self.record.reading.problem:
@@ -100,13 +124,13 @@ class Student:
     def attention(self) -> list[str]:
         """Why an instructor should look. A manual mark for the work as it stands settles it."""
         status, record = self.status, self.record
-        digest = record.digest if record else ""
         reasons = self._errors() if status == "error" else []
-        if any(key[0] == "score" and old.digest != digest for key, old in self.changes.items()):
-            reasons.append("The submission changed after it was marked by hand.")
+        if doubts := self._doubts():
+            reasons += doubts
         elif status == "excused" or self.manual("score") is not None:
-            return []
+            return [] if record else self.flags
         if not record:
+            reasons += self.flags
             return reasons if status == "manual" else [*reasons, "Nothing is in the download."]
         reasons += [*self.flags, *record.entry.flags]
         if not record.present:
@@ -121,6 +145,23 @@ class Student:
             reasons.append("No exercise was started. It may be the wrong file.")
         return list(dict.fromkeys(reasons))
 
+    def _doubts(self) -> list[str]:
+        """Return a sentence for each way in which events have overtaken a manual change."""
+        outdated = {key[0] for key, change in self.changes.items() if self.is_outdated(change)}
+        doubts = []
+        if "score" in outdated:
+            doubts.append("The submission changed after it was marked by hand.")
+        elif "comment" in outdated:
+            doubts.append("The submission changed after it was commented on.")
+        for exercise, mark in self._manual_marks.items():
+            then, now = self.changes["score", exercise].max_score, self.maximum(exercise)
+            given = f"The manual mark of {points(mark)} for {exercise or 'the total'}"
+            if self._if_possible(mark, exercise) is None:
+                doubts.append(f"{given} is above the maximum, now {points(now)}. Give it again.")
+            elif then is not None and then != now:
+                doubts.append(f"{given} was out of {points(then)}, and is now of {points(now)}.")
+        return doubts
+
     def _errors(self) -> list[str]:
         """Return a sentence for each cause that left exercises without a mark."""
         exercises = defaultdict(list)
@@ -133,16 +174,25 @@ class Student:
             sentences.append(f"No mark for {names}: {cause}.")
         return [*sentences, "The next run tries again."]
 
+    def comment(self, exercise: str = "") -> str:
+        """Return the comment as the student reads it."""
+        change = self.changes.get(("comment", exercise))
+        if not change or not change.value:
+            return ""
+        earlier = "(Written before your latest submission.) " if self.is_outdated(change) else ""
+        return f"{earlier}{change.value}"
+
     @property
     def remarks(self) -> list[str]:
         """The manual marks and comments, as the student reads them."""
         remarks = ["You are excused from this work."] if self.manual("excused") else []
         for exercise, maximum in {"": self.max_score, **self.exercises}.items():
             words = []
-            if (score := self.manual("score", exercise)) is not None:
-                words.append(f"Marked by hand: {points(float(score))} of {points(maximum)}.")
-            if comment := self.manual("comment", exercise):
-                words.append(str(comment))
+            score = self._manual_marks.get(exercise)
+            if score is not None and self.score is not None:
+                words.append(f"Marked by hand: {points(score)} of {points(maximum)}.")
+            if comment := self.comment(exercise):
+                words.append(comment)
             if words:
                 remarks.append(" ".join([f"{exercise}:", *words] if exercise else words))
         return remarks
@@ -169,7 +219,7 @@ def load_students(book: Gradebook) -> list[Student]:
             id = f"{record.ids[0]} (not on the roster)" if record.ids[0] in taken else record.ids[0]
             flags = ["Matches nobody on the roster, or more than one."] if people else []
             students.append(Student([id], record.name, exercises, record, flags=flags))
-    _add_history(students, book)
+    students += _add_history(students, book.changes(), exercises)
     _name_reports(students)
     return sorted(students, key=lambda student: student.id)
 
@@ -188,14 +238,23 @@ def find_student(students: list[Student], wanted: str) -> Student:
     return found[0]
 
 
-def _add_history(students: list[Student], book: Gradebook) -> None:
-    """A change made under a roster's id follows the student who then hands in under another."""
-    changes, main_ids = book.changes(), {student.id for student in students}
+def _add_history(
+    students: list[Student], changes: dict[str, list[Change]], exercises: dict[str, float]
+) -> list[Student]:
+    """Give each student their changes, and return those of whom only changes are left.
+
+    A change made under a roster's id follows the student who then hands in under another.
+    """
+    main_ids, unclaimed = {student.id for student in students}, set(changes)
     claims = Counter(id for student in students for id in set(student.ids))
     for student in students:
         ids = {student.id, *(id for id in student.ids if id not in main_ids and claims[id] == 1)}
-        numbered = dict(change for id in ids for change in changes.get(id, ()))
-        student.history = [numbered[number] for number in sorted(numbered)]
+        history = (change for id in ids for change in changes.get(id, ()))
+        student.history = sorted(history, key=lambda change: change.number or 0)
+        unclaimed -= ids
+    flags = ["No longer on the roster. Their manual changes are kept."]
+    left = (Student([id], "", exercises, None, "", flags, changes[id]) for id in unclaimed)
+    return [student for student in left if student.changes]
 
 
 def _name_reports(students: list[Student]) -> None:

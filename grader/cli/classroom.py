@@ -129,7 +129,7 @@ def _mark(marking: Marking, as_json: bool) -> int:
     with options.progress(len(download.entries), "Grading") as advance:
         students = marking.run(advance)
     withdraw_stale_exports(book, students)
-    publish(book, students, marking.selection.course.explanation)
+    publish(book, marking.selection.course.explanation)
     moves, scores = find_moves(book.get("announced", {}), students, book.get("versions"))
     facts = (students, marking.graded, moves, download.unmatched)
     if as_json:
@@ -195,10 +195,12 @@ def override(
     with open_gradebook(out) as book:
         course, students = course_of(book), load_students(book)
         if values:
-            book.add_changes(make_changes(find_student(students, student), only or "", values, by))
+            with book.writing():
+                marked = find_student(load_students(book), student)
+                book.add_changes(make_changes(marked, only or "", values, by))
             students = load_students(book)
             withdraw_stale_exports(book, students)
-            publish(book, students, course.explanation)
+            publish(book, course.explanation)
         _say(history_lines(find_student(students, student)))
 
 

@@ -133,7 +133,7 @@ def test_a_killed_run_resumes_and_keeps_a_second_command_out(desk):
     assert "did not finish" in desk.run("export", code=2)
     assert 0 < desk.grade()["graded_now"] <= 37
     assert desk.scores() == {f"s{n:02}": "4" if n % 2 else "10" for n in range(40)}
-    with open_gradebook(desk.folder / "marks"), desk.start() as rival:
+    with open_gradebook(desk.folder / "marks", create=True), desk.start() as rival:
         assert "Another grade command" in rival.communicate()[0]
 
 
@@ -142,7 +142,7 @@ def test_a_full_disk_loses_no_finished_mark(desk):
     import resource
 
     def no_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, resource.RLIM_INFINITY))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (64_000, resource.RLIM_INFINITY))
 
     desk.hand_in({f"s{n:02}.py": desk.RIGHT for n in range(30)})
     with desk.start("--jobs=1", preexec_fn=no_room) as process:

@@ -16,7 +16,8 @@ RIGHT = Path(__file__).parent.parent / "solutions" / "right"
 
 def graded(course, name, source, sandbox):
     submission = Submission({"work.py": source.encode()}, course.modules)
-    return grade_exercise(course.exercises[name], submission, sandbox, seed=1)
+    # A kit has no right helpers to serve, so the marking is compared without them.
+    return grade_exercise(course.exercises[name], submission, sandbox, 1, serve_helpers=False)
 
 
 def summary(result):

@@ -1,19 +1,23 @@
-"""Opens a class's download, zipped or not, and reads one student's files at a time."""
+"""Opens a class's download, a folder or an archive, and reads one student's files at a time."""
 
 from __future__ import annotations
 
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ..errors import InputError, UngradableError
 from ..reports.text import one_line
-from ..submission.files import leads_outside, read_files, read_members
+from ..submission.archives import DAMAGE, Budget, Member, TooLargeError, open_archive
+from ..submission.files import kind_of, leads_outside, read_files, read_members
 from .layouts import Entry, Names, detect_layout, find_entries
 
+MAX_TAR_GIGABYTES = 20
+MAX_TAR_MEMBERS = 2_000_000
+# What an instructor keeps beside the folder of submissions.
+_PAPERWORK = re.compile(r"\.(csv|tsv|xlsx?|ods|txt|md|html|toml)$", re.IGNORECASE)
 _SYSTEM_FILES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 
 
@@ -34,14 +38,14 @@ class _Folder:
         return read_files({name: self.path / source for name, source in parts.items()})
 
 
-class _Zip:
-    def __init__(self, archive: zipfile.ZipFile, depth: int = 0) -> None:
+class _Archive:
+    def __init__(self, archive: list[Member], depth: int = 0) -> None:
         self.archive, self.depth = archive, depth
         self.refused: list[str] = []
         self.names: Names = {}
-        self.members: dict[str, list[tuple[str, zipfile.ZipInfo]]] = defaultdict(list)
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            path = re.sub(r"^(\./)+", "", member.filename.replace("\\", "/"))
+        self.members: dict[str, list[tuple[str, Member]]] = defaultdict(list)
+        for member in sorted(archive, key=lambda member: member.name):
+            path = re.sub(r"^(\./)+", "", member.name.replace("\\", "/"))
             steps = path.split("/")
             if leads_outside(f"{steps[0]}/") and path:
                 self.refused.append(path)
@@ -50,8 +54,8 @@ class _Zip:
                 self.names[top] = bool(rest)
                 self.members[top].append(("/".join(rest), member))
 
-    def inside(self, name: str) -> _Zip:
-        return _Zip(self.archive, self.depth + 1)
+    def inside(self, name: str) -> _Archive:
+        return _Archive(self.archive, self.depth + 1)
 
     def read(self, parts: dict[str, str]) -> dict[str, bytes]:
         members = []
@@ -61,17 +65,19 @@ class _Zip:
                 (prefix + rest if self.names[source] else name, member)
                 for rest, member in self.members[source]
             ]
-        return read_members(self.archive, members)
+        return read_members(members)
 
 
 class Download:
-    def __init__(self, top: _Folder | _Zip, layout: str | None, modules: Collection[str]) -> None:
-        self._top = _unwrap(top, modules)
+    def __init__(
+        self, top: _Folder | _Archive, layout: str | None, modules: Collection[str]
+    ) -> None:
+        self._top, beside = _unwrap(top, modules)
         if not self._top.names:
             raise InputError("The download is empty.")
         self.layout = layout or detect_layout(self._top.names)
         self.entries, unmatched = find_entries(self._top.names, self.layout)
-        self.unmatched = [one_line(name) for name in (*unmatched, *top.refused)]
+        self.unmatched = [one_line(name) for name in (*unmatched, *beside, *top.refused)]
         if self.layout == "blackboard":
             self._read_receipts()
 
@@ -103,33 +109,64 @@ def open_download(
     ignored: Collection[Path] = (),
 ) -> Iterator[Download]:
     """`modules` are the exercise files' stems, and `ignored` the instructor's own paths."""
-    try:
-        if path.is_dir():
-            folder = _Folder(path.resolve(), [each.resolve() for each in ignored])
-        else:
-            archive = zipfile.ZipFile(path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-        raise InputError(
-            f"{path} is neither a folder nor a whole zip. If it was cut short, download it again."
-        ) from error
-    if path.is_dir():
-        yield Download(folder, layout, modules)
-    else:
-        with archive:
-            yield Download(_Zip(archive), layout, modules)
+    with ExitStack() as stack:
+        top: _Folder | _Archive
+        try:
+            if path.is_dir():
+                top = _Folder(path.resolve(), [each.resolve() for each in ignored])
+            else:
+                stream = stack.enter_context(path.open("rb"))
+                budget = Budget(MAX_TAR_GIGABYTES * 2**30, MAX_TAR_MEMBERS)
+                top = _Archive(stack.enter_context(open_archive(stream, budget)))
+        except TooLargeError:
+            raise InputError(f"{path} is too large. Unpack it, and give the folder.") from None
+        except DAMAGE as error:
+            if isinstance(error, OSError) and error.strerror:
+                raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+            raise InputError(
+                f"{path} is neither a folder nor a whole zip or tar. If it was cut short, "
+                "download it again."
+            ) from error
+        yield Download(top, layout, modules)
 
 
-def _unwrap(top: _Folder | _Zip, modules: Collection[str]) -> _Folder | _Zip:
-    """Steps into a lone folder that holds the class, but not into that of a class of one."""
-    if list(top.names.values()) != [True] or detect_layout(top.names) in ("moodle", "brightspace"):
-        return top
-    inner = _unwrap(top.inside(*top.names), modules)
-    if detect_layout(inner.names) != "plain":
-        return inner
-    one_student = any(Path(name).stem.lower() in (*modules, "exercises") for name in inner.names)
-    return inner if isinstance(top, _Zip) and len(inner.names) > 1 and not one_student else top
+def _unwrap(
+    top: _Folder | _Archive, modules: Collection[str]
+) -> tuple[_Folder | _Archive, list[str]]:
+    """Step into a lone folder that holds the class, but not into that of a class of one.
+
+    Also return the names of the spreadsheets and notes that were left beside it.
+    """
+    beside = [name for name, is_folder in top.names.items() if _is_paperwork(name, is_folder)]
+    rest = {name: is_folder for name, is_folder in top.names.items() if name not in beside}
+    if list(rest.values()) != [True] or detect_layout(rest) in ("moodle", "brightspace"):
+        return top, []
+    (folder,) = rest
+    inner, deeper = _unwrap(top.inside(folder), modules)
+    is_wrapper = isinstance(top, _Archive) and not beside
+    if _holds_class(folder, inner.names, modules, is_wrapper, bool(beside)):
+        return inner, [*beside, *deeper]
+    return top, []
+
+
+def _is_paperwork(name: str, is_folder: bool) -> bool:
+    return not is_folder and kind_of(name) in (None, "data") and bool(_PAPERWORK.search(name))
+
+
+def _holds_class(
+    folder: str, names: Names, modules: Collection[str], is_wrapper: bool, has_paperwork: bool
+) -> bool:
+    """Return whether a folder's entries are students, and not one student's files."""
+    if detect_layout(names) != "plain":
+        return True
+    if len(names) < 2 or any(Path(name).stem.lower() in (*modules, "exercises") for name in names):
+        return False
+    if is_wrapper or "submissions" in folder.lower():
+        return True
+    bundles = sum(is_folder or kind_of(name) == "archive" for name, is_folder in names.items())
+    has_code = any(kind_of(name) in ("py", "ipynb") for name in names)
+    # One student may well have two folders, such as src and notebooks.
+    return not has_code and bundles >= (2 if has_paperwork else 3)
 
 
 def _counts(name: str) -> bool:

@@ -126,8 +126,8 @@ def _brightspace_time(text: str) -> str:
 
 def _plain(names: Names) -> Iterator[Part]:
     for source, is_folder in names.items():
-        is_code = kind_of(source) in ("py", "ipynb")
-        stem = stem_of(source) if is_code else os.path.splitext(source)[0]
+        is_work = kind_of(source) in ("py", "ipynb", "archive")
+        stem = stem_of(source) if is_work else os.path.splitext(source)[0]
         yield Part(source, source if is_folder else stem, "", source)
 
 

@@ -51,10 +51,10 @@ class Cell:
 def read_cells(name: str, content: bytes) -> list[Cell]:
     """Raises UngradableError where the file is not what its name says."""
     kind = kind_of(name)
-    if kind == "zip":
+    if kind == "archive":
         raise UngradableError(
             f"{name} cannot be opened: it is empty, cut short, locked by a password "
-            "or not an ordinary zip."
+            "or not an ordinary zip or tar."
         )
     if not content.strip():
         raise UngradableError(f"{name} is empty.")

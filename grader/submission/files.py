@@ -1,8 +1,7 @@
-"""Collects the files of one submission from folders and zips, within limits, writing nothing."""
+"""Collects the files of one submission from folders and archives, within limits."""
 
 from __future__ import annotations
 
-import errno
 import io
 import os
 import posixpath
@@ -16,23 +15,28 @@ from typing import IO, TYPE_CHECKING
 from ..errors import UngradableError
 
 if TYPE_CHECKING:
-    from zipfile import ZipFile, ZipInfo
+    from .archives import Budget, Member
 
-    Members = list[tuple[str, ZipInfo]]
+    Members = list[tuple[str, Member]]
 
 MB = 2**20
-MAX_BYTES = {"py": 1 * MB, "ipynb": 50 * MB, "zip": 100 * MB}
+MAX_BYTES = {"py": 1 * MB, "ipynb": 50 * MB, "archive": 100 * MB}
 MAX_TOTAL_BYTES = 200 * MB
 MAX_CODE_FILES = 500
 MAX_ENTRIES = 20_000
 MAX_FOLDER_DEPTH = 20
 MAX_ZIP_DEPTH = 3
+MAX_TAR_MEMBERS = 100_000  # junk counts here, since a tar has no index by which to skip it
 # Data past these limits is left out and not refused: graded functions hardly ever need any.
 MAX_DATA_BYTES = 1 * MB
 MAX_TOTAL_DATA_BYTES = 8 * MB
 
 _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the second part
 _DATA = re.compile(r"\.(csv|tsv|txt|dat|json|toml|ya?ml|ini|cfg|np[yz]|pkl|pickle)$", re.IGNORECASE)
+# A browser or Canvas may number a second copy before the last suffix, as in hw.tar-1.gz.
+_ARCHIVE = re.compile(
+    r"\.(zip|tar|tgz|tbz2?|txz|tar(-[\w-]+| ?\(\d+\))?\.(gz|bz2|xz))$", re.IGNORECASE
+)
 _JUNK = {"__macosx", "__pycache__", "site-packages", "dist-packages", "node_modules"}
 _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "library", "include", "share", "etc", "ssl"}
 # Folders that are not the student's work when the marker lies beside them.
@@ -46,7 +50,7 @@ _JUNK_BESIDE = {
 def read_files(paths: Sequence[Path] | Mapping[str, Path]) -> dict[str, bytes]:
     """The code and small data files of one submission, by relative name, in sorted order.
 
-    A mapping gives each path the name that the student gave it. A zip that cannot be opened
+    A mapping gives each path the name that the student gave it. An archive that cannot be opened
     stays in the result, empty, so that `Submission` can report it.
     """
     named = paths.items() if isinstance(paths, Mapping) else [(path.name, path) for path in paths]
@@ -60,30 +64,31 @@ def read_files(paths: Sequence[Path] | Mapping[str, Path]) -> dict[str, bytes]:
     return dict(sorted(collector.files.items()))
 
 
-def read_members(archive: ZipFile, members: Members) -> dict[str, bytes]:
-    """As `read_files`, for one student's part of a whole class's zip, under the names given."""
-    import zipfile
-    import zlib
+def read_members(members: Members) -> dict[str, bytes]:
+    """As `read_files`, for one student's part of a whole class's archive, under the names given."""
+    from .archives import DAMAGE
 
     collector = _Collector()
     try:
-        collector.add_members(archive, members, "", depth=0)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+        collector.add_members(members, "", depth=0)
+    except DAMAGE as error:
         raise UngradableError(f"The download is damaged here: {error}.") from error
     return dict(sorted(collector.files.items()))
 
 
 def kind_of(name: str) -> str | None:
-    """One of "py", "ipynb", "zip" and "data", or None for a file that plays no part."""
+    """One of "py", "ipynb", "archive" and "data", or None for a file that plays no part."""
     if code := _CODE.search(name):
         return code[1].lower()
-    if name.lower().endswith(".zip"):
-        return "zip"
+    if _ARCHIVE.search(name):
+        return "archive"
     return "data" if _DATA.search(name) else None
 
 
 def stem_of(name: str) -> str:
-    return _CODE.sub("", posixpath.basename(name))
+    """Return the name of a file of code or an archive, less its folder and its suffixes."""
+    suffix = _ARCHIVE if kind_of(name) == "archive" else _CODE
+    return suffix.sub("", posixpath.basename(name))
 
 
 def leads_outside(name: str) -> bool:
@@ -114,6 +119,7 @@ class _Collector:
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
         self._entries = self._code_files = self._bytes = self._data_bytes = 0
+        self._tar_budget: Budget | None = None
 
     def add_path(self, name: str, path: Path, alone: bool) -> None:
         if path.is_symlink() and not path.resolve().is_relative_to(path.parent.resolve()):
@@ -124,9 +130,9 @@ class _Collector:
             self._add_folder(path, prefix, path.resolve())
         elif not stat.S_ISREG(status.st_mode):
             raise UngradableError(f"{name} is neither a file nor a folder.")
-        elif kind_of(name) == "zip":
+        elif kind_of(name) == "archive":
             with path.open("rb") as stream:
-                self._add_zip(name, stream, prefix, depth=1)
+                self._add_archive(name, stream, prefix, depth=1)
         else:
             self._add_file(name, status.st_size, partial(io.FileIO, path), depth=0)
 
@@ -151,38 +157,29 @@ class _Collector:
             elif entry.is_file():
                 self._add_file(name, entry.stat().st_size, partial(io.FileIO, path), depth=0)
 
-    def _add_zip(self, name: str, stream: IO[bytes], prefix: str, depth: int) -> None:
-        import zipfile
-        import zlib
+    def _add_archive(self, name: str, stream: IO[bytes], prefix: str, depth: int) -> None:
+        from . import archives  # most commands open none, and its libraries are slow to import
 
         if depth > MAX_ZIP_DEPTH:
             raise _past_limit(f"Zips are nested more than {MAX_ZIP_DEPTH} deep")
+        self._tar_budget = self._tar_budget or archives.Budget(MAX_TOTAL_BYTES, MAX_TAR_MEMBERS)
         try:
-            with zipfile.ZipFile(stream) as archive:
-                members = [(member.filename, member) for member in archive.infolist()]
-                self.add_members(archive, members, prefix, depth)
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            RuntimeError,
-            ValueError,
-            OSError,
-        ) as error:
-            if isinstance(error, OSError) and error.errno == errno.EIO:
-                raise  # the disk's fault, and not the zip's
+            with archives.open_archive(stream, self._tar_budget) as members:
+                self.add_members([(member.name, member) for member in members], prefix, depth)
+        except archives.TooLargeError:
+            limits = f"{MAX_TOTAL_BYTES // MB} MB or {MAX_TAR_MEMBERS:,} files"
+            raise _past_limit(f"{name!r} unpacks to more than {limits}") from None
+        except archives.DAMAGE as error:
+            if archives.is_disks_fault(error):
+                raise
             self._keep(name, b"")
 
-    def add_members(self, archive: ZipFile, members: Members, prefix: str, depth: int) -> None:
+    def add_members(self, members: Members, prefix: str, depth: int) -> None:
         for inner, member in _wanted(members):
             self._count(prefix + inner)
-            opener = partial(_open_member, archive, member)
-            if not stat.S_ISLNK(member.external_attr >> 16):
-                self._add_file(prefix + inner, member.file_size, opener, depth)
-                continue
-            with opener() as link:
-                target = link.read(4096).decode("utf-8", "replace")
-            if leads_outside(posixpath.join(posixpath.dirname(inner), target)):
+            if not member.link:
+                self._add_file(prefix + inner, member.size, member.open, depth)
+            elif leads_outside(posixpath.join(posixpath.dirname(inner), member.link())):
                 raise _outside(inner)
 
     def _add_file(self, name: str, size: int, opener: Callable[[], IO[bytes]], depth: int) -> None:
@@ -204,8 +201,8 @@ class _Collector:
                 raise _past_limit(f"The submission has more than {MAX_CODE_FILES} files of code")
         with opener() as stream:
             content = stream.read(size + 1)  # bounded, since a zip may understate a size
-        if kind == "zip":
-            self._add_zip(name, io.BytesIO(content), f"{name}/", depth + 1)
+        if kind == "archive":
+            self._add_archive(name, io.BytesIO(content), f"{name}/", depth + 1)
         else:
             self._keep(name, content)
 
@@ -236,19 +233,10 @@ def _wanted(named: Members) -> Members:
     wanted = [
         ("/".join(parts), member)
         for parts, member in members
-        if not member.filename.endswith(("/", "\\"))
+        if not member.name.endswith(("/", "\\"))
         and not any(
             _is_junk(part, list(markers.get(tuple(parts[:level]), ())))
             for level, part in enumerate(parts[: MAX_FOLDER_DEPTH + 1])
         )
     ]
     return sorted(wanted, key=lambda pair: pair[0])
-
-
-def _open_member(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
-    import zipfile
-
-    # zipfile puts no bound on what one read of bzip2 or LZMA data expands to.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("unusual compression")
-    return archive.open(member)

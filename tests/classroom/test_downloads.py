@@ -1,4 +1,6 @@
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,16 +11,18 @@ from grader.classroom.layouts import LAYOUTS, detect_layout, find_entries
 from grader.errors import InputError, UngradableError
 
 
-@pytest.fixture(params=["folder", "zip", "wrapped zip"])
+@pytest.fixture(params=["folder", "zip", "wrapped zip", "tar"])
 def read(request, tmp_path):
     """Opens the files as a download, and gives each entry with the contents of its files."""
 
     def read(files):
         path = tmp_path / "download"
-        if request.param == "folder":
+        if request.param in ("folder", "tar"):
             for name, text in files.items():
                 (path / name).parent.mkdir(parents=True, exist_ok=True)
                 (path / name).write_text(text, encoding="utf-8")
+            if request.param == "tar":
+                path = Path(shutil.make_archive(path, "gztar", path))
         else:
             with zipfile.ZipFile(path, "w") as archive:
                 for name, text in files.items():
@@ -125,6 +129,17 @@ def test_plain_folder(read):
     download = read(files | {".DS_Store": "", "__MACOSX/._s3.py": ""})
     assert download.texts == {"s.1": ["a"], "s.2": ["b"], "s3": ["c", "d"]}
     assert download.by_id["s3"].flags
+
+
+@pytest.mark.parametrize("folder", ["Submissions", "Abgaben"])
+def test_students_in_a_folder_beside_a_spreadsheet(read, folder):
+    download = read({f"{folder}/s1/hw.py": "a", f"{folder}/s2/hw.py": "b", "marks.xlsx": ""})
+    assert (download.texts, download.unmatched) == ({"s1": ["a"], "s2": ["b"]}, ["marks.xlsx"])
+
+
+def test_an_archives_suffixes_are_no_part_of_an_id():
+    entries, _ = find_entries(dict.fromkeys(["s1.tar.gz", "s.2.tgz", "s3.zip"], False), "plain")
+    assert [entry.id for entry in entries] == ["s.2", "s1", "s3"]
 
 
 def test_plain_names_with_numbers_are_not_merged_as_one_canvas_student(read):

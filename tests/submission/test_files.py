@@ -1,5 +1,6 @@
 import io
 import stat
+import tarfile
 import zipfile
 
 import pytest
@@ -16,6 +17,23 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def tarred(members, compression="gz"):
+    """A member is its content, or the type and target of a link."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{compression}") as archive:
+        for name, content in members.items():
+            info = tarfile.TarInfo(name)
+            if isinstance(content, tuple):
+                (info.type, info.linkname), content = content, b""
+            info.size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def read_tar(folder, members):
+    return read_files([write(folder, {"hw.tar.gz": tarred(members)}) / "hw.tar.gz"])
 
 
 def write(folder, members):
@@ -36,7 +54,9 @@ def link(path, target):
         pytest.skip("this account cannot make links")
 
 
-@pytest.mark.parametrize("read", [read_zip, lambda folder, m: read_files([write(folder, m)])])
+@pytest.mark.parametrize(
+    "read", [read_zip, read_tar, lambda folder, m: read_files([write(folder, m)])]
+)
 def test_junk_is_left_out_before_limits_are_counted(tmp_path, monkeypatch, read):
     monkeypatch.setattr(files, "MAX_CODE_FILES", 1)
     junk = ["__MACOSX/a.py", "._a.py", ".ipynb_checkpoints/a.ipynb", ".git/a.py", "report.html"]
@@ -65,9 +85,10 @@ def test_two_files_of_one_name_are_both_kept(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["../a.py", "/a.py", "x/../../a.py", "..\\a.py", "C:\\a.py"])
-def test_zip_paths_that_lead_outside(tmp_path, name):
+@pytest.mark.parametrize("read", [read_zip, read_tar])
+def test_paths_that_lead_outside(tmp_path, read, name):
     with pytest.raises(UngradableError, match="outside"):
-        read_zip(tmp_path, {name: CODE})
+        read(tmp_path, {name: CODE})
 
 
 def test_zip_link_that_leads_outside(tmp_path):
@@ -97,9 +118,51 @@ def test_links_are_followed_only_inside(tmp_path):
         ({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({})})})}, "Zips are nested"),
     ],
 )
-def test_limits(tmp_path, members, message):
+@pytest.mark.parametrize("read", [read_zip, read_tar])
+def test_limits(tmp_path, read, members, message):
     with pytest.raises(UngradableError, match=message):
-        read_zip(tmp_path, members)
+        read(tmp_path, members)
+
+
+@pytest.mark.parametrize(
+    ("name", "compression"),
+    [("a.tar", ""), ("a.TGZ", "gz"), ("a.tar-1.gz", "gz"), ("a.tar.xz", "xz"), ("a.zip", "bz2")],
+)
+def test_each_kind_of_tar(tmp_path, name, compression):
+    members = {
+        "./hw": (tarfile.DIRTYPE, ""),
+        "./hw/a.py": CODE,
+        "./hw/b.py": (tarfile.LNKTYPE, "./hw/a.py"),
+        "./hw/c.py": (tarfile.SYMTYPE, "a.py"),
+        "./hw/d.py": (tarfile.FIFOTYPE, ""),
+    }
+    write(tmp_path, {name: tarred(members, compression)})
+    assert read_files([tmp_path / name]) == {"hw/a.py": CODE, "hw/b.py": CODE}
+
+
+@pytest.mark.parametrize("kind", [tarfile.SYMTYPE, tarfile.LNKTYPE])
+@pytest.mark.parametrize("target", ["../../other/a.py", "/other/a.py"])
+def test_tar_links_that_lead_outside(tmp_path, kind, target):
+    with pytest.raises(UngradableError, match="outside"):
+        read_tar(tmp_path, {"hw/a.py": (kind, target)})
+
+
+def test_tars_share_one_budget_for_what_they_unpack(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_TOTAL_BYTES", files.MB)
+    padded = tarred({"a.py": CODE, "video.mp4": bytes(600_000)})
+    assert read_zip(tmp_path, {"a.tgz": padded}) == {"a.tgz/a.py": CODE}
+    with pytest.raises(UngradableError, match="unpacks to more"):
+        read_zip(tmp_path, {"a.tgz": padded, "b.tgz": padded})
+    monkeypatch.setattr(files, "MAX_TAR_MEMBERS", 2)
+    with pytest.raises(UngradableError, match="unpacks to more"):
+        read_tar(tmp_path, dict.fromkeys("abc", b""))
+
+
+@pytest.mark.parametrize(("compression", "length"), [("gz", 60), ("", 1024), ("", 1100)])
+def test_truncated_tar(tmp_path, submit, compression, length):
+    write(tmp_path, {"hw.tar": tarred({"a.py": CODE, "b.py": CODE}, compression)[:length]})
+    with pytest.raises(UngradableError, match="hw.tar cannot be opened"):
+        submit(read_files([tmp_path / "hw.tar"]))
 
 
 def test_truncated_zip(tmp_path, submit):

@@ -32,6 +32,9 @@ LADDER = (
     (2, 2, [4, 1, 4]),
 )
 LONG_EPISODE = 1100  # the longest whose result is compared
+# With the rare action's ratio, it closes a sixth of an error. A cap then shows after one such
+# update, and still does after fifteen.
+RARE_STEP_SIZE = 0.14 / horizon.RATIO
 MOST_ACTIONS = 20  # that `random_policy` can give a chance
 
 
@@ -157,7 +160,7 @@ class Worlds:
     def rare_action(self, rng: Random, steps: int = 1) -> Iterator[Case]:
         """Shows a cap on a ratio, in episodes of that many steps.
 
-        The target all but always takes an action that the behavior all but never does, and that
+        The target mostly takes an action that the behavior all but never does, and that
         pays better. The step size is so small that the ratio makes no update overshoot.
         """
         # Where a visit's weight leaves out its own action, the rare one may get all the weight,
@@ -171,7 +174,7 @@ class Worlds:
             for chance in (horizon.RARE_CHANCE, horizon.RARE_TARGET)
         )
         case = self.case(rng, 2, 2, episodes, env=env, gamma=1.0, n=1)
-        yield case | {"behavior": behavior, "target": target, "alpha": 0.2 / horizon.RATIO}
+        yield case | {"behavior": behavior, "target": target, "alpha": RARE_STEP_SIZE}
 
     def aliased(self, rng: Random) -> Iterator[Case]:
         """The last observation is a live state's number, and some steps raise both flags."""

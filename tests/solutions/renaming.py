@@ -57,6 +57,15 @@ def _bound_names(nodes):
             yield from _bound_names(ast.iter_child_nodes(node))
 
 
+def _is_own_import(node, modules):
+    return (node.module or "").rpartition(".")[2] in modules
+
+
+def _library_imports(nodes, modules):
+    imports = [n for n in nodes if isinstance(n, ast.ImportFrom) and not _is_own_import(n, modules)]
+    return set(_bound_names(imports))
+
+
 def _used_on_self(nodes):
     attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
     return [node for node in attributes if ast.unparse(node.value) == "self"]
@@ -90,7 +99,9 @@ class _Renamer(ast.NodeVisitor):
         # A keyword argument may become an attribute, as by `vars(self).update(settings)`.
         self.kept = self.exercises | (_never_assigned(nodes) - self.attributes)
         self.helpers = {n.name for n in nodes if isinstance(n, ast.FunctionDef | ast.ClassDef)}
-        self.helpers -= self.exercises
+        # A function that stands in for a missing library is called as the library is.
+        self.fixed_signatures = self.exercises | _library_imports(nodes, self.modules)
+        self.helpers -= self.fixed_signatures
         self.replacements = {}
         self.scope = {}  # the replacement of each name that is visible here
         self.class_scope = {}  # the same for a class's body, which its methods cannot see
@@ -128,11 +139,11 @@ class _Renamer(ast.NodeVisitor):
         self.visit_inside(node.body, {}, members)
 
     def visit_FunctionDef(self, node):
-        is_exercise = node.name in self.exercises and not self.class_scope
+        is_fixed = node.name in self.fixed_signatures and not self.class_scope
         node.name = self.lookup(node.name)
         for each in filter(None, [*node.decorator_list, node.returns]):
             self.visit(each)
-        self.visit_function(node.args, node.body, keep_parameters=is_exercise)
+        self.visit_function(node.args, node.body, keep_parameters=is_fixed)
 
     def visit_Lambda(self, node):
         self.visit_function(node.args, [node.body], keep_parameters=False)
@@ -193,7 +204,7 @@ class _Renamer(ast.NodeVisitor):
 
     def visit_ImportFrom(self, node):
         self.generic_visit(node)
-        if (node.module or "").rpartition(".")[2] in self.modules:
+        if _is_own_import(node, self.modules):
             for alias in node.names:
                 alias.name = alias.name if alias.name == "*" else self.replacement(alias.name)
                 alias.asname = None if alias.asname == alias.name else alias.asname

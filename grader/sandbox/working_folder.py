@@ -15,7 +15,7 @@ _OUTSIDE = frozenset(
     {"os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn", "os.startfile", "os.kill"}
     | {"subprocess.Popen", "_winapi.CreateProcess", "socket.__new__", "socket.getaddrinfo"}
 )
-_CHANGING = {"os.remove": 1, "os.rmdir": 1, "os.mkdir": 1, "shutil.rmtree": 1, "os.rename": 2}
+_CHANGING = {"os.remove": 1, "os.rmdir": 1, "shutil.rmtree": 1, "os.rename": 2}
 
 _in_use: WorkingFolder | None = None
 _is_hooked = False

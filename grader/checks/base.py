@@ -43,6 +43,7 @@ class Trial:
         self.source = _PROSE.sub("", source)
         self.passed: set[str] = set()  # the names of the checks passed so far
         self.named: set[str] = set()  # the mistakes found so far
+        self.findings: dict[str, Finding] = {}  # of the checks that failed, by their names
         self.stopped: Fault | None = None  # what ended the child, if anything has
         self._runs: dict[tuple[str, int], list[Run]] = {}
         self._repeats: dict[Run, Run] = {}
@@ -65,6 +66,10 @@ class Trial:
         for batch in batches:
             for scenario in scenarios:
                 yield from self.runs(scenario, batch)
+
+    def made_runs(self) -> list[Run]:
+        """Return the runs that have been made so far, and make no more."""
+        return [run for runs in self._runs.values() for run in runs]
 
     def batches(self, scenarios: Sequence[Scenario]) -> int:
         """How many have been begun so far."""

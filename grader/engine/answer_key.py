@@ -45,6 +45,11 @@ class AnswerKey:
                         continue  # the reading has rewritten what the mistake would change
                     yield mistake.name, MistakenSolution(function, MAX_SEQUENCES_OF_A_MISTAKE)
 
+    def sources(self) -> list[str]:
+        """Return the text of the reference, and of each reading of its result. A kit has none."""
+        variants = [] if self._record else [(), *self._readings("result")]
+        return [self._reference.source(self._exercise.name, edits) for edits in variants]
+
     def _readings(self, sign: str | None) -> list[Edits]:
         """A test of learned actions compares results as well, so every reading bears on it."""
         return [

@@ -10,7 +10,7 @@ from functools import partial
 from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
-from ..leads.excerpts import helpers_of
+from ..leads.excerpts import helpers_of, syntax_errors
 from ..results import CheckResult, ExerciseResult, Result, Status
 from ..sandbox.host import Sandbox, SandboxError
 from ..sandbox.program import Plan, Program
@@ -19,6 +19,7 @@ from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Answer, Submission
 from .answer_key import AnswerKey
+from .explaining import add_leads
 from .helpers import with_right_helpers
 from .imported_packages import account_for_missing, warn_of_packages
 from .kit_notes import marking_notes
@@ -126,15 +127,18 @@ def _attempt(
 ) -> Attempt:
     seed = derive(seed, exercise.name)
 
+    trials: dict[ChildRunner, Trial] = {}
+
     def grade(runner: ChildRunner) -> ExerciseResult:
-        trial = Trial(exercise, runner, seed, answer.build.text)
+        trial = trials[runner] = Trial(exercise, runner, seed, answer.build.text)
         checks = run_checks(trial, AnswerKey(exercise), file)
         status: Status = next((c.status for c in checks if c.status != "passed"), "passed")
         notes = [] if status == "passed" else list(runner.notes)
         return ExerciseResult(exercise.name, status, checks, output=runner.output, notes=notes)
 
     program = replace(program, parameters=tuple(exercise.parameters), seed=derive(seed, "loading"))
-    return best_attempt(program, sandbox, grade, helpers)
+    best = best_attempt(program, sandbox, grade, helpers)
+    return replace(best, trial=trials[best.runner])
 
 
 def _defined_by_running(
@@ -157,7 +161,7 @@ def _grade_answer(
     serve_helpers: bool,
 ) -> ExerciseResult:
     if answer.problem:
-        return ungraded(exercise, "failed", answer.problem)
+        return replace(ungraded(exercise, "failed", answer.problem), look_at=syntax_errors(answer))
     if not answer.started:
         return ungraded(exercise, "not_started", "Not started.")
     file = "" if submission.is_live else answer.file
@@ -172,6 +176,7 @@ def _grade_answer(
             f"`{exercise.name}` was graded as it stood at {answer.build.statements[last].place}, "
             "since later lines change something that it uses."
         )
+    add_leads(attempt, answer, sandbox)
     if result.status == "failed":
         first = next(check for check in result.checks if check.status == "failed")
         _blame_signature(exercise, answer, first)

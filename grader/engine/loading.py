@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from ..checks import Trial
 from ..results import ExerciseResult
 from ..sandbox import limits
 from ..sandbox.calls import Fault, Outcome
@@ -28,6 +29,8 @@ class Attempt:
 
     runner: ChildRunner
     result: ExerciseResult
+    helpers: Mapping[str, Function]  # the right ones that were served to the child
+    trial: Trial | None = None  # its runs and findings, for the leads
 
     @property
     def fault(self) -> Fault | None:
@@ -53,7 +56,7 @@ def best_attempt(
 
     def attempt(plan: Plan) -> Attempt:
         with sandbox.open(replace(program, plan=plan), helpers) as runner:
-            return Attempt(runner, grade(runner))
+            return Attempt(runner, grade(runner), helpers)
 
     best = attempt(program.plan)
     graded = [best]

@@ -85,6 +85,7 @@ def _failure(
     trial: Trial, check: Check, finding: Finding, key: AnswerKey, file: str
 ) -> CheckResult:
     exercise = trial.exercise
+    trial.findings[check.name] = finding
     trouble = ""
     try:
         mistake = diagnose(trial, check, finding, key)

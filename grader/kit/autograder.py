@@ -18,6 +18,7 @@ from .. import system
 from ..course import Exercise, load_course
 from ..disk import write_whole
 from ..errors import CourseError, UngradableError
+from ..reports.leads import leads_text
 from ..reports.text import points, printable
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox, SandboxError
@@ -167,7 +168,7 @@ def _feedback(result: ExerciseResult) -> str:
             paragraphs.append(f"--- {check.name} ---\n" * bool(rows) + check.message)
             if check.reproduce:
                 paragraphs.append(f"To see it yourself, paste into Python:\n{check.reproduce}")
-    return "\n\n".join(filter(None, [*paragraphs, *result.notes]))
+    return "\n\n".join(filter(None, [*paragraphs, leads_text(result), *result.notes]))
 
 
 if __name__ == "__main__":

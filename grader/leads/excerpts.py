@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ..results import Excerpt
+import re
+
+from ..results import Excerpt, Place
 from ..submission import Answer
 
 # A result is stored for every student, so a pasted table of data must not be copied into each.
@@ -20,3 +22,16 @@ def helpers_of(answer: Answer) -> list[Excerpt]:
         if not statement.is_import
     ]
     return [h for h in helpers if (h.file, h.line) != (answer.file, answer.line)][:MAX_HELPERS]
+
+
+def syntax_errors(answer: Answer) -> list[Place]:
+    """Return the places at which the function, or code that it uses, does not compile."""
+    problems = [(answer.file, answer.line, answer.problem)]
+    if not answer.problem:
+        problems = [(each.cell.label, each.first_line, each.problem) for each in answer.build.used]
+    places = []
+    for file, first, problem in problems:
+        if problem:
+            found = re.match(rf"{re.escape(file)}, line (\d+):", problem)
+            places.append(Place(file, int(found[1]) if found else first))
+    return places

@@ -12,7 +12,7 @@ from textwrap import dedent
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from . import charts
+from . import charts, leads
 from .text import points, printable
 
 
@@ -32,7 +32,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"points": points, "prose": _prose}
-    environment.globals["charts"] = charts
+    environment.globals |= {"charts": charts, "leads": leads}
     return environment
 
 

@@ -12,6 +12,7 @@ from itertools import groupby
 from click import style
 
 from ..results import CheckResult, ExerciseResult, Result, Status
+from .leads import CONTEXT, HEADING, rows_at
 from .text import one_line, plural, points, printable
 
 MAX_WIDTH = 96
@@ -149,7 +150,8 @@ def _causes(exercise: ExerciseResult) -> list[CheckResult]:
 
 def _failures(exercise: ExerciseResult, told: dict[str, str], causes_only: bool) -> Iterator[str]:
     """`told` holds the causes shown so far, each with the exercise where it was."""
-    for check in _causes(exercise):
+    causes = _causes(exercise)
+    for check in causes:
         title = exercise.name + f": {check.name}" * (check.status == "failed")
         place = f"  ({one_line(exercise.file)}, line {exercise.line})" if exercise.file else ""
         yield ""
@@ -161,6 +163,8 @@ def _failures(exercise: ExerciseResult, told: dict[str, str], causes_only: bool)
             yield prose(same, "  ")
             continue
         yield prose(check.message, "  ")
+        if check is causes[0] and exercise.status == "failed":
+            yield from _leads(exercise, context=0 if causes_only else CONTEXT)
         if check.reproduce and not causes_only:
             yield from ["", "  To see it yourself, paste into Python:"]
             # Not indented, since Python's prompt would refuse that.
@@ -173,6 +177,17 @@ def _failures(exercise: ExerciseResult, told: dict[str, str], causes_only: bool)
         yield from ["", "  The last that it printed:"]
         for line in printable(exercise.output).strip().split("\n")[-SHOWN_OUTPUT_LINES:]:
             yield style(f"      {line}"[: _width()], dim=True)
+
+
+def _leads(exercise: ExerciseResult, context: int) -> Iterator[str]:
+    if exercise.look_at:
+        yield from ["", f"  {HEADING}"]
+    for place in exercise.look_at:
+        if context or place.file != exercise.file:
+            yield f"    {one_line(place.file)}, line {place.line}"
+        for row in rows_at(exercise, place, context):
+            text = f"    {printable(str(row))}"[: _width()]
+            yield style(text, fg="yellow") if row.is_marked else style(text, dim=True)
 
 
 def _summary(result: Result) -> Iterator[str]:

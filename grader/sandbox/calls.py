@@ -38,6 +38,8 @@ class Fault:
     function: str | None = None  # the innermost function of the student's that was running
     mistake: str | None = None
     missing_module: str | None = None  # the package whose absence caused it
+    # The file and line of each of the student's frames, outermost first.
+    places: list[tuple[str, int]] = field(default_factory=list)
 
 
 @dataclass

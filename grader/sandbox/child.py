@@ -24,6 +24,7 @@ from .loader import Loader
 from .program import Program
 from .recording import SettingError
 from .settings import Settings
+from .tracing import Tracer
 from .working_folder import WorkingFolder
 
 # Taken now, since student code may patch the modules.
@@ -72,6 +73,7 @@ class Child:
         self._replies = replies
         self._progress_due = 0.0
         self._requests: Iterator[bytes] | None = None  # once the judge is there to be asked
+        self._tracer = Tracer()
 
     def send(self, kind: str, body: Any) -> None:
         line = _encode([kind, body]).encode() + b"\n"
@@ -135,6 +137,8 @@ class Child:
             line_buffering=True,
         )
         randomness.seed_everything(program.seed)
+        if program.is_traced:
+            self._tracer.install()
         loader = Loader(
             program, folder, lambda *starting: self.send("statement", starting), self._ask
         )
@@ -147,7 +151,10 @@ class Child:
     def _call(self, program: Program, loader: Loader, call: Call) -> Outcome:
         if loader.function is None:
             raise NameError(f"name {program.name!r} is not defined", name=program.name)
-        outcome = execute(loader.function, call, self._on_step)
+        function = loader.function
+        if program.is_traced:
+            function = self._tracer.returning_trace(function)
+        outcome = execute(function, call, self._on_step)
         unattended.close_figures()
         return outcome
 

@@ -100,7 +100,8 @@ def located(kind: FaultKind, message: str, frames: Sequence[Frame], sources: Sou
     if len(entries) > 2 * FRAMES_KEPT + 1:
         entries[FRAMES_KEPT:-FRAMES_KEPT] = [f"  ... {len(entries) - 2 * FRAMES_KEPT} more calls"]
     named = [frame.function for frame in frames if not frame.function.startswith("<")]
-    return Fault(kind, "\n".join([message, *entries]), named[-1] if named else None)
+    places = [(frame.file, frame.line) for frame, _ in groupby(frames)][-FRAMES_KEPT:]
+    return Fault(kind, "\n".join([message, *entries]), named[-1] if named else None, places=places)
 
 
 def _show(frame: Frame, times: int, sources: Sources) -> str:

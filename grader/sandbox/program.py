@@ -92,6 +92,7 @@ class Program:
     # Statements that have ended an earlier child, each with what happened.
     skipped: dict[int, str] = field(default_factory=dict)
     seed: int = 0  # of what the top-level code draws
+    is_traced: bool = False  # its code is instrumented, and a call returns its trace
 
     @classmethod
     def of_source(cls, name: str, source: str) -> Program:

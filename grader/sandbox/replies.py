@@ -112,7 +112,10 @@ def _fault(body: Any) -> Fault:
     _require(body["kind"] in get_args(FaultKind))
     optional = [body[key] for key in ("function", "mistake", "missing_module")]
     names = [None if name is None else text(name) for name in optional]
-    return Fault(body["kind"], text(body["message"]), *names)
+    _require(type(body["places"]) is list)
+    places = [(text(file), integer(line)) for file, line in map(pair, body["places"][:MAX_TEXTS])]
+    function, mistake, missing_module = names
+    return Fault(body["kind"], text(body["message"]), function, mistake, missing_module, places)
 
 
 def _plain(value: Any, depth: int) -> Any:

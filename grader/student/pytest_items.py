@@ -13,6 +13,7 @@ import pytest
 from ..course import Course, Exercise, find_course
 from ..course.finding import WORKSPACE_RECORD
 from ..errors import InputError
+from ..reports.leads import leads_text
 from ..reports.text import printable
 from ..results import ExerciseResult
 from ..seeds import fresh_seed
@@ -137,7 +138,7 @@ class Verdict(pytest.Item):
             return
         # The first check with this cause may have been deselected, so each tells it in full.
         cause = checks[check.same_cause_as or check.name]
-        parts = [cause.message, check.message * (check is not cause)]
+        parts = [cause.message, check.message * (check is not cause), leads_text(result)]
         if cause.reproduce:
             parts.append(f"To see it yourself, paste into Python:\n{cause.reproduce}")
         parts += [result.why, *result.notes, f"(--grade-seed {self.parent.folder.seed})"]

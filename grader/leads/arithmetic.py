@@ -1,0 +1,134 @@
+"""Words the first update that goes wrong. It shows numbers, and none of the reference's code."""
+
+from __future__ import annotations
+
+import ast
+
+import numpy as np
+
+from ..checks.wording import entry_name, number
+from .comparison import Comparison, Numbers
+from .traces import Event, Trace
+
+DIGITS = 4
+MAX_LENGTH = 62  # of a worked sum, so that its row fits a terminal
+MAX_EXPANSIONS = 3  # how deep a variable is replaced by the sum that gave it
+# Each operator's symbol and precedence.
+_OPERATORS: dict[type, tuple[str, int]] = {
+    ast.Add: ("+", 1),
+    ast.Sub: ("-", 1),
+    ast.Mult: ("*", 2),
+    ast.Div: ("/", 2),
+    ast.Pow: ("**", 3),
+}
+_ATOM = 4
+
+Index = tuple[int, ...]
+
+
+def first_wrong_update(comparison: Comparison) -> str:
+    """Return a paragraph on it, or "" where the traces do not show which update it is."""
+    missed, wrong = comparison.missed, comparison.wrong
+    if not missed:
+        return ""
+    position = comparison.right_updates.index(missed)
+    mine = comparison.my_updates[position : position + 1]
+    is_paired = wrong is not None and mine == [wrong] and wrong.shape == missed.shape
+    # Code may rightly skip the values on the way, as by dividing a total once at the end.
+    if not (is_paired or _is_final(missed, comparison.right)):
+        return ""
+    lacking = Numbers.of(comparison.mine.events).lacking(missed)
+    index = _index_of(missed, missed.numbers.index(lacking[0]))
+    rows = [("the rule", _worked(missed, index, comparison.right))]
+    if wrong and is_paired:
+        rows.append((f"line {wrong.line.node.lineno}", _worked(wrong, index, comparison.mine)))
+    entry = _entry(missed, index, comparison.right)
+    if is_paired:
+        heading = f"The first update that goes wrong is of {entry}, after step {missed.step}:"
+    else:
+        heading = (
+            f"The rule updates {entry} after step {missed.step}, to a value that yours never has:"
+        )
+    return "\n".join([heading, *(f"    {label:10} {text}" for label, text in rows)])
+
+
+def _is_final(update: Event, trace: Trace) -> bool:
+    """Return whether the update's value is still there in what the function returns."""
+    returned = [each for each in trace.events if each.site.is_stored][-1]
+    return not Numbers.of(returned.walk()).lacking(update)
+
+
+def _index_of(event: Event, position: int) -> Index:
+    return tuple(map(int, np.unravel_index(position, event.shape))) if event.shape else ()
+
+
+def _entry(update: Event, index: Index, trace: Trace) -> str:
+    """Return the name of the entry that the update sets, such as `Q[0, 1]`."""
+    target = update.line.targets[0]
+    if not isinstance(target, ast.Subscript):
+        return entry_name(ast.unparse(target), index)
+    evaluations = [each for each in trace.events if each.site.node is target.slice]
+    nearest = min(evaluations, key=lambda each: abs(each.time - update.time), default=None)
+    inside = nearest.numbers if nearest and not index else []
+    return entry_name(ast.unparse(target.value), [int(each) for each in inside])
+
+
+def _worked(event: Event, index: Index, trace: Trace) -> str:
+    """Return the sum that gave one entry of the event's value, as fully as fits, and its value."""
+    value = number(_at(event, index))
+    for depth in range(MAX_EXPANSIONS, -1, -1):
+        text, precedence = _sum(event, index, trace, depth)
+        if len(text) <= MAX_LENGTH:
+            return value if precedence == _ATOM or text == value else f"{text} = {value}"
+    return value
+
+
+def _sum(event: Event, index: Index, trace: Trace, depth: int) -> tuple[str, int]:
+    """Return the expression in numbers, and the precedence of its outermost operator."""
+    node, inputs = event.site.node, event.inputs
+    operator = _OPERATORS.get(type(getattr(node, "op", None)))
+    if operator and len(inputs) == 2 and all(_fits(each, event) for each in inputs):
+        symbol, precedence = operator
+        (left, on_left), (right, on_right) = (_sum(each, index, trace, depth) for each in inputs)
+        if on_left < precedence or (symbol == "**" and left.startswith("-")):
+            left = f"({left})"
+        is_grouped = on_right == precedence and symbol not in "+*"
+        if on_right < precedence or is_grouped or right.startswith("-"):
+            right = f"({right})"
+        return f"{left} {symbol} {right}", precedence
+    if isinstance(node, ast.IfExp) and inputs and inputs[-1].numbers == event.numbers:
+        return _sum(inputs[-1], index, trace, depth)
+    if depth and (source := _source(event, trace)):
+        return _sum(source, index, trace, depth - 1)
+    return number(_at(event, index), DIGITS), _ATOM
+
+
+def _source(event: Event, trace: Trace) -> Event | None:
+    """Return the assignment that gave a variable its value, or the `return` that gave a call's."""
+    node = event.site.node
+    if event.site.role != "value" or not isinstance(node, ast.Name | ast.Call):
+        return None
+    for earlier in reversed(trace.events[: event.time]):
+        if not earlier.site.is_stored:
+            continue
+        if isinstance(node, ast.Call):
+            is_source = isinstance(earlier.line.node, ast.Return) and earlier.time == event.time - 1
+        elif node.id not in {name for _, name in earlier.line.binds | earlier.line.changes}:
+            continue
+        else:  # a running total would repeat the updates before this one
+            is_source = not earlier.line.changes
+        return earlier if is_source and earlier.numbers == event.numbers else None
+    return None
+
+
+def _fits(operand: Event, result: Event) -> bool:
+    """Return whether the operand has an entry for each of the result's, as numpy spreads it."""
+    pairs = zip(operand.shape[::-1], result.shape[::-1], strict=False)
+    is_spread = all(size in (1, full) for size, full in pairs)
+    return bool(operand.numbers) and len(operand.shape) <= len(result.shape) and is_spread
+
+
+def _at(event: Event, index: Index) -> float:
+    own = index[len(index) - len(event.shape) :]
+    entry = tuple(min(each, size - 1) for each, size in zip(own, event.shape, strict=True))
+    return float(np.reshape(event.numbers, event.shape)[entry])

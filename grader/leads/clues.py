@@ -1,0 +1,345 @@
+"""Clues from how the code failed. Each returns the lines that it points at.
+
+A line that is returned twice counts once. A mapping gives each line a strength from 0 to 1.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+
+from .comparison import Comparison
+from .evidence import Evidence
+from .listing import LOOPS, Function, Line
+from .smells import outlives_the_episode
+
+_RANDOM = (
+    *("random", "rand", "randn", "uniform", "integers", "randint", "randrange"),
+    *("choice", "choices", "sample", "binomial", "multinomial"),
+)
+_EXTREMES = ("argmax", "max", "amax", "argmin", "min")
+
+# --- Crashes
+
+
+def raised(e: Evidence) -> list[Line]:
+    """The innermost line of the student's that was running."""
+    return _frames(e)[-1:]
+
+
+def called_it(e: Evidence) -> list[Line]:
+    return _frames(e)[:-1]
+
+
+def feeds_what_raised(e: Evidence) -> dict[Line, float]:
+    distances = e.listing.feeders(each for line in raised(e) for each in line.reads)
+    return {line: 1 / distance for line, distance in distances.items()}
+
+
+def misreads_the_environment(e: Evidence) -> list[Line]:
+    """A call of `reset` or `step` whose result is not unpacked into as many parts as it has."""
+
+    def fits(line: Line, parts: int) -> bool:
+        if not (isinstance(line.node, ast.Assign) and isinstance(line.node.value, ast.Call)):
+            return True
+        names = getattr(line.targets[0], "elts", [])
+        return len(names) == parts or any(isinstance(each, ast.Starred) for each in names)
+
+    return [x for x in e.resets if not fits(x, 2)] + [x for x in e.steps if not fits(x, 5)]
+
+
+def ends_the_running_loop(e: Evidence) -> list[Line]:
+    """What should have ended a `while` loop that was running when the code was stopped."""
+    around = [loop for line in _frames(e) for loop in (line, *line.heads)]
+    return _ending(e, [loop for loop in around if isinstance(loop.node, ast.While)])
+
+
+# --- Conduct, inputs and the form of the result
+
+
+def ends_the_faulty_loop(e: Evidence) -> list[Line]:
+    """What ends the loop over episodes or the loop over steps, whichever was misplayed."""
+    if e.finding.mistake in ("too-few-episodes", "too-many-episodes", "no-experience"):
+        return _ending(e, e.episode_loops)
+    return _ending(e, e.step_loops or e.episode_loops)
+
+
+def ends_an_episode(e: Evidence) -> list[Line]:
+    return _ending(e, e.step_loops)
+
+
+def resets(e: Evidence) -> list[Line]:
+    """A call of `env.reset` that is not in a loop, or the steps if there is no such call."""
+    return [line for line in e.resets if not e.listing.loops_around(line)] if e.resets else e.steps
+
+
+def touches_the_input(e: Evidence) -> list[Line]:
+    """A line that changes the argument in place, or gives it another name."""
+    listing, run = e.listing, e.finding.run
+    positions = run.outcome.modified if run else []
+    given = {each for number, each in enumerate(listing.parameters) if number in positions}
+    changed = {v for line in listing.lines for v in line.changes if listing.aliases(v) & given}
+    return [line for line in listing.lines if (line.changes | line.binds) & changed]
+
+
+def returns(e: Evidence) -> list[Line]:
+    """The `return`s, or the function's last line if there is none."""
+    own = [line for line in e.listing.lines if line.scopes[:1] == [e.listing.entry]]
+    return e.listing.returns or own[-1:]
+
+
+def creates_the_result(e: Evidence) -> list[Line]:
+    return [line for line in e.listing.lines if line.binds & e.listing.results]
+
+
+# --- Wrong values, by the traces
+
+
+def first_goes_astray(e: Evidence) -> Mapping[Line, float]:
+    """Where right numbers first gave a foreign one, unless that also happens in runs that pass."""
+    passed = [e.comparisons[each] for each in e.passing if each in e.comparisons]
+    harmless = {event.site for each in passed for event in each.foreign}
+
+    def first(each: Comparison) -> list[Line]:
+        origins = [event for event in each.origins if event.site not in harmless] or each.origins
+        return [event.line for event in origins[-1:]]
+
+    return _votes(e, first)
+
+
+def goes_astray(e: Evidence) -> Mapping[Line, float]:
+    return _votes(e, lambda each: (event.line for event in each.origins))
+
+
+def carries_a_wrong_value(e: Evidence) -> Mapping[Line, float]:
+    return _votes(e, lambda each: (event.line for event in each.chain))
+
+
+def feeds_what_goes_astray(e: Evidence) -> Mapping[Line, float]:
+    def writers(each: Comparison) -> list[Line]:
+        reads = [event for origin in each.origins for event in origin.walk()]
+        return e.listing.writers(
+            filter(None, (e.listing.variable(r.line, r.site.node) for r in reads))
+        )
+
+    return _votes(e, writers)
+
+
+def supplies_a_stray_value(e: Evidence) -> Mapping[Line, float]:
+    """The source of a number in the first wrong update for which the rule has no use."""
+
+    def suppliers(each: Comparison) -> list[Line]:
+        found = []
+        for read in each.strays:
+            variable = e.listing.variable(read.line, read.site.node)
+            is_entry = isinstance(read.site.node, ast.Subscript) or not variable
+            found += [read.line] if is_entry else e.listing.writers(filter(None, [variable]))
+        return found
+
+    return _votes(e, suppliers)
+
+
+def controls_what_goes_astray(e: Evidence) -> Mapping[Line, float]:
+    return _votes(e, lambda each: _controls(e, (event.line for event in each.origins)))
+
+
+def controls_a_miscounted_update(e: Evidence) -> Mapping[Line, float]:
+    """What decides whether an update is made, where there are more or fewer than the rule's."""
+
+    def controls(each: Comparison) -> list[Line]:
+        if len(each.my_updates) == len(each.right_updates):
+            return []
+        return _controls(e, updates_the_result(e))
+
+    return _votes(e, controls)
+
+
+def agrees_with_the_rule(e: Evidence) -> Mapping[Line, float]:
+    return _votes(e, lambda each: each.sound_lines)
+
+
+def runs_only_in_failures(e: Evidence) -> list[Line]:
+    """A line that runs in every small run that fails, and in none that passes."""
+    if not (e.failing and e.passing):
+        return []
+    always = set.intersection(*(trace.lines for trace in e.failing))
+    return list(always.difference(*(trace.lines for trace in e.passing)))
+
+
+def never_runs(e: Evidence) -> list[Line]:
+    ran = {line for trace in [*e.failing, *e.passing] for line in trace.lines}
+    return [line for line in e.listing.lines if ran and line.scopes and line not in ran]
+
+
+def fails_only_after_an_episode(e: Evidence) -> list[Line]:
+    """What is carried between episodes, if the first episode is always right."""
+    firsts = [(c.missed, c.right.run.tape) for c in e.compared if "env" in c.right.run.case]
+    if any(missed and missed.step <= tape.episodes[0].stop for missed, tape in firsts):
+        return []
+    if any(len(t.run.tape.episodes) < 2 for t in e.failing if "env" in t.run.case):
+        return []
+    return outlives_the_episode(e)
+
+
+# --- Wrong values, by the flow of the text
+
+
+def feeds_the_result(e: Evidence) -> list[Line]:
+    return [line for line in e.learning if line not in e.choosing or line.reads & e.settings]
+
+
+def updates_the_result(e: Evidence) -> list[Line]:
+    writers = e.listing.writers(e.listing.results)
+    return [line for line in writers if line in e.learning and e.listing.loops_around(line)]
+
+
+def computes(e: Evidence) -> list[Line]:
+    return [line for line in feeds_the_result(e) if _has_arithmetic(line)]
+
+
+def uses_a_setting(e: Evidence) -> list[Line]:
+    return [line for line in e.learning if line.reads & e.settings and _has_arithmetic(line)]
+
+
+def reads_the_estimates(e: Evidence) -> list[Line]:
+    reading = [line for line in e.learning if line.reads & e.listing.results]
+    return [line for line in reading if line not in e.choosing and not _is_bare_return(line)]
+
+
+def controls_the_learning(e: Evidence) -> list[Line]:
+    return _controls(e, computes(e))
+
+
+def handles_an_odd_ending(e: Evidence) -> list[Line]:
+    """A use of `terminated` or `truncated` in learning, where only special endings fail."""
+    run = e.finding.run
+    if not (run and "env" in run.case):
+        return []
+    last = [run.tape.steps[episode.stop - 1] for episode in run.tape.episodes]
+    live = {str(state) for state in run.tape.states}
+    if not any(truncated or str(state) in live for state, _, _, truncated in last):
+        return []
+    ending = ends_an_episode(e)
+    return [line for line in e.learning if line.reads & e.flags and line not in ending]
+
+
+def stops_the_iteration(e: Evidence) -> list[Line]:
+    """What ends a loop that runs until its values settle."""
+    if e.steps:
+        return []
+    loops = [line for line in e.listing.lines if isinstance(line.node, LOOPS)]
+    return _ending(e, [x for x in loops if isinstance(x.node, ast.While) or e.listing.exits(x)])
+
+
+def stops_a_near_miss(e: Evidence) -> list[Line]:
+    return stops_the_iteration(e) if e.is_near_miss or e.passing else []
+
+
+def picks_an_extreme(e: Evidence) -> list[Line]:
+    lines = e.choosing if e.symptom == "draws" else feeds_the_result(e)
+    return [line for line in lines if line.calls_of(*_EXTREMES)]
+
+
+# --- Wrong draws
+
+
+def feeds_the_action(e: Evidence) -> list[Line]:
+    return list(e.choosing)
+
+
+def names_the_action(e: Evidence) -> list[Line]:
+    """A line that makes the choice, or asks a helper for it."""
+    choosers = (*e.listing.functions, *_RANDOM, *_EXTREMES)
+    playing = {scope for line in e.steps for scope in line.scopes} | {e.listing.entry}
+    return [x for x in e.choosing if x.calls_of(*choosers) and playing.intersection(x.scopes[:1])]
+
+
+def draws(e: Evidence) -> list[Line]:
+    return [line for line in e.choosing if line.calls_of(*_RANDOM)]
+
+
+def draws_unseen(e: Evidence) -> list[Line]:
+    """A draw that is no action, such as that of a pair to plan from."""
+    return [x for x in e.listing.lines if x.calls_of(*_RANDOM) and x not in e.choosing]
+
+
+def branches(e: Evidence) -> list[Line]:
+    def has_test(line: Line) -> bool:
+        return isinstance(line.node, ast.If) or any(isinstance(n, ast.IfExp) for n in line.parts)
+
+    return [line for line in e.choosing if has_test(line)]
+
+
+def computes_the_chances(e: Evidence) -> list[Line]:
+    return [line for line in e.choosing if _has_arithmetic(line)]
+
+
+def chooses_from_foreign_values(e: Evidence) -> Mapping[Line, float]:
+    def origins(each: Comparison) -> list[Line]:
+        used = [event for event in each.foreign if event.line in e.choosing]
+        chain = each.chain_from(event for event in used if not event.line.calls_of(*_RANDOM))
+        found = [event.line for event, is_origin in chain.items() if is_origin]
+        return [line for line in found if not line.calls_of(*_RANDOM)]
+
+    return _votes(e, origins)
+
+
+def passes_a_constant(e: Evidence) -> list[Line]:
+    """A call of a helper with a fixed number, where its other calls may have an argument."""
+    return [
+        line
+        for line in e.listing.lines
+        for call in line.calls_of(*e.listing.functions)
+        if any(isinstance(n, ast.Constant) for argument in call.args for n in _branches(argument))
+    ]
+
+
+def only_defines(e: Evidence) -> list[Line]:
+    return [line for line in e.listing.lines if isinstance(line.node, Function | ast.ClassDef)]
+
+
+def _branches(node: ast.AST) -> list[ast.AST]:
+    return [node.body, node.orelse] if isinstance(node, ast.IfExp) else [node]
+
+
+def _frames(e: Evidence) -> list[Line]:
+    fault = e.finding.run and e.finding.run.outcome.fault
+    found = (e.listing.line_at(file, number) for file, number in (fault.places if fault else ()))
+    return [line for line in found if line]
+
+
+def _ending(e: Evidence, loops: list[Line]) -> list[Line]:
+    """Return the heads and the exits of those loops, and the lines that set what they test."""
+    tests = [x for loop in loops for x in (loop, *e.listing.exits(loop)) if x.reads]
+    setting = e.listing.writers(variable for test in tests for variable in test.reads)
+    inside = [line for line in setting if {*line.heads} & {*loops} and line not in e.steps]
+    return [*tests, *(line for line in inside if not line.changes & e.listing.results)]
+
+
+def _controls(e: Evidence, lines: Iterable[Line]) -> list[Line]:
+    """Return the `if`s and loops that decide how often those lines run, less those of playing."""
+    found = []
+    for line in lines:
+        callers = [x for x in e.listing.lines if line.scopes and x.calls_of(line.scopes[0].name)]
+        for each in (line, *callers):
+            loops = [head for head in each.heads if isinstance(head.node, LOOPS)][:1]
+            exits = [test for loop in loops for test in e.listing.exits(loop)]
+            found += [*e.listing.conditions(each), *loops, *exits]
+    playing = [*e.episode_loops, *e.step_loops]
+    return [x for x in found if x not in playing and not (x.reads and x.reads <= e.flags)]
+
+
+def _votes(e: Evidence, lines_of: Callable[[Comparison], Iterable[Line]]) -> dict[Line, float]:
+    """Return the share of the failing runs that point at each line."""
+    votes = Counter(line for each in e.compared for line in set(lines_of(each)))
+    return {line: count / len(e.compared) for line, count in votes.items()}
+
+
+def _has_arithmetic(line: Line) -> bool:
+    is_update = isinstance(line.node, ast.AugAssign)
+    return is_update or any(isinstance(node, ast.BinOp) for node in line.parts)
+
+
+def _is_bare_return(line: Line) -> bool:
+    return isinstance(line.node, ast.Return) and not (line.calls or _has_arithmetic(line))

@@ -1,0 +1,149 @@
+"""Compares the student's trace with the reference's by value, since their code may differ at will.
+
+A number is *foreign* if the reference computes it nowhere in the same run. A wrong result is
+foreign, and following foreign numbers backwards leads to the expression that first went astray.
+"""
+
+from __future__ import annotations
+
+import ast
+import math
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property
+
+from .listing import Line, Listing
+from .traces import Event, Trace
+
+# Relative. It allows for float32, and for sums that are taken in another order.
+TOLERANCE = 1e-5
+SMALLEST = 1e-12
+
+
+class Numbers:
+    """A set of numbers that is searched to within rounding."""
+
+    def __init__(self, numbers: Iterable[float]) -> None:
+        self._sorted = sorted({number for number in numbers if not math.isnan(number)})
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> Numbers:
+        return cls(number for event in events for number in event.numbers)
+
+    def __contains__(self, number: float) -> bool:
+        if math.isinf(number):
+            return number in self._sorted
+        slack = TOLERANCE * abs(number) + SMALLEST
+        index = bisect_left(self._sorted, number - slack)
+        return index < len(self._sorted) and self._sorted[index] <= number + slack
+
+    def lacking(self, event: Event) -> list[float]:
+        """Return the event's numbers that are not in the set."""
+        return [number for number in event.numbers if number not in self]
+
+
+def updates(trace: Trace, listing: Listing) -> list[Event]:
+    """Return the events that store a value in the function's result."""
+    lines = {*listing.writers(listing.results)}
+    computing = {line for line in lines if line.changes or listing.loops_around(line)}
+    # A function such as `incremental_mean` only returns an expression.
+    chosen = computing or lines or {*listing.returns}
+    return [each for each in trace.events if each.site.is_stored and each.line in chosen]
+
+
+class Comparison:
+    """One run, as the student's code and the reference computed it."""
+
+    def __init__(self, mine: Trace, listing: Listing, right: Trace, reference: Listing) -> None:
+        self.mine, self.right = mine, right
+        self._known = Numbers([0.0, 1.0, *(n for event in right.events for n in event.numbers)])
+        self.my_updates = updates(mine, listing)
+        self.right_updates = updates(right, reference)
+        self._births: dict[str, Event] = {}  # the first event with each foreign number
+        self._foreign: dict[Event, list[float]] = {}
+        for event in mine.events:
+            if not event.site.is_index and (foreign := self._known.lacking(event)):
+                self._foreign[event] = foreign
+                for number in foreign:
+                    self._births.setdefault(repr(number), event)  # as text, NaN equals NaN
+
+    @cached_property
+    def missed(self) -> Event | None:
+        """The reference's first update whose value the student's code never has."""
+        mine = Numbers.of(self.mine.events)
+        return next((each for each in self.right_updates if mine.lacking(each)), None)
+
+    @cached_property
+    def wrong(self) -> Event | None:
+        """The student's first update with a foreign value, or else such a `return`."""
+        returned = [e for e in self.mine.events[-1:] if e.site.is_stored]
+        return next((each for each in [*self.my_updates, *returned] if each in self._foreign), None)
+
+    @cached_property
+    def chain(self) -> dict[Event, bool]:
+        """The events whose foreign numbers led to `wrong`, and whether each is where they began."""
+        return self.chain_from([self.wrong] if self.wrong else self._births_of_result())
+
+    @cached_property
+    def origins(self) -> list[Event]:
+        """The expressions that made a foreign number out of right ones, earliest first."""
+        found = [event for event, is_origin in self.chain.items() if is_origin]
+        return sorted(found, key=lambda event: event.time)
+
+    @property
+    def foreign(self) -> Iterable[Event]:
+        return self._foreign
+
+    def chain_from(self, events: Iterable[Event]) -> dict[Event, bool]:
+        chain: dict[Event, bool] = {}
+        waiting = list(events)
+        while waiting:
+            if (event := waiting.pop()) not in chain:
+                earlier = [each for each in event.inputs if each in self._foreign]
+                if not earlier:
+                    births = (self._births[repr(n)] for n in self._foreign.get(event, ()))
+                    earlier = [birth for birth in births if birth is not event]
+                chain[event] = not earlier
+                waiting += earlier
+        return chain
+
+    @cached_property
+    def strays(self) -> list[Event]:
+        """Reads by the first wrong update of values that the rule's own update does not use."""
+        if not self.missed:
+            return []
+        before = [each.time for each in self.right_updates if each.time < self.missed.time]
+        window = self.right.events[max(before, default=0) : self.missed.time + 1]
+        used = Numbers.of(each for each in window if each.is_scalar and not each.site.is_index)
+        return [
+            each
+            for origin in self.origins[:1]
+            for each in origin.walk()
+            if each.site.is_read and each.is_scalar and not each.site.is_index
+            if used.lacking(each)
+        ]
+
+    @cached_property
+    def sound_lines(self) -> set[Line]:
+        """The lines that computed fractions, and only such as the reference has too."""
+        computed = [
+            event
+            for event in self.mine.events
+            if isinstance(event.site.node, ast.BinOp | ast.AugAssign) and event.site.is_stored
+        ]
+        telling = {e.line for e in computed if any(number % 1 for number in e.numbers)}
+        return telling - {event.line for event in computed if event in self._foreign}
+
+    def _births_of_result(self) -> list[Event]:
+        """For a result that is kept where the text does not show, as inside an object."""
+        numbers = _flat(self.mine.run.outcome.value)
+        births = [self._births[repr(each)] for each in numbers if repr(each) in self._births]
+        return sorted(births, key=lambda event: event.time)[:1]
+
+
+def _flat(plain: object) -> list[float]:
+    if isinstance(plain, dict):
+        return _flat([value for _, value in plain.get("items", [])])
+    if isinstance(plain, list):
+        return [number for item in plain for number in _flat(item)]
+    return [float(plain)] if isinstance(plain, int | float) else []

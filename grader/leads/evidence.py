@@ -1,0 +1,136 @@
+"""All that is known of one failed check, from which the clues are drawn."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from ..checks import Check, Finding
+from .comparison import Comparison
+from .listing import Line, Listing, Variable
+from .traces import Trace
+
+Symptom = Literal["crash", "timeout", "conduct", "input", "form", "values", "draws"]
+
+
+def symptom_of(check: Check, finding: Finding) -> Symptom:
+    """Return what kind of thing went wrong, which decides the clues that count."""
+    run = finding.run
+    if run and (fault := run.outcome.fault):
+        if fault.kind == "misuse" and fault.mistake:
+            return "conduct"
+        return "timeout" if fault.kind == "stopped" else "crash"
+    if run and run.outcome.modified:
+        return "input"
+    if finding.mistake == "wrong-form":
+        return "form"
+    if run and "env" in run.case:
+        played = len(run.tape.episodes)
+        if run.tape.abandoned or played < run.case.get("n_episodes", played):
+            return "conduct"
+    return "draws" if check.statistical and (check.sign or not run) else "values"
+
+
+@dataclass
+class Evidence:
+    listing: Listing
+    finding: Finding
+    symptom: Symptom
+    # Small runs of the student's code. With the reference at hand, each is also compared with it.
+    failing: list[Trace] = field(default_factory=list)
+    passing: list[Trace] = field(default_factory=list)
+    comparisons: dict[Trace, Comparison] = field(default_factory=dict)
+    wrong_parts: list[int] = field(default_factory=list)  # of a result that is a tuple
+    is_near_miss: bool = False  # whether the result is wrong by very little
+
+    @property
+    def compared(self) -> list[Comparison]:
+        """The comparisons of the failing runs, smallest first."""
+        return [self.comparisons[each] for each in self.failing if each in self.comparisons]
+
+    @cached_property
+    def steps(self) -> list[Line]:
+        """The lines that call `env.step`."""
+        return [line for line in self.listing.lines if line.calls_of("step")]
+
+    @cached_property
+    def resets(self) -> list[Line]:
+        return [line for line in self.listing.lines if line.calls_of("reset")]
+
+    @cached_property
+    def episode_loops(self) -> list[Line]:
+        return [loop for line in self.resets for loop in self.listing.loops_around(line)[-1:]]
+
+    @cached_property
+    def step_loops(self) -> list[Line]:
+        loops = [loop for line in self.steps for loop in self.listing.loops_around(line)[:1]]
+        return [loop for loop in loops if loop not in self.episode_loops]
+
+    @cached_property
+    def flags(self) -> set[Variable]:
+        """The variables that say whether an episode has ended, and how."""
+        found: set[Variable | None] = set()
+        for line in self.steps:
+            for target in line.targets:
+                found.update(
+                    self.listing.variable(line, e) for e in getattr(target, "elts", [])[2:4]
+                )
+        size = -1
+        while size < (size := len(found)):
+            for variable, sources in self.listing.sources.items():
+                if any(used and used <= found for _, used in sources):
+                    found.add(variable)
+        return {each for each in found if each and each[1] != "_"}
+
+    @cached_property
+    def settings(self) -> set[Variable]:
+        """The variables that hold a fractional argument, such as a step size."""
+        case = self.finding.run.case if self.finding.run else {}
+        arguments = self.finding.run.call.arguments if case and self.finding.run else ()
+        pairs = zip(self.listing.parameters, arguments, strict=False)
+        given = {variable for variable, value in pairs if isinstance(value, float)}
+        return given | {v for v in list(self.listing.sources) if self.listing.aliases(v) & given}
+
+    @cached_property
+    def choosing(self) -> dict[Line, int]:
+        """The lines that the chosen action comes from, by distance, apart from the learning."""
+        listing = self.listing
+        if not self.steps:
+            return dict(self.learning) if self.symptom == "draws" else {}
+        roots = {
+            variable
+            for line in self.steps
+            for call in line.calls_of("step")
+            for argument in call.args
+            for variable in listing.variables(line, argument)
+        }
+        found = listing.feeders(roots, stop=listing.results | self.flags)
+        inline = [
+            line
+            for line in self.steps
+            if any(c.args for c in line.calls if c not in line.calls_of("step"))
+        ]
+        plain = {line: n for line, n in found.items() if line not in (*self.steps, *self.resets)}
+        return plain | dict.fromkeys(inline, 1)
+
+    @cached_property
+    def learning(self) -> dict[Line, int]:
+        """The lines that the wrong part of the result comes from, by distance."""
+        listing = self.listing
+        wrong: set[Variable] = set()
+        right: set[Variable] = set()
+        for line in listing.returns:
+            value = getattr(line.node, "value", None)
+            if isinstance(value, ast.Tuple) and self.wrong_parts:
+                for number, part in enumerate(value.elts):
+                    side = wrong if number in self.wrong_parts else right
+                    side |= listing.variables(line, part)
+            else:
+                wrong |= line.reads
+            wrong |= {each for test in listing.conditions(line) for each in test.reads}
+        sound = {each for each in right if each in listing.results and listing.sources[each]}
+        tests = [test for line in listing.returns for test in listing.conditions(line)]
+        own = dict.fromkeys([*listing.returns, *tests], 1)
+        return listing.feeders(wrong, stop=sound) | own

@@ -1,0 +1,171 @@
+"""Gathers the evidence on a failed exercise, and adds the leads to its result."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from ..checks import Check, Finding, Trial
+from ..checks.cases import Run
+from ..checks.solution import Solution
+from ..checks.unrecorded import UnrecordedError
+from ..checks.values import FormError
+from ..results import ExerciseResult
+from ..sandbox.program import Program
+from ..submission.building import Build
+from .arithmetic import first_wrong_update
+from .comparison import Comparison
+from .evidence import Evidence, symptom_of
+from .listing import Listing
+from .measuring import changed_settings, fitted_setting
+from .ranking import likeliest, probabilities
+from .traces import OpenChild, Trace, TracedReference, trace_student
+
+MAX_FAILURES = 3  # checks that are looked into
+MAX_FAILING_RUNS, MAX_PASSING_RUNS = 3, 2  # that are traced for each
+MAX_STEPS = 45  # of a run that is traced
+NEAR = 0.01  # a result this close to the expected one, relative to its size, is a near miss
+
+
+class Investigation:
+    """`program` is the one that was graded. `right` gives the expected results, and `sources` the
+    text of the reference and of its allowed readings, of which a kit has none."""
+
+    def __init__(
+        self,
+        trial: Trial,
+        build: Build,
+        program: Program,
+        open_child: OpenChild,
+        right: Solution,
+        sources: Callable[[], Sequence[str]],
+    ) -> None:
+        self._trial, self._build, self._program = trial, build, program
+        self._open_child, self._right, self._sources = open_child, right, sources
+        own = [
+            (each.cell.label, each.node)
+            for each in build.used
+            if not (each.problem or each.is_import or each.binds & program.served.keys())
+        ]
+        self._listing = Listing(own, trial.exercise.name)
+
+    def add_leads(self, result: ExerciseResult) -> None:
+        """Set `look_at`, and add what was measured to the message of each failed check."""
+        failures = self.evidence(result)
+        result.look_at = likeliest([probabilities(each) for each in failures.values()])
+        told: set[str] = set()
+        for check in result.checks:
+            if evidence := failures.get(check.name):
+                news = [each for each in self._paragraphs(evidence) if each and each not in told]
+                told.update(news)
+                check.message = "\n\n".join([check.message, *news])
+
+    def evidence(self, result: ExerciseResult) -> dict[str, Evidence]:
+        """Return the evidence on each failed check that has a cause of its own, by its name."""
+        findings = self._trial.findings
+        causes = [each.name for each in result.checks if not each.same_cause_as]
+        checks = [c for c in self._trial.exercise.checks if c.name in causes and c.name in findings]
+        return {
+            each.name: self._gather(each, findings[each.name]) for each in checks[:MAX_FAILURES]
+        }
+
+    def _gather(self, check: Check, finding: Finding) -> Evidence:
+        evidence = Evidence(self._listing, finding, symptom_of(check, finding))
+        if finding.run and evidence.symptom in ("values", "draws"):
+            # Untrusted code makes the traces, and the text alone still gives leads without them.
+            with suppress(Exception):
+                self._trace(check, finding.run, evidence)
+            with suppress(UnrecordedError, FormError):
+                self._size_up(finding.run, evidence)
+        return evidence
+
+    def _trace(self, check: Check, shown: Run, evidence: Evidence) -> None:
+        failing, passing = self._small_runs(check, shown, evidence)
+        runs = [*failing, *passing]
+        if not runs:
+            return
+        traces = trace_student(self._listing, self._build, self._program, self._open_child, runs)
+        for run, trace in zip(runs, traces, strict=False):
+            # Code that remembers earlier calls may act otherwise in a fresh child.
+            if trace.is_whole and trace.run.outcome.log == run.outcome.log:
+                (evidence.failing if run in failing else evidence.passing).append(trace)
+                trace.run = run
+        readings = [self._compare(each, evidence) for each in self._references]
+        evidence.comparisons = min(readings, key=_disagreement, default={})
+
+    def _small_runs(
+        self, check: Check, shown: Run, evidence: Evidence
+    ) -> tuple[list[Run], list[Run]]:
+        """Return runs that fail, from the one that the report shows, and runs that pass."""
+        made = [run for run in self._trial.made_runs() if _is_small(run)]
+        own = [run for run in made if run.scenario in check.scenarios]
+        if evidence.symptom == "draws":  # no one run is wrong, and the longest shows the most
+            return sorted(own or made, key=lambda run: len(run.outcome.log))[-1:], []
+        failing = [shown] if _is_small(shown) else []
+        passing: list[Run] = []
+        for run in (run for run in own if run.scenario == shown.scenario and run is not shown):
+            with suppress(UnrecordedError, FormError):
+                (failing if check.rules_out(self._trial, self._right, run) else passing).append(run)
+        earlier = [c for c in self._trial.exercise.checks if c.name in self._trial.passed]
+        passing += [run for run in made if earlier and run.scenario in earlier[0].scenarios[:1]]
+        return failing[:MAX_FAILING_RUNS], passing[-MAX_PASSING_RUNS:]
+
+    def _compare(self, reference: TracedReference, evidence: Evidence) -> dict[Trace, Comparison]:
+        pairs = [(t, reference.trace(t.run)) for t in [*evidence.failing, *evidence.passing]]
+        return {
+            mine: Comparison(mine, self._listing, right, reference.listing)
+            for mine, right in pairs
+            if right
+        }
+
+    def _size_up(self, run: Run, evidence: Evidence) -> None:
+        """For a function that draws nothing, note which parts are wrong, and how far."""
+        if "env" in run.case or run.call.repeat or not evidence.finding.disagreement:
+            return
+        expected = self._right.answer(run)
+        errors = [
+            np.abs(mine - right).max(initial=0) / (np.abs(right).max(initial=0) or 1)
+            for mine, right in zip(run.result_like(expected), expected, strict=True)
+        ]
+        evidence.is_near_miss = all(error < NEAR for error in errors)
+        evidence.wrong_parts = [
+            n for n, error in enumerate(errors) if not error < NEAR * max(errors)
+        ]
+
+    def _paragraphs(self, evidence: Evidence) -> list[str]:
+        shown = evidence.finding.run
+        paragraphs = [
+            first_wrong_update(comparison)
+            for comparison in evidence.compared
+            if evidence.symptom == "values" and comparison.mine.run is shown and "env" in shown.case
+        ]
+        measured = changed_settings(evidence)
+        if evidence.symptom == "values" and evidence.compared and not measured:
+            runs = [comparison.mine.run for comparison in evidence.compared]
+            if not self._iterates:
+                measured = fitted_setting(runs, self._trial.exercise.parameters, self._right)
+        return [*paragraphs, " ".join(measured)]
+
+    @cached_property
+    def _references(self) -> list[TracedReference]:
+        return [TracedReference(source, self._trial.exercise.name) for source in self._sources()]
+
+    @cached_property
+    def _iterates(self) -> bool:
+        """Whether the reference loops until it settles, which with other arguments may be never."""
+        lines = self._references[0].listing.lines
+        has_while = any(isinstance(line.node, ast.While) for line in lines)
+        return has_while and "env" not in self._trial.exercise.parameters
+
+
+def _is_small(run: Run) -> bool:
+    return not run.outcome.fault and len(run.outcome.log) <= MAX_STEPS
+
+
+def _disagreement(comparisons: dict[Trace, Comparison]) -> int:
+    """Return how many of the student's values a reading of the reference does not have."""
+    return sum(len([*each.foreign]) for each in comparisons.values())

@@ -1,0 +1,317 @@
+"""A function and its helpers as a list of lines, with the flow of values between them.
+
+The flow is read from the text, and ignores the order of the lines. It is a guess, which is enough
+to word a report.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..results import Place
+
+Function = ast.FunctionDef
+LOOPS = (ast.For, ast.While)
+JUMPS = (ast.Break, ast.Continue, ast.Return)
+# The methods by which lists, sets, dicts and arrays change themselves.
+MUTATORS = frozenset(
+    {"append", "appendleft", "extend", "insert", "add", "update", "setdefault", "fill"}
+    | {"pop", "popleft", "remove", "discard", "clear", "sort", "reverse"}
+)
+_VIEWS = frozenset({"asarray", "reshape", "ravel", "view"})
+
+# A name, and the function to which it is local. A function's own variable stands for its result.
+Variable = tuple[Function | None, str]
+
+
+@dataclass(eq=False)
+class Line:
+    """A simple statement, or the head of a compound one."""
+
+    file: str
+    node: ast.stmt
+    parent: Line | None  # the head of the block that it stands in
+    reads: set[Variable] = field(default_factory=set)
+    binds: set[Variable] = field(default_factory=set)  # that it gives a new object
+    changes: set[Variable] = field(default_factory=set)  # that it updates in place
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.node.lineno)
+
+    @cached_property
+    def heads(self) -> list[Line]:
+        """The heads of all the blocks around it, innermost first."""
+        return [self.parent, *self.parent.heads] if self.parent else []
+
+    @cached_property
+    def scopes(self) -> list[Function]:
+        """The functions around it, innermost first."""
+        return [head.node for head in self.heads if isinstance(head.node, Function)]
+
+    @cached_property
+    def parts(self) -> list[ast.AST]:
+        """All the nodes of its own expressions, without those of the block that it heads."""
+        if isinstance(self.node, Function):
+            roots: list[ast.AST] = [*self.node.args.defaults]
+        else:
+            skipped = getattr(self.node, "annotation", None)
+            children = ast.iter_child_nodes(self.node)
+            roots = [c for c in children if isinstance(c, ast.expr) and c is not skipped]
+        return [part for root in roots for part in ast.walk(root)]
+
+    @cached_property
+    def calls(self) -> list[ast.Call]:
+        return [part for part in self.parts if isinstance(part, ast.Call)]
+
+    @property
+    def targets(self) -> list[ast.expr]:
+        single = getattr(self.node, "target", None)
+        return [single] if single else getattr(self.node, "targets", [])
+
+    def calls_of(self, *names: str) -> list[ast.Call]:
+        return [call for call in self.calls if called_name(call) in names]
+
+
+class Listing:
+    """`statements` are top-level, each with its file. `name` is the function under test."""
+
+    def __init__(self, statements: Iterable[tuple[str, ast.stmt]], name: str) -> None:
+        self.lines = [line for file, node in statements for line in _lines(file, node, None)]
+        self.functions = {
+            line.node.name: line.node for line in self.lines if isinstance(line.node, Function)
+        }
+        self.entry = self.functions.get(name)
+        self.parameters: list[Variable] = []
+        if self.entry:
+            self.parameters = [(self.entry, each) for each in _parameters(self.entry)]
+        self._locals = self._find_locals()
+        # For each variable, the lines that give it a value, each with the variables that it uses.
+        self.sources: dict[Variable, list[tuple[Line, set[Variable]]]] = defaultdict(list)
+        self._views: dict[Variable, set[Variable]] = defaultdict(set)
+        for line in self.lines:
+            self._follow_assignments(line)
+            self._follow_calls(line)
+        for line in self.lines:
+            self._follow_changes(line)
+
+    def line_at(self, file: str, number: int) -> Line | None:
+        """Return the innermost statement that spans that line of the file."""
+        spanning = [
+            line
+            for line in self.lines
+            if line.file == file and line.node.lineno <= number <= (line.node.end_lineno or 0)
+        ]
+        return spanning[-1] if spanning else None
+
+    def variable(self, line: Line, node: ast.AST) -> Variable | None:
+        """Return the variable that the node is, or is an entry of."""
+        match node:
+            case ast.Name(id=name):
+                if name in self.functions and not line.scopes:
+                    return None, name
+                owners = (scope for scope in line.scopes if name in self._locals[scope])
+                return next(owners, None), name
+            case ast.Attribute(value=ast.Name(id="self"), attr=name):
+                return None, name
+            case ast.Attribute(attr=name) if name in self.functions:
+                return None, name
+            case ast.Subscript(value=inner) | ast.Starred(value=inner):
+                return self.variable(line, inner)
+        return None
+
+    def variables(self, line: Line, root: ast.AST) -> set[Variable]:
+        """Return the variables that an expression of that line reads."""
+        nodes = list(ast.walk(root))
+        inner = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        for loop in (node for node in nodes if isinstance(node, ast.comprehension)):
+            inner |= {node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)}
+        loads = [n for n in nodes if isinstance(n, ast.Name | ast.Attribute)]
+        found = (self.variable(line, n) for n in loads if isinstance(n.ctx, ast.Load))
+        return {variable for variable in found if variable and variable[1] not in inner}
+
+    def aliases(self, variable: Variable) -> set[Variable]:
+        """Return the variable, and those whose object it may share."""
+        found, waiting = {variable}, [variable]
+        while waiting:
+            new = self._views[waiting.pop()] - found
+            found |= new
+            waiting += new
+        return found
+
+    def writers(self, variables: Iterable[Variable]) -> list[Line]:
+        return list({line: None for each in variables for line, _ in self.sources[each]})
+
+    def feeders(
+        self, variables: Iterable[Variable], stop: Collection[Variable] = ()
+    ) -> dict[Line, int]:
+        """Return the lines that the variables' values come from, each with its distance from 1.
+
+        An `if` around such a line counts too. The variables in `stop` are not followed.
+        """
+        distances: dict[Line, int] = {}
+        seen, level, distance = set(stop), set(variables), 0
+        while level := level - seen:
+            seen |= level
+            distance += 1
+            sources = [source for variable in level for source in self.sources[variable]]
+            level = set()
+            for line, used in sources:
+                distances.setdefault(line, distance)
+                level |= used
+                for test in self.conditions(line):
+                    distances.setdefault(test, distance)
+                    level |= test.reads
+        return distances
+
+    def conditions(self, line: Line) -> list[Line]:
+        """Return the `if`s that decide whether the line runs: around it, or jumping past it."""
+        around = [head for head in line.heads if isinstance(head.node, ast.If)]
+        past = [
+            jump.parent
+            for jump in self._jumps
+            if jump.parent and isinstance(jump.parent.node, ast.If)
+            if jump.parent.parent in line.heads and jump.node.lineno < line.node.lineno
+        ]
+        return list(dict.fromkeys([*around, *past]))
+
+    def exits(self, loop: Line) -> list[Line]:
+        """Return the `if`s by which that loop, and not one inside it, is cut short."""
+        return [
+            jump.parent
+            for jump in self._jumps
+            if jump.parent and isinstance(jump.parent.node, ast.If) and loop in jump.heads
+            if isinstance(jump.node, ast.Return) or self.loops_around(jump)[0] is loop
+        ]
+
+    def loops_around(self, line: Line, depth: int = 0) -> list[Line]:
+        """Return the loops around the line, innermost first, then those around its callers."""
+        loops = []
+        for head in line.heads:
+            if isinstance(head.node, Function):
+                callers = [each for each in self.lines if each.calls_of(head.node.name)]
+                if head.node is not self.entry and depth < len(self.functions):
+                    loops += self.loops_around(callers[-1], depth + 1) if callers else []
+                break
+            if isinstance(head.node, LOOPS):
+                loops.append(head)
+        return loops
+
+    @cached_property
+    def returns(self) -> list[Line]:
+        """The `return`s of the function under test."""
+        return self.writers([(None, self.entry.name)]) if self.entry else []
+
+    @cached_property
+    def results(self) -> set[Variable]:
+        """The variables that are returned, and those that share an object with them."""
+        returned = {each for line in self.returns for each in line.reads} - {*self.parameters}
+        returned = {each for each in returned if each[1] not in self.functions}
+        return returned | {each for each in list(self._views) if self.aliases(each) & returned}
+
+    @cached_property
+    def _jumps(self) -> list[Line]:
+        return [line for line in self.lines if isinstance(line.node, JUMPS)]
+
+    def _find_locals(self) -> dict[Function, set[str]]:
+        names = {
+            line.node: set(_parameters(line.node))
+            for line in self.lines
+            if isinstance(line.node, Function)
+        }
+        shared: dict[Function, set[str]] = defaultdict(set)
+        for line in filter(lambda line: line.scopes, self.lines):
+            if isinstance(line.node, ast.Global | ast.Nonlocal):
+                shared[line.scopes[0]].update(line.node.names)
+            for target in line.targets:
+                names[line.scopes[0]] |= {n.id for n in _leaves(target) if isinstance(n, ast.Name)}
+        return {scope: own - shared[scope] for scope, own in names.items()}
+
+    def _follow_assignments(self, line: Line) -> None:
+        node = line.node
+        for child in ast.iter_child_nodes(node):
+            if child in line.parts:
+                line.reads |= self.variables(line, child)
+        if isinstance(node, ast.Return) and line.scopes:
+            self.sources[None, line.scopes[0].name].append((line, line.reads))
+        value = getattr(node, "value", None)
+        for target, given in (pair for each in line.targets for pair in _paired(each, value)):
+            if not (variable := self.variable(line, target)):
+                continue
+            if isinstance(target, ast.Subscript) or isinstance(node, ast.AugAssign):
+                line.reads.add(variable)
+                line.changes.add(variable)
+                continue
+            line.binds.add(variable)
+            used = self.variables(line, given) if given else line.reads
+            # What the environment answers is no fault of the lines that chose the action.
+            self.sources[variable].append((line, set() if line.calls_of("step") else used))
+            self._note_view(line, variable, given)
+
+    def _follow_calls(self, line: Line) -> None:
+        for call in line.calls:
+            if function := self.functions.get(called_name(call)):
+                names = [name for name in _parameters(function) if name != "self"]
+                named = [(each.arg, each.value) for each in call.keywords if each.arg]
+                for name, argument in [*zip(names, call.args, strict=False), *named]:
+                    self.sources[function, name].append((line, self.variables(line, argument)))
+                    self._note_view(line, (function, name), argument)
+            elif isinstance(call.func, ast.Attribute) and call.func.attr in MUTATORS:
+                line.changes.update(filter(None, [self.variable(line, call.func.value)]))
+
+    def _follow_changes(self, line: Line) -> None:
+        # `G += r` rebinds a number, whereas `row[a] += r` changes whatever `row` is part of.
+        rebinds = any(isinstance(target, ast.Name) for target in line.targets)
+        for variable in line.changes:
+            for each in {variable} if rebinds else self.aliases(variable):
+                self.sources[each].append((line, line.reads))
+
+    def _note_view(self, line: Line, variable: Variable, value: ast.AST | None) -> None:
+        if isinstance(value, ast.Call) and called_name(value) in _VIEWS:
+            owner = getattr(value.func, "value", None)
+            value = value.args[0] if called_name(value) == "asarray" and value.args else owner
+        is_entry = isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Tuple)
+        if value and not is_entry and (other := self.variable(line, value)):
+            self._views[variable].add(other)
+
+
+def called_name(call: ast.Call) -> str:
+    """Return `f` for both `f(...)` and `x.f(...)`."""
+    return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+
+
+def _lines(file: str, node: ast.AST, parent: Line | None) -> Iterator[Line]:
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return  # a docstring
+    if isinstance(node, ast.stmt):
+        yield (parent := Line(file, node, parent))
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.stmt | ast.ExceptHandler | ast.match_case):
+            yield from _lines(file, child, parent)
+
+
+def _parameters(function: Function) -> list[str]:
+    given = function.args
+    return [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
+
+
+def _leaves(target: ast.expr) -> list[ast.expr]:
+    return [leaf for leaf, _ in _paired(target, None)]
+
+
+def _paired(target: ast.expr, value: ast.expr | None) -> Iterator[tuple[ast.expr, ast.expr | None]]:
+    """Yield each single target of an assignment, with its own value where the text shows one."""
+    if isinstance(target, ast.Starred):
+        yield target.value, None
+    elif not isinstance(target, ast.Tuple | ast.List):
+        yield target, value
+    elif isinstance(value, ast.Tuple) and len(value.elts) == len(target.elts):
+        for pair in zip(target.elts, value.elts, strict=True):
+            yield from _paired(*pair)
+    else:
+        for each in target.elts:
+            yield from _paired(each, None)

@@ -1,0 +1,114 @@
+"""Measures the step size, discount or other setting that the student's code really uses."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..checks.cases import Run
+from ..checks.solution import Solution, TooManySequencesError
+from ..checks.values import FormError
+from ..checks.wording import number
+from .evidence import Evidence
+
+DIGITS = 3
+SECANT_STEPS = 12
+EXACT = 1e-6  # relative to the largest entry
+# One number can always be explained by some setting. So many unlike ones cannot, by chance.
+FEWEST_ENTRIES = 3
+LARGEST_SETTING = 100.0
+
+
+def changed_settings(evidence: Evidence) -> list[str]:
+    """Return a sentence for each fractional argument that the code changes as it runs."""
+    sentences = []
+    for trace in evidence.failing[-1:]:
+        given = zip(evidence.listing.parameters, trace.run.call.arguments, strict=False)
+        for variable, argument in given:
+            used = [
+                event.numbers[0]
+                for event in trace.events
+                if event.is_scalar and isinstance(event.site.node, ast.Name)
+                if variable not in event.line.binds | event.line.changes
+                if evidence.listing.variable(event.line, event.site.node) == variable
+            ]
+            if not (used and isinstance(argument, float)):
+                continue
+            start, first, last = (number(each, DIGITS) for each in (argument, used[0], used[-1]))
+            if start != first or first != last:
+                course = first if first == last else f"{first} at first and {last} at the end"
+                sentences.append(f"In a run with {variable[1]} = {start}, your code used {course}.")
+    return sentences
+
+
+def fitted_setting(runs: Sequence[Run], parameters: Sequence[str], right: Solution) -> list[str]:
+    """Return a sentence if the rule gives the student's result once one argument is changed."""
+    for run in runs:
+        try:
+            gaps = _gaps(run, right)
+        except (FormError, TooManySequencesError):
+            continue
+        if len({abs(each) for each in gaps.round(9).tolist()} - {0}) < FEWEST_ENTRIES:
+            continue
+        fits = [
+            (parameters[position], given, value)
+            for position, given in enumerate(run.call.arguments)
+            if isinstance(given, float) and (value := _fit(run, position, right)) is not None
+        ]
+        # Where two fit, as gamma and lambda may, there is no telling which is off.
+        return [
+            f"In a run with {name} = {number(given, DIGITS)}, your result is just what the rule "
+            f"gives with {name} = {number(round(value, 6), DIGITS)}."
+            for name, given, value in fits
+            if len(fits) == 1 and number(given, DIGITS) != number(value, DIGITS)
+        ]
+    return []
+
+
+def _fit(run: Run, position: int, right: Solution) -> float | None:
+    def gaps_at(value: float) -> np.ndarray:
+        arguments = list(run.call.arguments)
+        arguments[position] = value
+        return _gaps(replace(run, call=replace(run.call, arguments=tuple(arguments))), right)
+
+    try:
+        return _root(gaps_at, run.call.arguments[position])
+    except (ArithmeticError, ValueError, FormError, TooManySequencesError):
+        return None  # the rule has no result there
+
+
+def _root(gaps_at: Callable[[float], np.ndarray], start: float) -> float | None:
+    """Return the value at which all the gaps vanish, by secant steps in least squares."""
+    before, value = start, 0.9 * start + 0.01
+    old = gaps_at(before)
+    size = np.abs(old).max()
+    for _ in range(SECANT_STEPS):
+        new = gaps_at(value)
+        if np.abs(new).max() <= EXACT * size:
+            return value
+        change = new - old
+        if not change @ change > 0:
+            return None
+        before, value, old = (
+            value,
+            value - (value - before) * float(change @ new / (change @ change)),
+            new,
+        )
+        if not abs(value) < LARGEST_SETTING:
+            return None
+    return None
+
+
+def _gaps(run: Run, right: Solution) -> np.ndarray:
+    """Return each entry of the student's result less the rule's. Hidden draws leave no one rule."""
+    if "env" not in run.case:
+        expected = right.answer(run)
+    elif len(candidates := right.candidates(run)) == 1:
+        expected = candidates[0].result
+    else:
+        raise TooManySequencesError
+    pairs = zip(run.result_like(expected), expected, strict=True)
+    return np.concatenate([(mine - theirs).ravel() for mine, theirs in pairs])

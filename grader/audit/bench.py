@@ -12,8 +12,7 @@ from ..checks import Check, Trial
 from ..checks.cases import Run, Scenario
 from ..course import Course, Exercise
 from ..engine import grade_exercise
-from ..engine.answer_key import AnswerKey
-from ..engine.verdicts import examine
+from ..engine.answer_key import AnswerKey, examine
 from ..results import ExerciseResult
 from ..sandbox.calls import Runner
 from ..sandbox.execution import execute

@@ -10,6 +10,7 @@ from random import Random
 from ..course import Exercise
 from ..course.reference import EditError
 from ..course.variants import Form, Variant
+from ..engine.inertia import LEARNS_NOTHING
 from ..results import ExerciseResult
 from .bench import ALLOWED_MISSES, Bench
 from .binomial import at_least
@@ -102,12 +103,13 @@ def first_failure(result: ExerciseResult) -> str:
 def _wrong(bench: Bench, mistake: Variant, form: Form, exercise: Exercise, source: str) -> Record:
     def miss(seed: int) -> str:
         result = bench.grade(exercise, source, seed)
-        names = {check.mistake for check in result.checks if check.mistake}
+        names = set(result.mistakes)
         if result.status == "passed":
             return "Passes"
         if result.status != "failed":
             return f"Is not graded, as {first_failure(result)}"
-        if others := sorted(names - {mistake.name}):
+        # A form whose result ignores the data is rightly told so, whatever else it is.
+        if others := sorted(names - {mistake.name, LEARNS_NOTHING}):
             return f"Is {'also ' * (mistake.name in names)}taken for {', '.join(others)}"
         return "" if names else "Fails, but is not named"
 

@@ -18,8 +18,7 @@ from ..checks.solution import TooManySequencesError
 from ..checks.values import FormError, part_of, parts_of, to_array
 from ..course import Exercise
 from ..course.settings import refuse_unknown
-from ..engine.answer_key import AnswerKey
-from ..engine.verdicts import examine
+from ..engine.answer_key import AnswerKey, examine
 from ..environments.problems import Gym, Problem
 from ..errors import CourseError
 from ..sandbox.host import Sandbox

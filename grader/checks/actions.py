@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from random import Random
@@ -20,8 +19,7 @@ from .evidence import BETS, History, reaches
 from .exact import malformed
 from .frequency_report import Sample, impossible, improbable, total_wealth
 from .replay import NUDGES, compare
-from .solution import Solution, TooManySequencesError
-from .unrecorded import UnrecordedError
+from .solution import Solution, TooManySequencesError, UnansweredError
 from .values import FormError, to_array
 from .wording import called_with
 
@@ -32,7 +30,6 @@ MAX_BATCHES = 8
 # A known mistake is named only if the draws fit it at this level.
 FITS = 1e-3
 MISFIT = 11.0  # the log wealth of one bet in one run; about 4.7 standard deviations
-_FIXED_SEED = re.compile(r"^[ \t][^#\n]*\b(seed|default_rng|RandomState|Random)\([^)]", re.M)
 
 
 class Actions(Check):
@@ -101,7 +98,11 @@ class Actions(Check):
 
     def _repeats(self, trial: Trial, samples: list[Sample], threshold: float) -> Finding | None:
         """Test for repeated draws. A long run is not made twice, where short ones show the same."""
-        if samples[0].run.scenario.long and not all(s.long for s in self._usable(trial)):
+        if (
+            samples
+            and samples[0].run.scenario.long
+            and not all(s.long for s in self._usable(trial))
+        ):
             return None
         return _repeated(trial, samples, threshold)
 
@@ -149,11 +150,31 @@ class Actions(Check):
             lead += sample.log_chance - other.log_chance if other.histories else 0.0
         return lead > 0
 
-    def reseeds(self, trial: Trial) -> bool:
-        """Whether the code makes the same draws twice in its longest run, with a seed to blame."""
-        runs = [run for run in trial.all_runs(self._usable(trial)) if not run.outcome.fault]
-        longest = max(runs, key=lambda run: run.call.repeat or len(run.outcome.log), default=None)
-        return longest is not None and _same_again(trial, longest) and _shows_a_seed(trial)
+    def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        sample = self._sample(trial, run, solution)
+        return isinstance(sample, Sample) and bool(sample.log_wealth.max() < MISFIT)
+
+    def repeats_itself(self, trial: Trial) -> bool:
+        """Whether the code makes the same choices twice in its longest run."""
+        longest = self._longest(trial)
+        return longest is not None and _same_again(trial, longest)
+
+    def has_fixed_seed(self, trial: Trial, solution: Solution) -> bool:
+        """Whether the code repeats choices that do look random, as only a fixed seed can."""
+        longest = self._longest(trial)
+        if longest is None or not _same_again(trial, longest):
+            return False
+        sample = self._sample(trial, longest, solution)
+        if isinstance(sample, Finding) or sample.log_wealth.max() >= MISFIT:
+            return False
+        return sample.log_seen < 2 * math.log(FITS)
+
+    def _longest(self, trial: Trial) -> Run | None:
+        """Return the run with the most draws, of those that could be expected to differ."""
+        short = [scenario for scenario in self._usable(trial) if not scenario.long]
+        runs = [run for run in trial.all_runs(short) if not run.outcome.fault]
+        runs = [run for run in runs if run.case.get("epsilon") != 0] or runs
+        return max(runs, key=lambda run: run.call.repeat or len(run.outcome.log), default=None)
 
     def _usable(self, trial: Trial) -> list[Scenario]:
         return [s for s in self.scenarios if s.needs is None or s.needs in trial.passed]
@@ -164,7 +185,7 @@ class Actions(Check):
             return misconduct(trial, run) or Finding(lambda: text, run, "same-reset-seed")
         try:
             comparison = compare(trial, run, solution)
-        except UnrecordedError as gap:
+        except UnansweredError as gap:
             return impossible(trial, run, gap.impossible) if gap.impossible else Sample(run, {})
         if isinstance(comparison, Finding):
             return comparison
@@ -222,7 +243,10 @@ class Frequencies(Actions):
     def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
         if finding := misconduct(trial, run):
             return finding
-        chances, count = solution.chances(run), run.case["repeat"]
+        try:
+            chances, count = solution.chances(run), run.case["repeat"]
+        except UnansweredError:
+            return Sample(run, {})
         results = run.outcome.value
         try:
             if isinstance(results, list) and results:
@@ -263,13 +287,7 @@ def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Find
         f"Called twice with a different `rng`, your code made the same "
         f"{plural(len(choices), 'draw')} both times."
     ) + f" They are those of {len(runs)} short runs, of which this is one." * (len(runs) > 1)
-    mistake = "seed-inside-function" if _shows_a_seed(trial) else None
-    return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, mistake, disagreement=True)
-
-
-def _shows_a_seed(trial: Trial) -> bool:
-    """Code that never draws repeats itself too, so a seed is blamed only where one is in sight."""
-    return bool(_FIXED_SEED.search(trial.source))
+    return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, disagreement=True)
 
 
 def _same_again(trial: Trial, run: Run) -> bool:

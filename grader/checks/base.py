@@ -42,7 +42,6 @@ class Trial:
         # The code that the function uses. It may name a mistake, and never chooses a run or a mark.
         self.source = _PROSE.sub("", source)
         self.passed: set[str] = set()  # the names of the checks passed so far
-        self.named: set[str] = set()  # the mistakes found so far
         self.findings: dict[str, Finding] = {}  # of the checks that failed, by their names
         self.stopped: Fault | None = None  # what ended the child, if anything has
         self._runs: dict[tuple[str, int], list[Run]] = {}
@@ -51,14 +50,25 @@ class Trial:
     def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
         """Each batch has fresh cases. The list ends early at a fault."""
         if (scenario.name, batch) not in self._runs:
-            seed = derive(self.seed, scenario.name, batch)
-            cases = scenario.calls(self.exercise.parameters, seed)
-            outcomes = self._make([call for _, call in cases], scenario.seconds)
-            self._runs[scenario.name, batch] = [
-                Run(scenario, seed, number, *cases[number], outcome)
-                for number, outcome in enumerate(outcomes)
-            ]
+            self._runs[scenario.name, batch] = self.new_runs(scenario, batch)
         return self._runs[scenario.name, batch]
+
+    def new_runs(
+        self,
+        scenario: Scenario,
+        batch: int,
+        start: int = 0,
+        change: Callable[[Call], Call] = lambda call: call,
+    ) -> list[Run]:
+        """Make the calls of a batch from number `start` on, as far as the first fault."""
+        seed = derive(self.seed, scenario.name, batch)
+        cases = scenario.calls(self.exercise.parameters, seed)[start:]
+        calls = [change(call) for _, call in cases]
+        outcomes = self.make(calls, scenario.seconds) if calls else []
+        return [
+            Run(scenario, seed, start + n, cases[n][0], calls[n], outcome)
+            for n, outcome in enumerate(outcomes)
+        ]
 
     def all_runs(
         self, scenarios: Sequence[Scenario], batches: Sequence[int] = (0,)
@@ -80,11 +90,12 @@ class Trial:
         """The same case in the same environment, with the student's randomness seeded anew."""
         if run not in self._repeats:
             call = replace(run.call, seed=derive(run.call.seed, "again"))
-            [outcome] = self._make([call], run.scenario.seconds)
+            [outcome] = self.make([call], run.scenario.seconds)
             self._repeats[run] = replace(run, call=call, outcome=outcome)
         return self._repeats[run]
 
-    def _make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+    def make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        """Make the calls. The list ends early at a fault."""
         if self.stopped:
             return [Outcome(fault=self.stopped)]
         outcomes = self.runner.run(calls, seconds)
@@ -118,6 +129,10 @@ class Check(ABC):
         """A last test of code that passed, on `probes`. It comes after all checks, since right
         code may meet a limit in it, such as that on recursion, which ends the child."""
         return None
+
+    def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        """Whether the solution could have done what the student's code did in this one run."""
+        return False
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
         """Whether the run that failed is enough to clear a known mistake, as it mostly is."""

@@ -42,7 +42,9 @@ class Endings(Replay):
 
     def probe(self, trial: Trial) -> Finding | None:
         """Return a finding if the code leaves the episode, or raises, before its last step."""
-        run = trial.runs(self.probes[0])[0]
+        run = next(trial.all_runs(self.probes), None)
+        if run is None:  # it shows a mistake that is already named
+            return None
         if fault := run.outcome.fault:
             # Our limits on time, memory and recursion are no part of the task.
             excused = fault.kind == "stopped" or LongEnough.__name__ in fault.message

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
-from .solution import Solution
+from .solution import Solution, UnansweredError
 from .values import FormError, differing, rounding
 from .wording import called_with, differences, headline
 
@@ -63,9 +64,13 @@ class Exact(Check):
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         for run in trial.all_runs(self.scenarios):
-            if finding := misconduct(trial, run) or self._compare(trial, run, solution):
-                return finding
+            with suppress(UnansweredError):
+                if finding := misconduct(trial, run) or self._compare(trial, run, solution):
+                    return finding
         return None
+
+    def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        return self._compare(trial, run, solution) is None
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
         finding = self._compare(trial, run, mistake)

@@ -11,9 +11,8 @@ from .base import Check, Finding, Trial
 from .cases import Run, Scenario
 from .conduct import misconduct
 from .exact import malformed
-from .solution import Candidate, Solution, TooManySequencesError
+from .solution import Candidate, Solution, TooManySequencesError, UnansweredError
 from .tape import NUDGE
-from .unrecorded import UnrecordedError
 from .values import FormError, agrees, differing, rounding
 from .wording import called_with, differences, estimates_chart, experience, headline
 
@@ -128,7 +127,7 @@ class Replay(Check):
         for run in trial.all_runs(self.scenarios):
             try:
                 comparison = compare(trial, run, solution)
-            except UnrecordedError:
+            except UnansweredError:
                 continue
             if isinstance(comparison, Finding):
                 return comparison
@@ -140,6 +139,9 @@ class Replay(Check):
                 return comparison.finding(trial)
         # A point needs a positive result, so runs that say nothing cannot earn one.
         return set_aside[0].finding(trial) if len(set_aside) > matched else None
+
+    def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        return bool(Comparison(run, solution).matching)
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
         try:
@@ -161,7 +163,7 @@ class Replay(Check):
                     continue  # a second mistake, which is found once this one is mended
                 try:
                     comparison = Comparison(run, mistake)
-                except UnrecordedError:
+                except UnansweredError:
                     yield _neutral(run, right)
                     continue
                 except TooManySequencesError:
@@ -181,7 +183,7 @@ def _neutral(run: Run, right: Solution) -> float:
     """A run on which a kit does not know a mistake counts as it would for the reference."""
     try:
         return -10 * np.log(len(right.candidates(run)) or 1)
-    except UnrecordedError:
+    except UnansweredError:
         return 0.0
 
 

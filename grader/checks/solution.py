@@ -22,7 +22,7 @@ import numpy as np
 from ..environments.problems import Problem
 from ..sandbox.calls import Rng
 from .cases import Run
-from .draws import Draws, Spread
+from .draws import Draw, Draws, Spread
 from .tape import Tape
 from .values import parts_of
 
@@ -41,6 +41,17 @@ class Candidate:
 
 class TooManySequencesError(Exception):
     """A run has more sequences of hidden draws than can be tried."""
+
+
+class UnansweredError(TooManySequencesError):
+    """The standard has no answer for a run, so the checks pass over it.
+
+    `impossible` is the draw by which the run left a kit's record, where it had no chance at all.
+    """
+
+    def __init__(self, impossible: Draw | None = None) -> None:
+        super().__init__("there is no answer for this run")
+        self.impossible = impossible
 
 
 class CrashedError(Exception):
@@ -120,6 +131,34 @@ class MistakenSolution(LiveSolution):
             raise
         except Exception as error:
             raise CrashedError from error
+
+
+class CarriedSolution:
+    """A known mistake as the standard. A run that it cannot follow is passed over."""
+
+    def __init__(self, mistake: Solution) -> None:
+        self._mistake = mistake
+
+    def answer(self, run: Run) -> list[np.ndarray]:
+        return self._ask(self._mistake.answer, run)
+
+    def chances(self, run: Run) -> list[float]:
+        return self._ask(self._mistake.chances, run)
+
+    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+        try:
+            return self._mistake.candidates(run, nudge)
+        except (CrashedError, TooManySequencesError):
+            if nudge:
+                return []  # the run is then fragile, as it is when a nudge changes the draws
+            raise UnansweredError from None
+
+    @staticmethod
+    def _ask(question: Callable[[Run], Any], run: Run) -> Any:
+        try:
+            return question(run)
+        except CrashedError:
+            raise UnansweredError from None
 
 
 def _given(argument: Any, stand_in: Any) -> Any:

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 
 from ..checks import Check, Finding, Trial
-from ..checks.actions import Actions
 from ..checks.cases import Run
 from ..checks.replay import Comparison, Replay, compare
-from ..checks.solution import CrashedError, Solution, TooManySequencesError
+from ..checks.solution import CrashedError, TooManySequencesError
 from ..checks.values import FormError
-from .answer_key import AnswerKey
+from .answer_key import AnswerKey, Hypothesis
 
 # How much better than any other a mistake must fit, in log likelihood.
 CLEAR_LEAD = 5.0
@@ -24,45 +22,34 @@ HOPELESS = 12.0
 EXTRA_BATCHES = 3
 ATTEMPTS = 20
 # What clears a known mistake: it crashes, it cannot be followed, or its result has another shape.
-_CLEARING = (CrashedError, TooManySequencesError, FormError)
-
-_FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected [34]\b")
-_WHOLE_STEP = re.compile(r"^[ \t]*\w+ *= *[\w.]{1,80}\.step\(", re.M)
-_BARE_RESET = re.compile(
-    r"^[ \t]*[\w.]+(?:: *\w+)? *= *(?:int\()?[\w.]{1,80}\.reset\([^()\n]{0,99}\)\)? {0,40}(#|;|$)",
-    re.M,
-)
-_PAIR_AS_STATE = re.compile(r"only integers, slices|unhashable type: 'dict'|not '?tuple")
-# The name is missing, or the top-level line that makes the environment failed.
-_NO_GLOBAL_ENV = re.compile(r"name 'env\w*' is not defined|, line \d+: \w+ *= *gym\w*\.make\(")
+CLEARING = (CrashedError, TooManySequencesError, FormError)
 
 
-def diagnose(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:
-    if finding.run and finding.run.outcome.fault:
-        cause = finding.run.outcome.fault.message.partition("\n")[0]
-        from_step = ".step(" in finding.run.outcome.fault.message or _WHOLE_STEP.search(
-            trial.source
-        )
-        if _FOUR_FROM_STEP.search(cause) and from_step:
-            return "old-gym-step"
-        if _PAIR_AS_STATE.search(cause) and _BARE_RESET.search(trial.source):
-            return "old-gym-reset"
-        if _NO_GLOBAL_ENV.search(cause):
-            return "global-env"
-    # Code that got as far as a wrong value did play in the environment that it was given.
-    played = finding.disagreement and not finding.mistake
-    if finding.run and "env" in finding.run.case and trial.runner.global_envs and not played:
-        return "global-env"
+def known_mistakes(
+    trial: Trial, check: Check, finding: Finding, key: AnswerKey, among: Iterable[Hypothesis]
+) -> list[Hypothesis]:
+    """Return those that account for all that the code did in this check, best first.
+
+    They are forms of the same mistakes, or none if different ones fit equally well.
+    """
     if not (finding.run and finding.run.scenario.long):
         check = _without_long_runs(check)
-    if finding.disagreement and (same := _earlier_mistake(trial, check, key)):
-        return same
-    known = _known_mistake(trial, check, finding, key) if finding.disagreement else None
-    if known or finding.mistake:
-        return known or finding.mistake
-    if finding.disagreement and isinstance(check, Actions) and check.reseeds(trial):
-        return "seed-inside-function"
-    return "keeps-state" if _keeps_state(trial, finding, key) else None
+    witnesses = _witnesses(trial, check, finding)
+    suspects = []
+    for hypothesis in among:
+        with suppress(*CLEARING):
+            solution = hypothesis.solution
+            if not any(judge.rules_out(trial, solution, run) for judge, run in witnesses):
+                suspects.append(_Suspect(hypothesis))
+    for judge, batches in _rounds(trial, check, finding, key):
+        for suspect in suspects:
+            suspect.fits = judge.fit(trial, suspect.hypothesis.solution, key.right, batches)
+            suspect.runs, suspect.finished = 0, False
+        suspects = sorted(_survivors(suspects), key=lambda suspect: -suspect.score)
+        level = [s.hypothesis for s in suspects if suspects[0].score - s.score < CLEAR_LEAD]
+        if len({hypothesis.names for hypothesis in level}) < 2:
+            return level
+    return []
 
 
 def _without_long_runs(check: Check) -> Check:
@@ -76,8 +63,7 @@ def _without_long_runs(check: Check) -> Check:
 class _Suspect:
     """One form of a known mistake, held against the student's runs one at a time."""
 
-    name: str
-    solution: Solution
+    hypothesis: Hypothesis
     fits: Iterator[float] = iter(())
     score: float = 0.0
     runs: int = 0
@@ -89,24 +75,12 @@ class _Suspect:
             self.runs += 1
         except StopIteration:
             self.finished = True
-        except _CLEARING:
+        except CLEARING:
             self.score = -math.inf
 
 
-def _earlier_mistake(trial: Trial, check: Check, key: AnswerKey) -> str | None:
-    """One that is already named for a wrong result, if it accounts for the wrong draws too."""
-    if not (check.statistical and trial.named):
-        return None
-    suspects = [
-        _Suspect(name, solution, check.fit(trial, solution, key.right, range(1)))
-        for name, solution in key.mistakes("result")
-        if name in trial.named
-    ]
-    return next((suspect.name for suspect in _survivors(suspects)), None)
-
-
-def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey) -> str | None:
-    """The one mistake that accounts for all that the student's code did in this check."""
+def _witnesses(trial: Trial, check: Check, finding: Finding) -> list[tuple[Check, Run]]:
+    """Return the runs that clear most mistakes quickly, each with the check that judges it."""
     # The true mistake accounts for the run that failed, and for the small ones that passed too.
     witnesses = [
         (other, run)
@@ -120,11 +94,13 @@ def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey)
         witnesses += [(check, run) for run in (*small, finding.run)]
     elif finding.run:
         witnesses.insert(0, (check, finding.run))
-    suspects = []
-    for name, solution in key.mistakes(check.sign):
-        with suppress(*_CLEARING):
-            if not any(judge.rules_out(trial, solution, run) for judge, run in witnesses):
-                suspects.append(_Suspect(name, solution))
+    return witnesses
+
+
+def _rounds(
+    trial: Trial, check: Check, finding: Finding, key: AnswerKey
+) -> list[tuple[Check, range]]:
+    """Return the checks and batches that suspects meet in turn, until one leads clearly."""
     # Draws fit a near miss more easily than results do, so a name must hold on a fresh batch too.
     # So do results that may come of several hidden draws.
     loose = check.statistical or _has_hidden_draws(check, finding, key)
@@ -139,16 +115,7 @@ def _known_mistake(trial: Trial, check: Check, finding: Finding, key: AnswerKey)
         for other in trial.exercise.checks
         if other.name in trial.passed and other.sign == check.sign
     ]
-    for judge, batches in rounds:
-        for suspect in suspects:
-            suspect.fits = judge.fit(trial, suspect.solution, key.right, batches)
-            suspect.runs, suspect.finished = 0, False
-        suspects = _survivors(suspects)
-        best = max((suspect.score for suspect in suspects), default=0.0)
-        names = {suspect.name for suspect in suspects if best - suspect.score < CLEAR_LEAD}
-        if len(names) < 2:
-            return names.pop() if names else None
-    return None
+    return rounds
 
 
 def _has_hidden_draws(check: Check, finding: Finding, key: AnswerKey) -> bool:
@@ -171,7 +138,7 @@ def _survivors(suspects: list[_Suspect]) -> list[_Suspect]:
     return suspects or (_survivors(waiting) if waiting else [])
 
 
-def _keeps_state(trial: Trial, finding: Finding, key: AnswerKey) -> bool:
+def keeps_state(trial: Trial, finding: Finding, key: AnswerKey) -> bool:
     """Whether the very first run, which was right, now ends otherwise on the same experience."""
     check = trial.exercise.checks[0]
     if trial.stopped or not (finding.run and isinstance(check, Replay)):

@@ -11,7 +11,7 @@ from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
 from ..leads.excerpts import helpers_of, syntax_errors
-from ..results import CheckResult, ExerciseResult, Result, Status
+from ..results import ExerciseResult, Result, Status
 from ..sandbox.host import Sandbox, SandboxError
 from ..sandbox.program import Plan, Program
 from ..sandbox.runner import ChildRunner
@@ -25,7 +25,7 @@ from .imported_packages import account_for_missing, warn_of_packages
 from .kit_notes import marking_notes
 from .loading import Attempt, best_attempt
 from .pool import run_all
-from .verdicts import all_checks, run_checks
+from .verdicts import UNEXPLAINED, all_checks, run_checks
 
 
 def grade_submission(
@@ -131,10 +131,11 @@ def _attempt(
 
     def grade(runner: ChildRunner) -> ExerciseResult:
         trial = trials[runner] = Trial(exercise, runner, seed, answer.build.text)
-        checks = run_checks(trial, AnswerKey(exercise), file)
-        status: Status = next((c.status for c in checks if c.status != "passed"), "passed")
-        notes = [] if status == "passed" else list(runner.notes)
-        return ExerciseResult(exercise.name, status, checks, output=runner.output, notes=notes)
+        result = run_checks(trial, AnswerKey(exercise), file)
+        result.output = runner.output
+        if result.status != "passed":
+            result.notes += runner.notes
+        return result
 
     program = replace(program, parameters=tuple(exercise.parameters), seed=derive(seed, "loading"))
     best = best_attempt(program, sandbox, grade, helpers)
@@ -178,21 +179,23 @@ def _grade_answer(
         )
     add_leads(attempt, answer, sandbox)
     if result.status == "failed":
-        first = next(check for check in result.checks if check.status == "failed")
-        _blame_signature(exercise, answer, first)
-    result.mistakes = list(dict.fromkeys(c.mistake for c in result.checks if c.mistake))
+        _blame_signature(exercise, answer, result)
+    for note in result.notes:
+        if note.startswith(UNEXPLAINED):
+            submission.note(f"{exercise.name}: {note}", flag=True)
     return result
 
 
-def _blame_signature(exercise: Exercise, answer: Answer, check: CheckResult) -> None:
+def _blame_signature(exercise: Exercise, answer: Answer, result: ExerciseResult) -> None:
     """Puts the true cause first, if the function's parameters are not those of the stub."""
+    check = next(check for check in result.checks if check.status == "failed")
     given, asked = answer.parameters, list(exercise.parameters)
     moved = [name for name, due in zip(given, asked, strict=False) if name != due and name in asked]
     if moved or check.message.startswith(f"TypeError: {exercise.name}() "):
         cause = f"Your parameter `{moved[0]}` is out of place. " if moved else ""
         call = f"{exercise.name}({', '.join(asked)})"
         check.message = f"{cause}Your function is called as `{call}`.\n\n{check.message}"
-        check.mistake = None
+        check.mistake, result.mistakes = None, []
 
 
 def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:

@@ -15,9 +15,8 @@ from ..sandbox.runner import ChildRunner
 from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Submission
-from .answer_key import AnswerKey
+from .answer_key import AnswerKey, examine
 from .loading import Attempt, behaves_as_in, best_attempt
-from .verdicts import examine
 
 
 def with_right_helpers(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..course import Exercise
+from ..reports.text import listed
 
 
 def marking_notes(exercises: Sequence[Exercise]) -> list[str]:
@@ -23,5 +24,4 @@ def marking_notes(exercises: Sequence[Exercise]) -> list[str]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    *others, last = (f'"{name}"' for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([f'"{name}"' for name in names])

@@ -2,43 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..checks import Check, Finding, Trial
 from ..course import Exercise
-from ..results import CheckResult, Status
-from .answer_key import AnswerKey
-from .diagnosis import diagnose
+from ..reports.text import listed
+from ..results import CheckResult, ExerciseResult, Status
+from .accounting import Account, Failure
+from .answer_key import AnswerKey, examine
+from .marks import mark, share_out, title_of
 from .reproduction import reproduction
 
+UNEXPLAINED = "The grader failed while it explained this mark, which may be too low"
 
-def run_checks(trial: Trial, key: AnswerKey, file: str) -> list[CheckResult]:
-    exercise = trial.exercise
-    results: dict[str, CheckResult] = {}
-    reported: dict[str, CheckResult] = {}  # by cause
-    unfinished: tuple[Status, str] | None = None
+
+def run_checks(trial: Trial, key: AnswerKey, file: str) -> ExerciseResult:
+    """Return the checks' results, the mistakes and the mark."""
+    exercise, account = trial.exercise, Account(trial, key)
     for check in exercise.checks:
-        points = exercise.points_for(check)
-        unmet = [results[name] for name in check.needs if name not in trial.passed]
-        if unmet:
-            result = _following(check, points, unmet[0], f'Waits for "{unmet[0].name}" to pass.')
-        elif (finding := examine(trial, check, key)) is None:
+        finding = None
+        if trial.passed.issuperset(check.needs) and not (finding := examine(trial, check, key)):
             trial.passed.add(check.name)
-            result = CheckResult(check.name, "passed", points, points)
-        else:
-            unfinished = unfinished or _unfinished(exercise, finding)
-            result = _failure(trial, check, finding, key, file)
-            fault = finding.run and finding.run.outcome.fault
-            cause = result.mistake or (fault and fault.message.partition("\n")[0]) or check.name
-            first = reported.setdefault(cause, result)
-            if first is not result:
-                result = _following(check, points, first, f'Same cause as "{first.name}".')
-        results[check.name] = result
-    # A gap on one branch is a crash like any other, and costs only the checks that reach it.
-    if unfinished and not trial.passed:
-        return all_checks(exercise, *unfinished)
-    for check in exercise.checks:
-        if check.name in trial.passed and (finding := check.probe(trial)):
-            results[check.name] = _failure(trial, check, finding, key, file)
-    return list(results.values())
+        account.judge(check, finding)
+    account.probe()
+    trial.findings = {each.check.name: each.finding for each in reversed(account.failures)}
+    checks = _check_results(account, file)
+    if not account.failures:
+        return ExerciseResult(exercise.name, "passed", checks)
+    verdict = mark(account)
+    # A gap on one branch is a crash like any other, if the code has something to show without it.
+    unfinished = _unfinished(exercise, account.failures[0].finding)
+    if unfinished and not (trial.passed or verdict.share):
+        return ExerciseResult(exercise.name, unfinished[0], all_checks(exercise, *unfinished))
+    share_out(verdict.share, checks)
+    result = ExerciseResult(
+        exercise.name, "failed", checks, why=verdict.why, behaviour=verdict.behaviour
+    )
+    result.mistakes = list(dict.fromkeys(name for f in account.failures for name in f.shown_names))
+    if account.trouble:
+        result.notes.append(f"{UNEXPLAINED}: {account.trouble}.")
+    return result
 
 
 def all_checks(exercise: Exercise, status: Status, message: str) -> list[CheckResult]:
@@ -57,16 +60,6 @@ def all_checks(exercise: Exercise, status: Status, message: str) -> list[CheckRe
     ]
 
 
-def examine(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
-    """Right code matches some reading, and that reading's test alone bounds its chance to fail."""
-    finding = check.examine(trial, key.right)
-    if finding and finding.disagreement:
-        for reading in key.other_readings(check.sign):
-            if check.examine(trial, reading) is None:
-                return None
-    return finding
-
-
 def _unfinished(exercise: Exercise, finding: Finding) -> tuple[Status, str] | None:
     fault = finding.run and finding.run.outcome.fault
     if not fault:
@@ -81,30 +74,65 @@ def _unfinished(exercise: Exercise, finding: Finding) -> tuple[Status, str] | No
     return None
 
 
-def _failure(
-    trial: Trial, check: Check, finding: Finding, key: AnswerKey, file: str
+def _check_results(account: Account, file: str) -> list[CheckResult]:
+    """Return each check's status and message. Only those that passed have points as yet."""
+    exercise = account.trial.exercise
+    results: dict[str, CheckResult] = {}
+    reported: dict[str, CheckResult] = {}  # by cause
+    for check in exercise.checks:
+        points = exercise.points_for(check)
+        if failures := account.failures_of(check):
+            result = _failed(exercise, check, failures, file)
+            fault = failures[0].finding.run and failures[0].finding.run.outcome.fault
+            cause = result.mistake or (fault and fault.message.partition("\n")[0]) or check.name
+            first = reported.setdefault(cause, result)
+            if first is not result:
+                result = _following(check, points, first, 'Same cause as "{}".')
+        elif check.name in account.strict.passed:
+            result = CheckResult(check.name, "passed", points, points)
+        elif unmet := [name for name in check.needs if name not in account.trial.passed]:
+            result = _following(check, points, results[unmet[0]], 'Waits for "{}" to pass.')
+        else:
+            first = next(iter(reported.values()))
+            is_judged = check.name in account.judged
+            words = 'Right, apart from "{}".' if is_judged else 'Waits for "{}" to pass.'
+            result = _following(check, points, first, words)
+        results[check.name] = result
+    return list(results.values())
+
+
+def _failed(
+    exercise: Exercise, check: Check, failures: Sequence[Failure], file: str
 ) -> CheckResult:
-    exercise = trial.exercise
-    trial.findings[check.name] = finding
-    trouble = ""
-    try:
-        mistake = diagnose(trial, check, finding, key)
-    except Exception as error:  # the mark is known by now, and needs no name
-        mistake, trouble = finding.mistake, f"(The search for a known mistake failed: {error!r}.)"
-    trial.named |= {mistake} if mistake else set()
-    explanation = mistake and exercise.course.explanation(mistake)
+    """Explain each mistake, and show the case that failed first."""
+    names = [name for failure in failures for name in failure.shown_names]
+    paragraphs = [exercise.course.explanation(name) for name in dict.fromkeys(names)]
+    first, last = failures[0], failures[-1]
+    paragraphs += _shown(exercise, first)
+    if last is not first and not (last.is_carried and last.finding.disagreement):
+        paragraphs += ["Something else is wrong as well.", *_shown(exercise, last)]
+    finding = first.finding
     return CheckResult(
         check.name,
         "failed",
         0.0,
         exercise.points_for(check),
-        message="\n\n".join(filter(None, [explanation, finding.describe(), trouble])),
-        mistake=mistake,
+        message="\n\n".join(filter(None, paragraphs)),
+        mistake=names[0] if names else None,
         reproduce=reproduction(exercise, finding.run, file) if finding.run else "",
         chart=finding.chart() if finding.chart else None,
     )
 
 
+def _shown(exercise: Exercise, failure: Failure) -> list[str]:
+    if not (failure.key.carried and failure.finding.disagreement):
+        return [failure.finding.describe()]
+    titles = listed([title_of(exercise, name) for name in failure.key.carried])
+    return [failure.finding.describe(), f"What is expected here already allows for {titles}."]
+
+
 def _following(check: Check, points: float, first: CheckResult, message: str) -> CheckResult:
     cause = first.same_cause_as or first.name
-    return CheckResult(check.name, "failed", 0.0, points, message, same_cause_as=cause)
+    return CheckResult(
+        check.name, "failed", 0.0, points, message.format(first.name), same_cause_as=cause
+    )

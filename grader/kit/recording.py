@@ -60,7 +60,8 @@ def _sheets(exercise: Exercise) -> dict[str, Any]:
         right |= labelled
         index["readings"][str(sign)], index["mistakes"][str(sign)] = list(labelled), []
         recorder = MistakeRecorder(signed, choices, key.right)
-        for k, (name, mistake) in enumerate(key.mistakes(sign)):
+        for k, hypothesis in enumerate(key.mistakes(sign)):
+            name, mistake = hypothesis.names[0], hypothesis.solution
             index["mistakes"][str(sign)].append([name, label := f"{sign}-mistake-{k}"])
             sheets[sheet_name(label, 0)] = recorder.sheet(mistake)
     for label, (solution, served) in right.items():

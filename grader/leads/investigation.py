@@ -11,8 +11,7 @@ import numpy as np
 
 from ..checks import Check, Finding, Trial
 from ..checks.cases import Run
-from ..checks.solution import Solution
-from ..checks.unrecorded import UnrecordedError
+from ..checks.solution import Solution, UnansweredError
 from ..checks.values import FormError
 from ..results import ExerciseResult
 from ..sandbox.program import Program
@@ -79,7 +78,7 @@ class Investigation:
             # Untrusted code makes the traces, and the text alone still gives leads without them.
             with suppress(Exception):
                 self._trace(check, finding.run, evidence)
-            with suppress(UnrecordedError, FormError):
+            with suppress(UnansweredError, FormError):
                 self._size_up(finding.run, evidence)
         return evidence
 
@@ -108,7 +107,7 @@ class Investigation:
         failing = [shown] if _is_small(shown) else []
         passing: list[Run] = []
         for run in (run for run in own if run.scenario == shown.scenario and run is not shown):
-            with suppress(UnrecordedError, FormError):
+            with suppress(UnansweredError, FormError):
                 (failing if check.rules_out(self._trial, self._right, run) else passing).append(run)
         earlier = [c for c in self._trial.exercise.checks if c.name in self._trial.passed]
         passing += [run for run in made if earlier and run.scenario in earlier[0].scenarios[:1]]

@@ -15,8 +15,7 @@ import numpy as np
 
 from ..checks.cases import Run
 from ..checks.draws import Draw, Draws
-from ..checks.solution import Candidate, CrashedError
-from ..checks.unrecorded import UnrecordedError
+from ..checks.solution import Candidate, CrashedError, UnansweredError
 from .picks import key_of
 
 Sheet = dict[str, Any]
@@ -41,7 +40,7 @@ class RecordedSolution:
         nudge = nudge and NUDGES[nudge < 0]
         tree, path = self._entry(run, nudge), path_of(run.tape.actions)
         if path not in tree:
-            raise UnrecordedError(self._departure(run, tree, path, nudge))
+            raise UnansweredError(self._departure(run, tree, path, nudge))
         key = key_of(run.call), path, nudge
         if key not in self._found:
             self._found[key] = self._decode(_uncrashed(tree[path]), nudge)
@@ -50,7 +49,7 @@ class RecordedSolution:
     def _entry(self, run: Run, nudge: int) -> Any:
         cases = self._sheet(nudge)["cases"]
         if key_of(run.call) not in cases:
-            raise UnrecordedError
+            raise UnansweredError
         return _uncrashed(cases[key_of(run.call)])
 
     def _decode(self, leaf: list[list[int]], nudge: int) -> list[Candidate]:

@@ -1,6 +1,7 @@
 """Keeps users' text harmless wherever it is shown, and writes numbers alike everywhere."""
 
 import re
+from collections.abc import Sequence
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m|\r(?=\n)")
 # Control codes, marks that reorder text, and surrogates, which no encoding can write.
@@ -23,3 +24,8 @@ def points(score: float) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """Return "a, b and c"."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else "".join(items)

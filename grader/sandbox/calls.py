@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 RESET = -1  # stands for `env.reset()` in a log of actions
+# Wrong uses of the environment that it can go along with, each by the name of its mistake.
+FOUR_FROM_STEP, BARE_RESET, BOTH_FLAGS = "old-gym-step", "old-gym-reset", "steps-after-terminated"
 
 FaultKind = Literal[
     "exception",  # the function raised
@@ -29,6 +31,7 @@ class Call:
     env_seed: int = 0
     repeat: int | None = None  # call this many times, and return the list of results
     max_episodes: int | None = None
+    habits: tuple[str, ...] = ()  # that the environment goes along with, for partial credit
 
 
 @dataclass

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..environments.problems import Problem
 from .calls import Call, Outcome, Rng
+from .lenient import LenientEnv, open_env
 from .plain_data import to_plain
 from .quick_choice import QuickGenerator
 from .randomness import seed_everything
@@ -29,9 +30,7 @@ def prepare(call: Call, on_step: Callable[[], None] = lambda: None) -> list[Any]
         elif type(given) not in (int, float) and isinstance(given, _RANDOM):
             rng = rng or QuickGenerator(np.random.PCG64(call.seed))
             arguments[position] = (
-                rng
-                if isinstance(given, Rng)
-                else RecordingEnv(given, call.env_seed, call.max_episodes, rng, on_step)
+                rng if isinstance(given, Rng) else open_env(given, call, rng, on_step)
             )
     return arguments
 
@@ -49,7 +48,7 @@ def execute(
         value = [function(*arguments) for _ in range(call.repeat)]
     outcome = Outcome(to_plain(value))
     for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
-        if type(live) is RecordingEnv:
+        if type(live) in (RecordingEnv, LenientEnv):
             played = live.played_copy()
             outcome.log, outcome.same_seed = played.actions_taken, played.same_seed
         elif isinstance(given, _MUTABLE) and _differs(given, live):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from grader.course import load_course
-from grader.engine import grade_submission, verdicts
+from grader.engine import grade_submission
 from grader.sandbox import limits, watch
 from grader.sandbox.calls import Call
 from grader.sandbox.execution import execute
@@ -148,15 +148,6 @@ def test_a_child_that_the_machine_kills_or_starves_gets_no_mark(grade, monkeypat
     monkeypatch.setattr(limits.Meter, "is_asleep", lambda meter: False)  # it waits for a core
     result = grade("incremental_mean", MEAN.format("pass"))
     assert result.status == "error" and cause in result.checks[0].message
-
-
-def test_a_crash_in_diagnosis_leaves_the_mark(grade, edited, monkeypatch):
-    source = edited("q_learning", "max(Q[next_state])", "min(Q[next_state])")
-    before = grade("q_learning", source)
-    monkeypatch.setattr(verdicts, "diagnose", lambda *arguments: 1 / 0)
-    after = grade("q_learning", source)
-    assert (after.status, after.score) == ("failed", before.score)
-    assert "ZeroDivisionError" in after.checks[0].message
 
 
 def test_an_unwritten_branch_costs_what_any_crash_there_does(grade, edited):

@@ -1,5 +1,6 @@
 """A failure gets a true name or none. These are the edges; `grade audit` tries every mistake."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -8,8 +9,8 @@ from grader.checks import Trial
 from grader.checks.solution import MistakenSolution
 from grader.course import find_course
 from grader.engine import grade_exercise
-from grader.engine.answer_key import AnswerKey
-from grader.engine.diagnosis import diagnose
+from grader.engine.answer_key import AnswerKey, Hypothesis
+from grader.engine.diagnosis import known_mistakes
 from grader.sandbox.execution import execute
 from grader.sandbox.host import Sandbox
 from grader.submission import Submission
@@ -54,15 +55,6 @@ def test_a_mistake_is_named(named, mistake, exercise):
     assert named(exercise, form(mistake, exercise)) == mistake
 
 
-def test_two_mistakes_in_one_rule_get_no_name(named):
-    assert named("td0", form("fixed-gamma", "td0") + form("fixed-alpha", "td0")) is None
-
-
-def test_of_two_separate_mistakes_the_first_is_named(named):
-    edits = form("fixed-alpha", "td0") + form("truncation-as-termination", "td0")
-    assert named("td0", edits) == "fixed-alpha"
-
-
 def test_an_unknown_mistake_gets_no_name(named):
     assert named("q_learning", [("gamma * future", "gamma**3 * future")]) is None
 
@@ -71,8 +63,8 @@ def test_mistakes_that_fit_equally_get_no_name(named, monkeypatch):
     mistakes = AnswerKey.mistakes
 
     def with_twins(key, sign):
-        for name, solution in mistakes(key, sign):
-            yield from ((name, solution), (f"twin of {name}", solution))
+        forms = mistakes(key, sign)
+        return [*forms, *(replace(each, names=(f"twin of {each.names[0]}",)) for each in forms)]
 
     monkeypatch.setattr(AnswerKey, "mistakes", with_twins)
     assert named("td0", form("fixed-alpha", "td0")) is None
@@ -89,9 +81,11 @@ def test_a_crash_clears_a_mistake_but_a_fault_of_the_comparison_is_not_swallowed
     )
     trial, key, check = Trial(exercise, runner, 0), AnswerKey(exercise), exercise.checks[0]
     finding = check.examine(trial, key.right)
-    known = [("crashes", MistakenSolution(failing)), ("fixed-alpha", MistakenSolution(wrong))]
-    monkeypatch.setattr(key, "mistakes", lambda sign: known)
-    assert diagnose(trial, check, finding, key) == "fixed-alpha"
+    known = [
+        Hypothesis(("crashes",), MistakenSolution(failing)),
+        Hypothesis(("fixed-alpha",), MistakenSolution(wrong)),
+    ]
+    assert known_mistakes(trial, check, finding, key, known) == known[1:]
     monkeypatch.setattr("grader.checks.replay.agrees", failing)
     with pytest.raises(ZeroDivisionError):
-        diagnose(trial, check, finding, key)
+        known_mistakes(trial, check, finding, key, known)

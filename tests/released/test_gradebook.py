@@ -41,6 +41,8 @@ def test_manual_marks_survive_a_regrade(grade, course, marks, stored_json, asser
     before = read_tables(marks)
     if upgraded:
         grade(course, "upgrade")
+    # The first release gave no partial credit in these exercises.
+    (course / "grade.toml").write_text("format = 1\npartial_credit = false\n", encoding="utf-8")
     summary = json.loads(grade(course, *CLASS, "--json"))
     assert_kept(stored_json("class") | {"graded_now": 5}, summary, reworded=["attention"])
     assert_kept(before, export_again(grade, course, marks))

@@ -73,7 +73,7 @@ class Expected:
 
 
 def mistakes_in(result):
-    return list(dict.fromkeys(check.mistake for check in result.checks if check.mistake))
+    return result.mistakes
 
 
 def read_expected(folder):

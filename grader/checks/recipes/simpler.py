@@ -1,0 +1,80 @@
+"""Simpler settings of a scenario. Each switches off one part of a rule, and so the mistakes in it.
+
+They earn no check's points. They show what wrong code does get right, and part its mistakes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from ...environments.problems import Scripted
+from ..cases import Case, Scenario
+
+CASES_OF_A_SETTING = 7
+POLICIES = ("policy", "behavior", "target")
+
+
+@dataclass(frozen=True)
+class Setting:
+    words: str  # completes "It is right ..."
+    parameters: tuple[str, ...]  # that a function must have
+    change: Callable[[Case], Case]
+
+
+SETTINGS = (
+    Setting("when gamma is 0", ("gamma",), lambda case: {"gamma": 0.0}),
+    # Not for a model, whose values may then be infinite.
+    Setting("when gamma is 1", ("gamma", "env"), lambda case: {"gamma": 1.0}),
+    Setting("when gamma is 1", ("gamma", "rewards"), lambda case: {"gamma": 1.0}),
+    Setting("when alpha is 1", ("alpha",), lambda case: {"alpha": 1.0}),
+    Setting("when n is 1", ("n",), lambda case: {"n": 1}),
+    Setting("when lam is 0", ("lam",), lambda case: {"lam": 0.0}),
+    Setting("when lam is 1", ("lam",), lambda case: {"lam": 1.0}),
+    Setting("when epsilon is 0", ("epsilon",), lambda case: {"epsilon": 0.0}),
+    Setting("when tail_value is 0", ("tail_value",), lambda case: {"tail_value": 0.0}),
+    Setting("when n_planning is 0", ("n_planning",), lambda case: {"n_planning": 0}),
+    Setting("when alpha_w is 0", ("alpha_w",), lambda case: {"alpha_w": 0.0}),
+    Setting(
+        "when the two policies are the same",
+        ("target", "behavior"),
+        lambda case: {"target": case["behavior"]},
+    ),
+)
+
+
+def simpler_scenarios(scenario: Scenario, parameters: Sequence[str]) -> dict[str, Scenario]:
+    """Return the scenario's smallest cases in each setting that the function has, by its words."""
+    return {
+        setting.words: Scenario(
+            f"{scenario.name}, {setting.words}", _Simplified(scenario, setting), scenario.seconds
+        )
+        for setting in SETTINGS
+        if set(setting.parameters) <= set(parameters)
+    }
+
+
+@dataclass(frozen=True)
+class _Simplified:
+    scenario: Scenario
+    setting: Setting
+
+    def __call__(self, rng: Random) -> Iterator[Case]:
+        for case in islice(self.scenario.generate(rng), CASES_OF_A_SETTING):
+            yield case | self.setting.change(case)
+
+
+def with_one_action(case: Case) -> Case | None:
+    """Return the case with its first action alone, so that all code has the same experience."""
+    problem = case["env"]
+    if not isinstance(problem, Scripted):
+        return None
+    table = replace(problem.table, outcomes=[row[:1] for row in problem.table.outcomes])
+    sure = {name: np.ones((len(case[name]), 1)) for name in POLICIES if name in case}
+    if "initial_theta" in case:
+        sure["initial_theta"] = case["initial_theta"][:, :1]
+    return case | sure | {"env": replace(problem, table=table)}

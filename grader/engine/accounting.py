@@ -1,0 +1,188 @@
+"""Goes through an exercise's checks as a marker does, carrying each error forward.
+
+Once a mistake is named, the reference with that mistake is the standard for the check that failed
+and for all later ones. That finds further mistakes, or shows that nothing else is wrong.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import chain
+
+from ..checks import Check, Finding, Trial
+from ..checks.actions import Actions
+from ..checks.conduct import misconduct
+from ..errors import CourseError
+from ..sandbox.host import SandboxError
+from .answer_key import AnswerKey, Hypothesis, examine
+from .combinations import PairSearch
+from .diagnosis import keeps_state, known_mistakes
+from .inertia import LEARNS_NOTHING, ignores_the_data, is_constant
+from .leniency import CRASH, LenientTrial
+from .small_runs import is_small, small_runs
+from .symptoms import guess_from_source
+
+MAX_CARRIED = 4  # a longer chain of known mistakes is more likely a coincidence than the truth
+FIXED_SEED, KEEPS_STATE, WRONG_FORM = "seed-inside-function", "keeps-state", "wrong-form"
+
+
+@dataclass
+class Failure:
+    """One thing that is wrong, as one check found it."""
+
+    check: Check
+    finding: Finding
+    key: AnswerKey  # the standard that it was found against
+    names: tuple[str, ...] = ()  # of the mistakes that the code's behaviour shows
+    is_carried: bool = False  # whether the checks could go on past it
+    guess: str | None = None  # a name from the source, which only words the message
+
+    @property
+    def shown_names(self) -> tuple[str, ...]:
+        return (self.guess,) if self.guess else self.names
+
+    @property
+    def is_in_long_run(self) -> bool:
+        return bool(self.finding.run and self.finding.run.scenario.long)
+
+    @property
+    def is_crash(self) -> bool:
+        run = self.finding.run
+        return bool(run and run.outcome.fault and not self.names)
+
+
+class Account:
+    """All that is wrong with one function. Call `judge` for each check in order, then `probe`."""
+
+    def __init__(self, trial: Trial, key: AnswerKey) -> None:
+        self.strict, self.strict_key = trial, key
+        self.trial, self.key = LenientTrial(trial), key  # with the errors carried forward
+        self.failures: list[Failure] = []
+        self.judged: set[str] = set()  # checks in which the carried errors explain every run
+        self.trouble = ""  # an error of ours in explaining a failure
+        self._has_fixed_seed = False
+
+    def judge(self, check: Check, finding: Finding | None) -> None:
+        """`finding` is what the check found against the reference itself, if it could run."""
+        if check.name in self.strict.passed:
+            # Some of its scenarios may have waited for a check that is now accounted for.
+            waited = {scenario.needs for scenario in check.scenarios} - self.strict.passed
+            if waited.isdisjoint(self.trial.passed):
+                self.trial.passed.add(check.name)
+                return
+        if not self.trial.passed.issuperset(check.needs):
+            return
+        try:
+            self._account_for(check, finding)
+        except (CourseError, SandboxError):
+            raise  # these leave no mark at all
+        except Exception as error:
+            self.trouble = repr(error)
+            if finding and not self.failures_of(check):
+                self.failures.append(Failure(check, finding, self.strict_key))
+
+    def probe(self) -> None:
+        for check in self.trial.exercise.checks:
+            if check.name in self.trial.passed and (finding := check.probe(self.trial)):
+                names = (finding.mistake,) if finding.mistake else ()
+                self.failures.append(Failure(check, finding, self.key, names, is_carried=True))
+
+    def failures_of(self, check: Check) -> list[Failure]:
+        return [failure for failure in self.failures if failure.check is check]
+
+    def _account_for(self, check: Check, finding: Finding | None) -> None:
+        if any(failure.is_carried for failure in self.failures):
+            if not self._can_carry_into(check):
+                if finding is None or check.sign is None or self._has_fixed_seed:
+                    self.trial.passed.add(check.name)
+                    return
+                self.key = self.strict_key  # a kit has the mistakes of this sign only one by one
+            finding = examine(self.trial, check, self.key)
+        while finding:
+            failure = Failure(check, finding, self.key)
+            self.failures.append(failure)
+            self._explain(failure)
+            if not failure.is_carried:
+                return
+            finding = examine(self.trial, check, self.key) if self._can_carry_into(check) else None
+        # Runs that were all set aside show nothing, and the checks that need this one must wait.
+        if check.sign is None or next(self.trial.all_runs(check.scenarios), None):
+            self.trial.passed.add(check.name)
+            if not self.trial.exercise.record:
+                self.judged.add(check.name)
+
+    def _can_carry_into(self, check: Check) -> bool:
+        """A band or an assertion holds for right code, and says nothing about a mistaken one."""
+        if check.sign is None or (check.statistical and self._has_fixed_seed):
+            return False
+        if not self.trial.exercise.record:
+            return True
+        mistakes = self.trial.exercise.course.mistakes
+        return all(mistakes[name].shows_in == check.sign for name in self.key.carried)
+
+    def _explain(self, failure: Failure) -> None:
+        """Name the failure's mistakes, and carry them forward where that can be done."""
+        check, finding = failure.check, failure.finding
+        if check.sign is None:
+            failure.names = (finding.mistake,) if finding.mistake else ()
+        elif finding.disagreement:
+            self._explain_disagreement(failure)
+        elif finding.run:
+            self._explain_conduct(failure)
+        if not failure.names or failure.names == ("no-experience",):
+            failure.guess = guess_from_source(self.trial, check, finding)
+
+    def _explain_conduct(self, failure: Failure) -> None:
+        run, name = failure.finding.run, failure.finding.mistake
+        assert run
+        fault = run.outcome.fault
+        if fault and (habits := self.trial.adopt_habit(run)):
+            failure.names, failure.is_carried = habits, True
+            return
+        failure.names = (name,) if name else ()
+        excuse = name or (CRASH if fault else None)
+        if excuse not in (None, WRONG_FORM, *self.trial.excused):
+            self.trial.excuse(str(excuse))
+            failure.is_carried = True
+
+    def _explain_disagreement(self, failure: Failure) -> None:
+        check, finding = failure.check, failure.finding
+        if check is self.trial.exercise.checks[0] and ignores_the_data(self.trial, check):
+            # A table of zeros is also what several known mistakes give, and shows none of them.
+            fitting = [] if is_constant(self.trial, check) else self._known_mistakes(failure)
+            failure.names = (*(fitting[0].names if fitting else ()), LEARNS_NOTHING)
+        elif isinstance(check, Actions) and check.has_fixed_seed(self.trial, self.key.right):
+            failure.names = (FIXED_SEED,)
+            failure.is_carried = self._has_fixed_seed = True
+        elif fitting := self._known_mistakes(failure):
+            failure.names, failure.is_carried = fitting[0].names, True
+            self.key = self.key.carrying(fitting)
+            self.trial.standard = self.key.function
+        elif not self.strict.stopped and keeps_state(self.trial, finding, self.key):
+            failure.names = (KEEPS_STATE,)
+
+    def _may_name_another(self, failure: Failure) -> bool:
+        """Draws are only fitted, so a second name for the same runs would patch the first."""
+        earlier = [f for f in self.failures_of(failure.check) if f.key is not failure.key]
+        if not earlier:
+            return True
+        if self.trial.exercise.record:  # a kit knows no two mistakes together
+            return False
+        return not failure.check.statistical or (
+            failure.is_in_long_run and not earlier[-1].is_in_long_run
+        )
+
+    def _known_mistakes(self, failure: Failure) -> list[Hypothesis]:
+        trial, check, finding, key = self.trial, failure.check, failure.finding, self.key
+        is_kit = trial.exercise.record is not None
+        if len(key.carried) >= MAX_CARRIED or not self._may_name_another(failure):
+            return []
+        if fitting := known_mistakes(trial, check, finding, key, key.mistakes(check.sign)):
+            return fitting
+        if check.statistical or is_kit or finding.run is None:
+            return []
+        failed = [finding.run] if is_small(finding.run) else []
+        groups = small_runs(trial, check, failed[0].scenario if failed else check.scenarios[0])
+        runs = list(dict.fromkeys(chain(failed, *groups.values())))
+        search = PairSearch(trial, check, key, [r for r in runs if not misconduct(trial, r)])
+        return known_mistakes(trial, check, finding, key, search.pairs()) or search.clearest()

@@ -1,0 +1,159 @@
+"""What a failure costs when no known mistake accounts for it: all but what the code gets right.
+
+The levels are few, so that a mark seldom depends on the seed. docs/marks.md has their calibration.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import Check, Trial
+from ..checks.cases import Run
+from ..checks.conduct import misconduct
+from ..checks.replay import CONVINCING
+from ..checks.solution import UnansweredError
+from .accounting import Account, Failure
+from .answer_key import AnswerKey
+from .diagnosis import CLEARING
+from .inertia import numbers_in
+from .leniency import TOO_FEW
+from .small_runs import USUAL, is_small, small_runs
+
+# Shares of the exercise, by the most that the code gets right.
+ONLY_IN_LONG_RUNS = 0.15
+IN_SOME_CASES = 0.25
+WRONG_DRAWS = 0.3
+RIGHT_IN_SEVERAL_SETTINGS = 0.4
+RIGHT_IN_ONE_SETTING = 0.5
+ONLY_RESEMBLES = 0.6
+NOTHING_RIGHT = 1.0
+# A check that carries much of the exercise's weight tests its very idea.
+SHARE_OF_A_CHECKS_WEIGHT = 0.6
+# Of the entries that the reference moves from zero, or leaves there, in the runs taken together.
+MIN_SHARED_ENTRIES = 0.7
+# With fewer of its runs left, all of them small, code has shown no more than a simple setting.
+MIN_SHARE_KEPT = 1 / 3
+
+
+@dataclass(frozen=True)
+class Credit:
+    cost: float
+    words: str  # what the cost is for
+
+
+def unexplained(account: Account, failure: Failure) -> Credit:
+    """Return the cost of a failure that could not be carried forward."""
+    trial, check = account.trial, failure.check
+    where = f'"{check.name}"'
+    if check.sign is None:
+        return Credit(weight_lost(account, check), f"failing {where}")
+    if failure.is_in_long_run:
+        return Credit(ONLY_IN_LONG_RUNS, "going wrong in very long runs only")
+    if check is not trial.exercise.checks[0]:
+        least = WRONG_DRAWS if check.statistical else IN_SOME_CASES
+        cost = max(least, SHARE_OF_A_CHECKS_WEIGHT * _share(trial, [check]))
+        return Credit(round(cost, 2), f"a fault in {where}")
+    groups = small_runs(trial, check, check.scenarios[0])
+    right = [words for words, runs in groups.items() if _all_right(trial, check, failure.key, runs)]
+    if USUAL in right:
+        return Credit(IN_SOME_CASES, f"a fault in {where}, which is right {USUAL}")
+    if right:
+        cost = RIGHT_IN_SEVERAL_SETTINGS if right[1:] else RIGHT_IN_ONE_SETTING
+        return Credit(cost, f"a fault in {where}, which is right {' and '.join(right)}")
+    if _resembles(trial, check, failure.key, groups[USUAL]):
+        return Credit(ONLY_RESEMBLES, f"a fault in {where}, which shows in every setting")
+    return Credit(NOTHING_RIGHT, "a result that is right in no part that could be tried")
+
+
+def set_aside(account: Account, failure: Failure) -> Credit | None:
+    """Return the least that it costs to have had runs set aside, for a crash or a named mistake."""
+    trial = account.trial
+    first = trial.exercise.checks[0]
+    short = [scenario for scenario in first.scenarios if not scenario.long]
+    what = "a crash" if failure.is_crash else "a fault"
+    if failure.check is first:
+        kept, made = list(trial.all_runs(short)), trial.as_made(short)
+        if not any(any(numbers_in(run.outcome.value)) for run in kept):
+            return Credit(NOTHING_RIGHT, f"{what} that leaves no result to judge")
+        is_rare = len(kept) < MIN_SHARE_KEPT * len(made) and all(map(is_small, kept))
+        if is_rare or (TOO_FEW in failure.names and any(map(_is_cut_short, made))):
+            return Credit(RIGHT_IN_ONE_SETTING, f"{what} on most inputs")
+    if not failure.is_crash:
+        return None
+    cost = IN_SOME_CASES
+    if account.strict.stopped:  # the checks after it saw nothing, and silence earns no points
+        cost = max(cost, min(weight_lost(account, failure.check), ONLY_RESEMBLES))
+    return Credit(cost, f"{what} on some inputs")
+
+
+def _is_cut_short(run: Run) -> bool:
+    """Whether a small run lacks most of its episodes, as after a `return` inside the loop."""
+    if run.outcome.fault or "n_episodes" not in run.case:
+        return False
+    played, asked = len(run.tape.episodes), run.case["n_episodes"]
+    return is_small(run) and bool(played + 1 < asked / 2)
+
+
+def weight_lost(account: Account, check: Check) -> float:
+    """Return the share of this check, and of the checks that could not run because of it."""
+    lost = [check]
+    for other in account.trial.exercise.checks:
+        waits = any(each.name in other.needs for each in lost)
+        unrun = account.strict.stopped and other.name not in account.strict.passed
+        if other is not check and (waits or unrun):
+            lost.append(other)
+    return _share(account.trial, lost)
+
+
+def _share(trial: Trial, checks: Sequence[Check]) -> float:
+    return sum(each.weight for each in checks) / sum(each.weight for each in trial.exercise.checks)
+
+
+def _all_right(trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
+    """Whether some reading matches all the runs, and not merely because all results are zero."""
+    if any(misconduct(trial, run) for run in runs):
+        return False
+    if not any(any(numbers_in(run.outcome.value)) for run in runs):
+        return False
+    for solution in (key.right, *key.other_readings(check.sign)):
+        verdicts = []
+        for run in runs:
+            try:
+                verdicts.append(check.matches(trial, solution, run))
+            except UnansweredError:
+                continue
+            except CLEARING:
+                verdicts.append(False)
+        if verdicts and all(verdicts):
+            return True
+    return False
+
+
+def _resembles(trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
+    """Whether the code moves the entries that the reference moves, and is no copy of an input."""
+    shared: list[bool] = []
+    for run in runs:
+        if run.outcome.fault or _is_an_input(run):
+            continue
+        if check.statistical:
+            with suppress(*CLEARING):
+                shared.append(check.matches(trial, key.right, run))
+            continue
+        with suppress(*CLEARING, IndexError):
+            is_replayed = "env" in run.case
+            expected = key.right.candidates(run)[0].result if is_replayed else key.right.answer(run)
+            for mine, right in zip(run.result_like(expected), expected, strict=True):
+                moved = (mine != 0) | (right != 0)
+                shared += ((mine != 0) & (right != 0))[moved].tolist()
+    return len(shared) >= CONVINCING and sum(shared) >= MIN_SHARED_ENTRIES * len(shared)
+
+
+def _is_an_input(run: Run) -> bool:
+    given = (
+        np.ravel(x).tolist() for x in run.call.arguments if isinstance(x, float | list | np.ndarray)
+    )
+    return numbers_in(run.outcome.value) in given

@@ -1,0 +1,81 @@
+"""Recognises code that learns nothing: its result is the same whatever the data."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..checks import Check, Trial
+from ..checks.cases import Run
+from ..environments.problems import Natural, Problem, Scripted
+from ..sandbox.calls import Call
+from ..seeds import derive
+
+LEARNS_NOTHING = "learns-nothing"
+RUNS_TRIED = 8  # the last of the first scenario, in which there is the most to learn
+# So much noise in the rewards moves even a table of integers.
+ADDED_NOISE = 40.0
+SHRINK = 0.83  # for other numbers. It keeps a probability or a discount in its range
+
+
+def ignores_the_data(trial: Trial, check: Check) -> bool:
+    """Whether the code, with the same seeds, returns the same for other rewards or inputs."""
+    runs, scenario = _answered(trial, check), check.scenarios[0]
+    if not runs:
+        return False
+    if "env" in runs[0].case:
+        calls = [_with_other_rewards(run) for run in runs[-RUNS_TRIED:]]
+    elif runs[1:] and is_constant(trial, check):
+        return True
+    else:
+        fresh = scenario.calls(trial.exercise.parameters, derive(trial.seed, "other inputs"))
+        calls = [
+            replace(run.call, arguments=tuple(map(_changed, fresh[run.number][1].arguments)))
+            for run in runs
+            if run.number < len(fresh)
+        ]
+        if all(
+            repr(a.arguments) == repr(b.call.arguments) for a, b in zip(calls, runs, strict=False)
+        ):
+            return False  # no other inputs could be made
+    outcomes = trial.make(calls, scenario.seconds)
+    # As text, in which NaN equals NaN.
+    before = [(None, repr(run.outcome.value)) for run in runs[-len(calls) :]]
+    return [(outcome.fault, repr(outcome.value)) for outcome in outcomes] == before
+
+
+def is_constant(trial: Trial, check: Check) -> bool:
+    """Whether all results hold a single number throughout, such as zero."""
+    return len({x for run in _answered(trial, check) for x in numbers_in(run.outcome.value)}) < 2
+
+
+def numbers_in(plain: Any) -> list[float]:
+    """Return all the numbers of a student's result, in order. A mapping's keys are left out."""
+    if isinstance(plain, dict):
+        plain = [value for _, value in plain.get("items", [])]
+    if isinstance(plain, list):
+        return [number for item in plain for number in numbers_in(item)]
+    return [] if plain is None else [plain]
+
+
+def _answered(trial: Trial, check: Check) -> list[Run]:
+    return [run for run in trial.runs(check.scenarios[0]) if not run.outcome.fault]
+
+
+def _with_other_rewards(run: Run) -> Call:
+    call, problem = run.call, run.case["env"]
+    if not isinstance(problem, Scripted | Natural):
+        return replace(call, env_seed=call.env_seed + 1)
+    table = replace(problem.table, noise=problem.table.noise + ADDED_NOISE)
+    noisy = replace(problem, table=table)
+    arguments = tuple(noisy if isinstance(given, Problem) else given for given in call.arguments)
+    return replace(call, arguments=arguments)
+
+
+def _changed(given: Any) -> Any:
+    """A scenario may fix some inputs. Rotating a row keeps it a distribution, if it was one."""
+    if isinstance(given, float):
+        return given * SHRINK
+    return np.roll(given, 1, axis=-1) if isinstance(given, np.ndarray) and given.ndim else given

@@ -1,0 +1,175 @@
+"""Carries mistakes of conduct forward, so that the rest of the code can still be judged.
+
+A mistake that changes results is carried by the answer key. One of conduct is carried by the
+trial, in one of three ways: the environment goes along with it, the run is judged as it was
+played, or the runs in which it shows are set aside.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..checks import Scenario, Trial
+from ..checks.cases import Run
+from ..checks.conduct import misconduct
+from ..checks.values import parts_of
+from ..environments.problems import LongEnough, Problem
+from ..sandbox.calls import BARE_RESET, BOTH_FLAGS, FOUR_FROM_STEP, Call, Outcome, Rng
+
+CRASH = "crash"  # stands for any fault that has no name
+TOO_FEW, TOO_MANY = "too-few-episodes", "too-many-episodes"
+MODIFIES, SAME_SEED = "modifies-input", "same-reset-seed"
+# What the environment can go along with: misuses that it names itself, and the old Gym library's
+# interface, which shows only as some exception.
+MISUSES = (BOTH_FLAGS, TOO_MANY)
+OLD_INTERFACES = ((FOUR_FROM_STEP,), (BARE_RESET,), (FOUR_FROM_STEP, BARE_RESET))
+AMENDED = frozenset({TOO_FEW, MODIFIES, SAME_SEED})
+# Estimates this large have diverged, and code that meets them may crash in any way.
+DIVERGED = 1e12
+
+
+class LenientTrial(Trial):
+    """The same runs as a trial's, but for the mistakes that it excuses."""
+
+    def __init__(self, strict: Trial) -> None:
+        super().__init__(strict.exercise, strict.runner, strict.seed)
+        self.source, self._strict = strict.source, strict
+        self.habits: tuple[str, ...] = ()
+        self.excused: set[str] = set()
+        self.standard: Callable[..., Any] | None = None  # the reference with the named mistakes
+        self._made: dict[tuple[str, int], list[Run]] = {}
+        self._kept: dict[Run, Run | None] = {}
+        self._originals: dict[Run, Run] = {}
+        self._is_over = False  # the child met a limit that the standard meets too
+
+    def excuse(self, name: str) -> None:
+        self.excused.add(name)
+        self._kept.clear()
+
+    def adopt_habit(self, run: Run) -> tuple[str, ...]:
+        """Go along with the habits that keep this run from faulting, and return their names."""
+        fault, first = run.outcome.fault, self.exercise.checks[0].scenarios[:1]
+        if not fault or "env" not in run.case or self._strict.stopped:
+            return ()
+        tried: Sequence[tuple[str, ...]] = ()
+        if fault.mistake in MISUSES:
+            tried = [(fault.mistake,)]
+        elif all(
+            made.outcome.fault for made in self.as_made(first) or self._strict.all_runs(first)
+        ):
+            tried = OLD_INTERFACES  # code that has ever returned does not use them
+        for habits in tried:
+            if set(habits).isdisjoint(self.habits):
+                [outcome] = self.make([_lenient(run.call, habits)], run.scenario.seconds)
+                if not outcome.fault:
+                    self.habits += habits
+                    self._made.clear()
+                    return habits
+        return ()
+
+    def lenient(self, call: Call) -> Call:
+        """Return the call in an environment that goes along with the code's habits."""
+        return _lenient(call, self.habits)
+
+    def make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        return self._strict.make(calls, seconds)
+
+    def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
+        """Unlike a strict trial's, the list goes on past a fault that is excused."""
+        key = scenario.name, batch
+        if key not in self._made:
+            self._made[key] = [] if self.habits else list(self._strict.runs(scenario, batch))
+        made = self._made[key]
+        while not made or (made[-1].outcome.fault and not self._keep(made[-1])):
+            more = self.new_runs(scenario, batch, len(made), self.lenient)
+            if not more:
+                break
+            made += more
+        return [kept for run in made if (kept := self._keep(run))]
+
+    def batches(self, scenarios: Sequence[Scenario]) -> int:
+        names = {scenario.name for scenario in scenarios}
+        return 1 + max((batch for name, batch in self._made if name in names), default=0)
+
+    def again(self, run: Run) -> Run:
+        second = super().again(self._originals.get(run, run))
+        return self._keep(second) or second
+
+    def as_made(self, scenarios: Iterable[Scenario]) -> list[Run]:
+        """Return the runs of these scenarios so far, those set aside included."""
+        return [run for scenario in scenarios for run in self._made.get((scenario.name, 0), [])]
+
+    def _keep(self, run: Run) -> Run | None:
+        """Return the run as it is to be judged, or None if it is set aside."""
+        if run not in self._kept:
+            amended = self._amended(run)
+            self._originals[amended] = run
+            self._kept[run] = None if self._is_excused(amended) else amended
+        return self._kept[run]
+
+    def _amended(self, run: Run) -> Run:
+        if MODIFIES in self.excused and run.outcome.modified:
+            run = replace(run, outcome=replace(run.outcome, modified=[]))
+        if SAME_SEED in self.excused and run.outcome.same_seed:
+            run = replace(run, outcome=replace(run.outcome, same_seed=False))
+        if run.outcome.fault or not (TOO_FEW in self.excused or TOO_MANY in self.habits):
+            return run
+        if "env" not in run.case or len(run.tape.episodes) == run.case.get("n_episodes"):
+            return run
+        case = run.case | {"n_episodes": len(run.tape.episodes)}
+        given = zip(self.exercise.parameters, run.call.arguments, strict=True)
+        arguments = tuple(case[name] if name == "n_episodes" else value for name, value in given)
+        return replace(run, case=case, call=replace(run.call, arguments=arguments))
+
+    def _is_excused(self, run: Run) -> bool:
+        if fault := run.outcome.fault:
+            if (fault.mistake or CRASH) in self.excused or self._is_over:
+                return True
+            excused = not fault.mistake and self._standard_diverges(run.call)
+            self._is_over = excused and fault.kind == "stopped"
+            return excused
+        if "env" not in run.case or not (self.excused or self.habits):
+            return False
+        if not run.tape.steps:
+            return TOO_FEW in self.excused
+        if FOUR_FROM_STEP in self.habits and any(
+            cut and not end for *_, end, cut in run.tape.steps
+        ):
+            return True  # with one flag, code cannot tell a truncation
+        finding = misconduct(self._strict, run)
+        return finding is not None and finding.mistake in self.excused - AMENDED
+
+    def _standard_diverges(self, call: Call) -> bool:
+        """Whether the named mistakes make the reference crash, loop or overflow on this call."""
+        if not self.standard:
+            return False
+        from ..sandbox.recording import Misuse, RecordingEnv  # imports gymnasium, which is slow
+
+        rng = np.random.default_rng(call.seed)
+        arguments = [
+            RecordingEnv(given, call.env_seed, None, rng)
+            if isinstance(given, Problem)
+            else (rng if isinstance(given, Rng) else deepcopy(given))
+            for given in call.arguments
+        ]
+        try:
+            with np.errstate(all="ignore"):
+                parts = parts_of(self.standard(*arguments))
+        except Exception:
+            return True
+        except (Misuse, LongEnough):
+            return False
+        return not all((np.abs(part) < DIVERGED).all() for part in parts)
+
+
+def _lenient(call: Call, habits: tuple[str, ...]) -> Call:
+    if not habits:
+        return call
+    if TOO_MANY in habits and call.max_episodes:
+        call = replace(call, max_episodes=call.max_episodes + 1)
+    return replace(call, habits=(*call.habits, *habits))

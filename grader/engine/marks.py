@@ -1,0 +1,98 @@
+"""Turns an account of what is wrong into a mark, and one line that says why."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..course import Exercise
+from ..errors import CourseError
+from ..reports.text import listed
+from ..results import CheckResult
+from ..sandbox.host import SandboxError
+from .accounting import Account, Failure
+from .behaviour import signature
+from .credit import NOTHING_RIGHT, Credit, set_aside, unexplained, weight_lost
+from .inertia import LEARNS_NOTHING
+
+LEAST_LOSS = 0.01  # of the points, and in points: wrong code never gets full marks
+
+
+@dataclass(frozen=True)
+class Mark:
+    share: float  # of the exercise's points
+    why: str
+    behaviour: str = ""
+
+
+def mark(account: Account) -> Mark:
+    """Return the mark of code that has failed a check."""
+    exercise = account.trial.exercise
+    if any(LEARNS_NOTHING in failure.names for failure in account.failures):
+        return Mark(0.0, "No points: the result does not depend on the rewards or the inputs.")
+    costs: list[Credit] = []
+    behaviours = []
+    for failure in account.failures:
+        named = [Credit(exercise.cost_of(n), title_of(exercise, n)) for n in failure.names]
+        named = [credit for credit in named if credit not in costs]
+        rest, behaviour = _rest(account, failure)
+        if rest and failure.check.statistical and failure.key.carried:
+            # A known mistake that fits the draws only roughly is still one mistake.
+            earlier = account.failures_of(failure.check)[0]
+            named += [c for n in earlier.names for c in costs if c.words == title_of(exercise, n)]
+            costs = [credit for credit in costs if credit not in named]
+        if rest and rest.cost > sum(credit.cost for credit in named):
+            words = listed([credit.words for credit in named])
+            named = [Credit(rest.cost, f"{words}, as {rest.words}") if named else rest]
+        costs += named
+        behaviours += [behaviour] if behaviour else []
+    behaviour = "; ".join(behaviours)
+    if not exercise.gives_partial_credit:
+        return Mark(0.0, "No points: in this exercise any mistake costs them all.", behaviour)
+    share = min(max(1 - sum(credit.cost for credit in costs), 0.0), 1 - LEAST_LOSS)
+    return Mark(round(share, 6), _why(account, costs), behaviour)
+
+
+def share_out(share: float, checks: Sequence[CheckResult]) -> None:
+    """Give the checks scores that add up to that share of their points.
+
+    The loss falls on the checks that found a fault, then on those that follow from them, and last
+    on those that passed.
+    """
+    total = sum(check.max_score for check in checks)
+    loss = max(round(total * (1 - share), 2), min(LEAST_LOSS, total))
+    for check in sorted(checks, key=lambda c: (c.status == "passed", c.same_cause_as is not None)):
+        taken = min(loss, check.max_score)
+        check.score, loss = round(check.max_score - taken, 2), round(loss - taken, 2)
+
+
+def title_of(exercise: Exercise, mistake: str) -> str:
+    known = exercise.course.mistakes.get(mistake)
+    return f'"{known.title if known else mistake}"'
+
+
+def _rest(account: Account, failure: Failure) -> tuple[Credit | None, str]:
+    """Return the least that a failure costs for what its names leave open, and its signature."""
+    try:
+        if failure.is_carried and failure.finding.disagreement:
+            return None, ""
+        rest = set_aside(account, failure) if failure.is_carried else unexplained(account, failure)
+        return rest, signature(account, failure) if rest and not failure.names else ""
+    except (CourseError, SandboxError):
+        raise  # these leave no mark at all
+    except Exception as error:
+        account.trouble = repr(error)
+        return Credit(weight_lost(account, failure.check), f'failing "{failure.check.name}"'), ""
+
+
+def _why(account: Account, costs: Sequence[Credit]) -> str:
+    if everything := [credit for credit in costs if credit.cost >= NOTHING_RIGHT]:
+        return f"No points, for {everything[0].words}."
+    line = f"Loses {listed([f'{max(c.cost, LEAST_LOSS):.0%} for {c.words}' for c in costs])}."
+    if account.trial.exercise.record:
+        return f"{line} This is an estimate: the marking looks further."
+    checks = account.trial.exercise.checks
+    is_whole = all(f.is_carried for f in account.failures) and not account.trouble
+    if is_whole and account.trial.passed.issuperset(check.name for check in checks):
+        return f"{line} Nothing else was found wrong."
+    return line

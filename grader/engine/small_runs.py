@@ -1,0 +1,33 @@
+"""The small runs on which wrong code can show what it gets right."""
+
+from __future__ import annotations
+
+from ..checks import Check, Scenario, Trial
+from ..checks.cases import Run
+from ..checks.recipes.simpler import simpler_scenarios
+
+USUAL = "on small cases"
+MAX_RUNS = 14
+MAX_STEPS = 60
+
+
+def small_runs(trial: Trial, check: Check, scenario: Scenario) -> dict[str, list[Run]]:
+    """Return the scenario's small runs, as it is and in each simpler setting.
+
+    Each key completes "It is right ...".
+    """
+    usual = list(filter(is_small, trial.runs(scenario)))[:MAX_RUNS]
+    groups = {USUAL: usual}
+    if usual and "env" in usual[0].case:
+        groups["for a single step"] = [run for run in usual if len(run.outcome.log) == 2]
+        groups["for a single episode"] = [r for r in usual if r.case.get("n_episodes") == 1]
+    elif usual:
+        groups["for the smallest input"] = usual[:1]
+    if not trial.exercise.record:  # a kit has no answers for other settings
+        for words, simpler in simpler_scenarios(scenario, trial.exercise.parameters).items():
+            groups[words] = list(filter(is_small, trial.runs(simpler)))
+    return groups
+
+
+def is_small(run: Run) -> bool:
+    return not run.scenario.long and len(run.outcome.log) <= MAX_STEPS

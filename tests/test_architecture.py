@@ -11,7 +11,7 @@ LAYERS = [
     {"checks", "submission"},
     {"recorded"},
     {"course"},
-    {"leads"},
+    {"leads", "questions"},
     {"engine"},
     {"audit", "classroom", "plots", "student"},
     {"authoring", "kit", "practice"},

@@ -34,8 +34,8 @@ class _Folder:
     def inside(self, name: str) -> _Folder:
         return _Folder(self.path / name, self.ignored)
 
-    def read(self, parts: dict[str, str]) -> dict[str, bytes]:
-        return read_files({name: self.path / source for name, source in parts.items()})
+    def read(self, parts: dict[str, str], documents: bool = False) -> dict[str, bytes]:
+        return read_files({name: self.path / source for name, source in parts.items()}, documents)
 
 
 class _Archive:
@@ -57,7 +57,7 @@ class _Archive:
     def inside(self, name: str) -> _Archive:
         return _Archive(self.archive, self.depth + 1)
 
-    def read(self, parts: dict[str, str]) -> dict[str, bytes]:
+    def read(self, parts: dict[str, str], documents: bool = False) -> dict[str, bytes]:
         members = []
         for name, source in parts.items():
             prefix = f"{name}/" if len(parts) > 1 else ""
@@ -65,7 +65,7 @@ class _Archive:
                 (prefix + rest if self.names[source] else name, member)
                 for rest, member in self.members[source]
             ]
-        return read_members(members)
+        return read_members(members, documents)
 
 
 class Download:
@@ -81,10 +81,10 @@ class Download:
         if self.layout == "blackboard":
             self._read_receipts()
 
-    def read(self, entry: Entry) -> dict[str, bytes]:
+    def read(self, entry: Entry, documents: bool = False) -> dict[str, bytes]:
         if not entry.parts:
             raise UngradableError("Only a comment, a text or a link was handed in, and no file.")
-        return self._top.read(entry.parts)
+        return self._top.read(entry.parts, documents)
 
     def _read_receipts(self) -> None:
         """They alone give the student's name, and they settle where the username starts."""

@@ -45,7 +45,7 @@ class Marking:
             for entry in self.download.entries:
                 _, record = owners[entry.id]
                 try:
-                    job = self._job(record, self.download.read(record.entry))
+                    job = self._job(record, self._read(record))
                 except UngradableError as error:
                     finish(self._unread(record, error))
                     continue
@@ -66,7 +66,7 @@ class Marking:
             raise InputError(f"This download has nothing from {student.label}.")
         record = student.record
         record.entry = entries[record.entry.id]
-        job = self._job(record, self.download.read(record.entry))
+        job = self._job(record, self._read(record))
         if job.reading.digest != record.digest:
             raise InputError(f"These are not the files of {student.label} that were graded.")
         (outcome,) = self.grader.grade(iter([job]))
@@ -75,6 +75,10 @@ class Marking:
             raise UngradableError(reading.problem)
         flags = [*reading.flags, *(flag for found in outcome.flags.values() for flag in found)]
         return Result(job.seed, outcome.results, reading.notes, list(dict.fromkeys(flags)))
+
+    def _read(self, record: Record) -> dict[str, bytes]:
+        """Read documents only for questions: elsewhere they would change stored digests."""
+        return self.download.read(record.entry, documents=bool(self.selection.questions))
 
     def _fingerprints(self, installation: str) -> dict[str, str]:
         return {

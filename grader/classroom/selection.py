@@ -14,6 +14,7 @@ from ..course import Assignment, Course, Exercise, assignments_of
 from ..course.finding import builtin_root, find_overlay, find_root, open_course
 from ..course.fingerprint import Fingerprint, fingerprint
 from ..errors import InputError
+from ..questions import Question, questions_of
 from .gradebook import Gradebook
 from .lateness import LatePolicy, Policies, read_policy
 
@@ -27,6 +28,11 @@ class Selection:
     @property
     def assignments(self) -> list[Assignment]:
         return assignments_of(self.exercises)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """Those that count towards the mark, so not the ones for practice."""
+        return [question for question in questions_of(self.exercises) if question.points]
 
     @property
     def title(self) -> str:
@@ -95,6 +101,11 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
         choice=selection.choice,
         title=selection.title,
         exercises=exercises,
+        questions={
+            each.name: {"points": each.points, "prompt": each.prompt, "rubric": each.rubric}
+            for each in selection.questions
+            if not each.is_numeric
+        },
         secret=secret,
         policies=_as_stored(selection.policies),
         finished=False,

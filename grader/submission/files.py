@@ -30,9 +30,15 @@ MAX_TAR_MEMBERS = 100_000  # junk counts here, since a tar has no index by which
 # Data past these limits is left out and not refused: graded functions hardly ever need any.
 MAX_DATA_BYTES = 1 * MB
 MAX_TOTAL_DATA_BYTES = 8 * MB
+# A document past these limits stays in the result, empty, so that it can be reported.
+MAX_DOCUMENT_BYTES = 25 * MB
+MAX_TOTAL_DOCUMENT_BYTES = 60 * MB
 
 _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)  # browsers add the second part
 _DATA = re.compile(r"\.(csv|tsv|txt|dat|json|toml|ya?ml|ini|cfg|np[yz]|pkl|pickle)$", re.IGNORECASE)
+_DOCUMENT = re.compile(
+    r"\.(md|markdown|pdf|png|jpe?g|gif|webp|svg|hei[cf]|bmp|tiff?|docx?|odt|rtf)$", re.IGNORECASE
+)
 # A browser or Canvas may number a second copy before the last suffix, as in hw.tar-1.gz.
 _ARCHIVE = re.compile(
     r"\.(zip|tar|tgz|tbz2?|txz|tar(-[\w-]+| ?\(\d+\))?\.(gz|bz2|xz))$", re.IGNORECASE
@@ -47,14 +53,17 @@ _JUNK_BESIDE = {
 }
 
 
-def read_files(paths: Sequence[Path] | Mapping[str, Path]) -> dict[str, bytes]:
+def read_files(
+    paths: Sequence[Path] | Mapping[str, Path], documents: bool = False
+) -> dict[str, bytes]:
     """The code and small data files of one submission, by relative name, in sorted order.
 
     A mapping gives each path the name that the student gave it. An archive that cannot be opened
-    stays in the result, empty, so that `Submission` can report it.
+    stays in the result, empty, so that `Submission` can report it. With `documents`, the
+    files that may answer a question are read too.
     """
     named = paths.items() if isinstance(paths, Mapping) else [(path.name, path) for path in paths]
-    collector = _Collector()
+    collector = _Collector(documents)
     for name, path in sorted(named):
         try:
             collector.add_path(_inside(name) or path.resolve().name, path, alone=len(named) == 1)
@@ -64,11 +73,11 @@ def read_files(paths: Sequence[Path] | Mapping[str, Path]) -> dict[str, bytes]:
     return dict(sorted(collector.files.items()))
 
 
-def read_members(members: Members) -> dict[str, bytes]:
+def read_members(members: Members, documents: bool = False) -> dict[str, bytes]:
     """As `read_files`, for one student's part of a whole class's archive, under the names given."""
     from .archives import DAMAGE
 
-    collector = _Collector()
+    collector = _Collector(documents)
     try:
         collector.add_members(members, "", depth=0)
     except DAMAGE as error:
@@ -83,6 +92,11 @@ def kind_of(name: str) -> str | None:
     if _ARCHIVE.search(name):
         return "archive"
     return "data" if _DATA.search(name) else None
+
+
+def is_document(name: str) -> bool:
+    """Return whether it is a text, a picture or a PDF, which matters only to questions."""
+    return bool(_DOCUMENT.search(name))
 
 
 def stem_of(name: str) -> str:
@@ -116,8 +130,9 @@ def _is_junk(name: str, markers: Sequence[str]) -> bool:
 
 
 class _Collector:
-    def __init__(self) -> None:
+    def __init__(self, documents: bool) -> None:
         self.files: dict[str, bytes] = {}
+        self._documents, self._document_bytes = documents, 0
         self._entries = self._code_files = self._bytes = self._data_bytes = 0
         self._tar_budget: Budget | None = None
 
@@ -185,8 +200,12 @@ class _Collector:
     def _add_file(self, name: str, size: int, opener: Callable[[], IO[bytes]], depth: int) -> None:
         kind = kind_of(name)
         if kind is None:
-            return
-        if kind == "data":
+            if not (self._documents and is_document(name)):
+                return
+            if size > min(MAX_DOCUMENT_BYTES, MAX_TOTAL_DOCUMENT_BYTES - self._document_bytes):
+                return self._keep(name, b"")
+            self._document_bytes += size
+        elif kind == "data":
             if size > MAX_DATA_BYTES or self._data_bytes + size > MAX_TOTAL_DATA_BYTES:
                 return
             self._data_bytes += size

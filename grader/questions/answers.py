@@ -1,0 +1,153 @@
+"""Finds each question's answer among a submission's files. Nothing is run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from ..submission.files import MAX_DOCUMENT_BYTES, MAX_TOTAL_DOCUMENT_BYTES, MB, is_document
+from ..submission.files import kind_of as kind_of_file
+from .attachments import Attachment, linked_names, resolve, stem_of
+from .documents import OTHER_QUESTION, Passage, read_notebook, read_text, sections
+from .names import names_within
+from .places import NUMBER_HERE, WRITE_HERE
+
+_TEXT_FILE = re.compile(r"\.(md|markdown|txt)$", re.IGNORECASE)
+# What a workspace or a repository holds anyway.
+_NO_ANSWER = re.compile(r"(^|/)lessons/|(readme|requirements|licen[cs]e)[^/]*$", re.IGNORECASE)
+_PLACEHOLDER = re.compile(rf"([*_]?)(?:{re.escape(WRITE_HERE)}|{re.escape(NUMBER_HERE)})\1")
+
+
+@dataclass
+class Answer:
+    """All that a student gave for one question. It is their text and their files: escape it."""
+
+    passages: list[Passage] = field(default_factory=list)
+    attachments: list[Attachment] = field(default_factory=list)
+    has_place: bool = False  # whether any file has its heading, even with nothing below
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.passages or self.attachments)
+
+    @property
+    def places(self) -> list[str]:
+        places = [each.place for each in self.passages] + [each.name for each in self.attachments]
+        return list(dict.fromkeys(places))
+
+
+@dataclass
+class Answers:
+    by_question: dict[str, Answer]
+    # Files that name no question, such as one scan of everything. They may answer any of them.
+    unplaced: list[Attachment] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)  # the names of files that may hold more
+    notes: list[str] = field(default_factory=list)  # for the student and the marker
+
+    @property
+    def has_any(self) -> bool:
+        return bool(self.unplaced) or any(each.is_given for each in self.by_question.values())
+
+
+def find_answers(files: Mapping[str, bytes], prompts: Mapping[str, str]) -> Answers:
+    """Return the answer to each question. `prompts` has each one's prompt, by its name."""
+    search = _Search(files, prompts)
+    for name in files if prompts else ():
+        search.read(name)
+    search.place_other_files()
+    return search.answers
+
+
+class _Search:
+    def __init__(self, files: Mapping[str, bytes], prompts: Mapping[str, str]) -> None:
+        self.files, self.prompts = files, prompts
+        self.answers = Answers({name: Answer() for name in prompts})
+        self._documents = [name for name in files if prompts and is_document(name)]
+        self._used: set[str] = set()
+
+    def read(self, file: str) -> None:
+        """Take the answers out of a notebook or a text file."""
+        content, kind = self.files[file], kind_of_file(file)
+        if kind == "ipynb":
+            passages = read_notebook(file, content)
+        elif kind in (None, "data") and _TEXT_FILE.search(file) and content:
+            passages = read_text(file, content)
+        elif kind == "archive":  # one that could be opened is not among the files
+            passages = None
+        else:
+            return
+        if passages is None:
+            self.answers.unreadable.append(file)
+            return
+        found = sections(passages, self.prompts)
+        if not found and kind != "ipynb":
+            found = dict.fromkeys(names_within(stem_of(file), self.prompts), passages)
+        if found:
+            self._used.add(file)
+        for question, section in found.items():
+            self._add(question, section, file)
+
+    def place_other_files(self) -> None:
+        for file in self._documents:
+            if not self.files[file] and not _NO_ANSWER.search(file):
+                self.answers.unreadable.append(file)
+                self._note(
+                    f"{file} was left out. It is empty, or over the limit of "
+                    f"{MAX_DOCUMENT_BYTES // MB} MB for a file or "
+                    f"{MAX_TOTAL_DOCUMENT_BYTES // MB} MB for them all."
+                )
+            elif not (_TEXT_FILE.search(file) and file in self._used):
+                named = names_within(stem_of(file), self.prompts)
+                for question in named:
+                    self._attach(self.answers.by_question[question], self._attachment(file))
+                if not (named or file in self._used or _NO_ANSWER.search(file)):
+                    self.answers.unplaced.append(self._attachment(file))
+
+    def _add(self, question: str, section: list[Passage], file: str) -> None:
+        is_asked = question != OTHER_QUESTION
+        answer = self.answers.by_question[question] if is_asked else Answer()
+        answer.has_place = True
+        for passage in _own_words(section, self.prompts.get(question, "")):
+            known = (each.text for each in answer.passages)
+            if passage.text and passage.text not in known:
+                answer.passages.append(passage)
+            for picture in passage.pictures:
+                self._attach(answer, picture)
+            for link in linked_names(passage.text) if passage.kind == "text" else ():
+                targets = resolve(link, file, self._documents) if is_document(link) else []
+                self._used.update(targets)
+                for target in targets:
+                    self._attach(answer, self._attachment(target))
+                if is_asked and is_document(link) and not targets:
+                    self._note(f"The answer to {question} links to {link}, which is not there.")
+
+    def _attachment(self, file: str) -> Attachment:
+        return Attachment(file, self.files[file])
+
+    def _attach(self, answer: Answer, attachment: Attachment) -> None:
+        if attachment.content and all(e.content != attachment.content for e in answer.attachments):
+            answer.attachments.append(attachment)
+
+    def _note(self, note: str) -> None:
+        if note not in self.answers.notes:
+            self.answers.notes.append(note)
+
+
+def _own_words(section: list[Passage], prompt: str) -> list[Passage]:
+    """Return the passages without the prompt and the placeholder.
+
+    The prompt is the quotation under the heading. Lines of it that the course does not have are
+    an earlier wording, if an answer follows. If none does, they may be the answer.
+    """
+    first, *rest = (replace(each, text=_PLACEHOLDER.sub("", each.text)) for each in section)
+    lines = first.text.strip("\n").split("\n")
+    quoted = next((n for n, line in enumerate(lines) if not line.startswith(">")), len(lines))
+    is_answered = any(lines[quoted:]) or any(each.text.strip() or each.pictures for each in rest)
+    kept = lines[quoted:] if is_answered else lines
+    # Compared without white space, since a formatter may have wrapped the prompt anew.
+    asked = "".join(prompt.split()).replace(">", "")
+    if not is_answered:
+        kept = [line for line in kept if "".join(line.split()).replace(">", "") not in asked]
+    first.text = "\n".join(kept)
+    return [replace(each, text=each.text.strip("\n").rstrip()) for each in (first, *rest)]

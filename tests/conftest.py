@@ -1,4 +1,4 @@
-"""What the tests of the unprivileged-user protection need: root, and a Python open to everyone."""
+"""A browser, and what the unprivileged-user protection needs: root, and a Python open to all."""
 
 import os
 import shutil
@@ -12,6 +12,11 @@ import pytest
 
 from grader.sandbox.confinement import paths
 from grader.sandbox.settings import library_path
+
+BROWSER_FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
 
 
 @dataclass
@@ -87,3 +92,26 @@ def as_root():
     if not (walls.spare_users() and home_is_closed):
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("needs a root that may change user, and whose home is closed to others")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    webdriver = pytest.importorskip("selenium.webdriver")
+    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    if not (program and shutil.which("chromedriver")):
+        pytest.skip("needs Chromium and chromedriver on the PATH")
+
+    class Browser(webdriver.Chrome):
+        def set_width(self, width):
+            """A window cannot be made as narrow as a phone."""
+            screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+            self.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    for flag in [*BROWSER_FLAGS.split(), "--hide-scrollbars"]:
+        options.add_argument(flag)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with Browser(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        yield driver

@@ -14,7 +14,7 @@ LAYERS = [
     {"leads", "questions"},
     {"engine"},
     {"audit", "classroom", "plots", "student"},
-    {"authoring", "kit", "practice"},
+    {"authoring", "kit", "practice", "review"},
     {"cli"},
     {"__main__", "__init__"},
 ]

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
+from ..course import Course
 from ..disk import write_whole
-from ..reports.class_page import Standing, render_class_page
+from ..reports.class_page import render_class_page
 from ..reports.html import Review, render_report
 from ..reports.text import points
 from ..results import Result
 from . import database
+from .finals import Final, final_marks
 from .gradebook import Gradebook
+from .presenting import has_report, overview_of, prompts_of, review_of, standing_of
+from .selection import course_of
 from .sheets import Dialect, as_text
 from .students import Student, load_students
 
+HISTORY_HEADER = ["time", "by", "student_id", "exercise", "field", "value"]
 PUBLISHING_TIMEOUT = 600  # seconds to wait for another command to finish writing the pages
 
 
@@ -23,50 +28,64 @@ def cell(score: float | None) -> str:
     return "" if score is None else points(score)
 
 
-def publish(book: Gradebook, explain: Callable[[str], str | None]) -> None:
-    """Bring every table and page up to date.
+def publish(book: Gradebook, course: Course | None = None) -> None:
+    """Bring every table and page up to date. `course` is given after grading with it.
 
     Commands take turns, and each reads the gradebook in its turn, so the last to write is right.
     """
     busy = f"Another grade command is still writing the pages in {book.folder}."
     with database.lock(book.folder / ".publish.lock", PUBLISHING_TIMEOUT, busy):
         students = load_students(book)
-        title, exercises = book.get("title"), book.get("exercises")
+        if course or book.get("mistakes") is None:  # the first release stored none
+            _store_mistakes(book, course or course_of(book), students)
+        finals = final_marks(book, students)
+        exercises = students[0].exercises if students else {}
+        overview = overview_of(book, exercises, map(standing_of, finals))
         write_whole(book.folder / database.TABLE, _marks_table(students, exercises))
         write_whole(book.folder / "history.csv", _history_table(book))
-        _remove_other_reports(book, write_reports(book, students))
-        standings = [_standing(student) for student in students]
-        page = render_class_page(title, exercises, standings, explain, book.get("unmatched", []))
-        write_whole(book.folder / "class.html", page.encode())
+        _remove_other_reports(book, _write_reports(book, finals))
+        write_whole(book.folder / "class.html", render_class_page(overview).encode())
 
 
 def write_reports(book: Gradebook, students: Sequence[Student]) -> list[str]:
     """Write those of these students' reports that are out of date, and return the paths of all."""
-    title, paths = book.get("title"), []
-    for student in filter(_has_report, students):
+    return _write_reports(book, final_marks(book, students))
+
+
+def _write_reports(book: Gradebook, finals: Sequence[Final]) -> list[str]:
+    title, prompts, paths = book.get("title"), prompts_of(book), []
+    for final in finals:
+        if not has_report(student := final.student):
+            continue
         paths.append(student.report)
-        reading = student.record and student.record.reading
-        shown = (title, student.label, reading, student.marks, student.remarks)
+        review, reading = review_of(final, prompts), student.record and student.record.reading
+        shown = (title, student.label, reading, student.marks, review)
         # The file itself says what it shows, so no crash or second writer can hide a stale one.
         key = f"<!-- {hashlib.sha256(ascii(shown).encode()).hexdigest()} -->\n".encode()
         if not _ends_with(book.folder / student.report, key):
-            write_whole(book.folder / student.report, _report(book, student, title) + key)
+            write_whole(book.folder / student.report, _report(book, student, title, review) + key)
     return paths
 
 
-def _has_report(student: Student) -> bool:
-    return bool(student.remarks or (student.record and student.record.reading))
-
-
-def _report(book: Gradebook, student: Student, title: str) -> bytes:
-    result = Result(0, [], ["Nothing was handed in."])
+def _report(book: Gradebook, student: Student, title: str, review: Review) -> bytes:
+    notes = ["No files were handed in."]
     if student.record and (reading := student.record.reading):
-        stored = book.results(student.record.entry.id)
-        problem = [f"This could not be graded. {reading.problem}"] if reading.problem else []
-        results = [stored[name] for name in student.exercises if name in stored]
-        result = Result(0, results, problem or reading.notes)
-    review = Review(student.remarks, student.score if student.has_manual_mark else None)
-    return render_report(result, title, student.label, review).encode()
+        results = book.results(student.record.entry.id)
+        for part in review.parts:
+            part.result = results.get(part.name)
+        notes = reading.notes
+        if reading.problem:
+            notes = [f"This could not be graded. {reading.problem}"]
+    elif student.record:
+        notes = ["This has not been graded yet."]
+    return render_report(Result(0, [], notes), title, student.label, review).encode()
+
+
+def _store_mistakes(book: Gradebook, course: Course, students: Sequence[Student]) -> None:
+    """Keep the words for the mistakes that were made, so that the pages need no course."""
+    made = {name for each in students for mark in each.marks.values() for name in mark.mistakes}
+    known = (course.mistakes[name] for name in sorted(made) if name in course.mistakes)
+    book.set(mistakes={each.name: [each.title, each.explanation] for each in known})
 
 
 def _ends_with(path: Path, ending: bytes) -> bool:
@@ -105,19 +124,4 @@ def _history_table(book: Gradebook) -> bytes:
         + [points(change.value) if isinstance(change.value, float) else change.value or ""]
         for change in sorted(changes, key=lambda change: change.number or 0)
     ]
-    header = ["time", "by", "student_id", "exercise", "field", "value"]
-    return Dialect().encode([header, *([*map(as_text, row)] for row in rows)])
-
-
-def _standing(student: Student) -> Standing:
-    marks = student.marks
-    return Standing(
-        student.label,
-        student.report if _has_report(student) else None,
-        student.status,
-        student.score,
-        [student.score_of(name) for name in student.exercises],
-        {name: mark.status for name, mark in marks.items() if mark.status != "error"},
-        [(name, mistake) for name, mark in marks.items() for mistake in mark.mistakes],
-        student.attention,
-    )
+    return Dialect().encode([HISTORY_HEADER, *([*map(as_text, row)] for row in rows)])

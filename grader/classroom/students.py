@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from ..errors import InputError
 from ..reports.text import points
+from .attention import reasons_to_look
 from .gradebook import Change, Gradebook, Mark, Record
 from .roster import Person, is_own, pair
+from .rubrics import EVERYONE, Item, Rubric, load_rubrics
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
 
@@ -20,12 +24,13 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # 
 class Student:
     ids: list[str]
     name: str
-    exercises: dict[str, float]  # the points of each
+    exercises: dict[str, float]  # the points of each exercise and question
     record: Record | None  # perhaps shared with the rest of a group
     submitted: str = ""  # by the roster
     flags: list[str] = field(default_factory=list)
     history: list[Change] = field(default_factory=list)
     report: str = ""  # a path in the output folder
+    rubrics: Mapping[str, Rubric] = field(default_factory=dict)  # one for each of `exercises`
 
     @property
     def id(self) -> str:
@@ -39,6 +44,11 @@ class Student:
     def layout(self) -> str:
         """That of the download, if it is all that says who this is."""
         return self.record.layout if self.record and self.ids == self.record.ids else ""
+
+    @property
+    def digest(self) -> str:
+        """That of the files that were last graded."""
+        return self.record.digest if self.record else ""
 
     @property
     def max_score(self) -> float:
@@ -63,58 +73,87 @@ class Student:
         change = self.changes.get((field, exercise))
         return change.value if change else None
 
-    def score_of(self, exercise: str) -> float | None:
-        if (manual := self.manual("score", exercise)) is not None:
-            return self._if_possible(float(manual), exercise)
+    def is_outdated(self, change: Change) -> bool:
+        """Whether the student has handed in other files since the change was made."""
+        return change.digest != self.digest
+
+    def doubted(self, exercise: str) -> bool:
+        """Whether the files or the points have changed since it was marked or commented on."""
+        changes = (self.changes.get((field, exercise)) for field in ("score", "items", "comment"))
+        maximum = self.maximum(exercise)
+        return any(
+            c and (self.is_outdated(c) or c.max_score not in (None, maximum)) for c in changes
+        )
+
+    def is_written(self, exercise: str) -> bool:
+        """Whether it is a written question, which only a person can mark."""
+        return exercise in self.rubrics and self.rubrics[exercise].start != "checks"
+
+    def maximum(self, exercise: str) -> float:
+        """Return the points of one exercise, or of them all for ""."""
+        return self.exercises[exercise] if exercise else self.max_score
+
+    def item_keys(self, exercise: str) -> list[str]:
+        """Return the keys of the rubric items that a marker said apply."""
+        return str(self.manual("items", exercise) or "").split()
+
+    def items(self, exercise: str) -> list[Item]:
+        keys = self.item_keys(exercise)
+        return [i for i in self.rubrics[exercise].items.values() if i.key in keys] if keys else []
+
+    def is_by_hand(self, exercise: str) -> bool:
+        return ("score", exercise) in self.changes or ("items", exercise) in self.changes
+
+    @property
+    def by_hand(self) -> list[str]:
+        """The exercises whose manual marks count, or "" for a total, which hides the others."""
+        if not self.changes:
+            return []
+        return [""] if self.is_by_hand("") else [*filter(self.is_by_hand, self.exercises)]
+
+    def automatic(self, exercise: str) -> float | None:
+        """Return the mark that the checks gave."""
         mark = self.record.marks.get(exercise) if self.record else None
         return mark.score if mark and mark.status != "error" else None
+
+    def hand_mark(self, exercise: str) -> float | None:
+        """Return the mark that was given as a number, or else by rubric items.
+
+        One above a maximum that has since been lowered is no mark: a person must give it again.
+        """
+        maximum = self.maximum(exercise)
+        if (given := self.manual("score", exercise)) is not None:
+            return float(given) if float(given) <= round(maximum, 2) else None
+        keys = self.item_keys(exercise)
+        if not keys:
+            return None
+        return self.rubrics[exercise].mark(keys, maximum, self.automatic(exercise))
+
+    def score_of(self, exercise: str) -> float | None:
+        return self.hand_mark(exercise) if self.is_by_hand(exercise) else self.automatic(exercise)
 
     @property
     def score(self) -> float | None:
         """Before any late penalty. None is not a zero: there is no mark."""
         if self.manual("excused"):
             return None
-        if (manual := self.manual("score")) is not None:
-            return self._if_possible(float(manual), "")
+        if self.is_by_hand(""):
+            return self.hand_mark("")
         scores = [self.score_of(name) for name in self.exercises]
         return None if None in scores else round(sum(filter(None, scores)), 6)
-
-    def maximum(self, exercise: str) -> float:
-        """Return the points of one exercise, or of them all for ""."""
-        return self.exercises[exercise] if exercise else self.max_score
-
-    def _if_possible(self, mark: float, exercise: str) -> float | None:
-        """A mark above a maximum that has since been lowered is for a person to give again."""
-        return mark if mark <= round(self.maximum(exercise), 2) else None
-
-    @property
-    def has_manual_mark(self) -> bool:
-        return any(field == "score" for field, _ in self.changes)
-
-    @property
-    def _manual_marks(self) -> dict[str, float]:
-        """Those that count, by exercise: a total hides the others."""
-        marks = {
-            exercise: float(change.value or 0)
-            for (field, exercise), change in self.changes.items()
-            if field == "score"
-        }
-        return {"": marks[""]} if "" in marks else marks
-
-    def is_outdated(self, change: Change) -> bool:
-        """Whether the student has handed in other files since the change was made."""
-        return change.digest != (self.record.digest if self.record else "")
 
     @property
     def status(self) -> str:
         if self.manual("excused"):
             return "excused"
         if self.score is not None:
-            return "manual" if self.has_manual_mark else "graded"
-        if any(self._if_possible(mark, name) is None for name, mark in self._manual_marks.items()):
+            return "manual" if self.by_hand else "graded"
+        if any(self.hand_mark(name) is None for name in self.by_hand):
             return "unmarked"
         if not self.record:
             return "missing"
+        if all(self.is_written(name) for name in self.exercises if self.score_of(name) is None):
+            return "unmarked"
         if self.record.reading and self.record.reading.problem:
             return "ungradable"
         errors = any(mark.status == "error" for mark in self.marks.values())
@@ -122,57 +161,7 @@ class Student:
 
     @property
     def attention(self) -> list[str]:
-        """Why an instructor should look. A manual mark for the work as it stands settles it."""
-        status, record = self.status, self.record
-        reasons = self._errors() if status == "error" else []
-        if doubts := self._doubts():
-            reasons += doubts
-        elif status == "excused" or self.manual("score") is not None:
-            return [] if record else self.flags
-        if not record:
-            reasons += self.flags
-            return reasons if status == "manual" else [*reasons, "Nothing is in the download."]
-        reasons += [*self.flags, *record.entry.flags]
-        if not record.present:
-            reasons.append("Not in the latest download. The earlier result is kept.")
-        if status == "pending":
-            reasons.append("Not graded yet.")
-        if record.reading:
-            reasons += record.reading.flags
-            reasons += [record.reading.problem] if status == "ungradable" else []
-        reasons += [flag for mark in self.marks.values() for flag in mark.flags]
-        if status == "graded" and {mark.status for mark in self.marks.values()} == {"not_started"}:
-            reasons.append("No exercise was started. It may be the wrong file.")
-        return list(dict.fromkeys(reasons))
-
-    def _doubts(self) -> list[str]:
-        """Return a sentence for each way in which events have overtaken a manual change."""
-        outdated = {key[0] for key, change in self.changes.items() if self.is_outdated(change)}
-        doubts = []
-        if "score" in outdated:
-            doubts.append("The submission changed after it was marked by hand.")
-        elif "comment" in outdated:
-            doubts.append("The submission changed after it was commented on.")
-        for exercise, mark in self._manual_marks.items():
-            then, now = self.changes["score", exercise].max_score, self.maximum(exercise)
-            given = f"The manual mark of {points(mark)} for {exercise or 'the total'}"
-            if self._if_possible(mark, exercise) is None:
-                doubts.append(f"{given} is above the maximum, now {points(now)}. Give it again.")
-            elif then is not None and then != now:
-                doubts.append(f"{given} was out of {points(then)}, and is now of {points(now)}.")
-        return doubts
-
-    def _errors(self) -> list[str]:
-        """Return a sentence for each cause that left exercises without a mark."""
-        exercises = defaultdict(list)
-        for name, mark in self.marks.items():
-            if self.score_of(name) is None:
-                exercises[mark.error_cause.rstrip(".")].append(name)
-        sentences = []
-        for cause, (first, *others) in exercises.items():
-            names = f"{first} and {len(others)} more" if others else first
-            sentences.append(f"No mark for {names}: {cause}.")
-        return [*sentences, "The next run tries again."]
+        return reasons_to_look(self)
 
     def comment(self, exercise: str = "") -> str:
         """Return the comment as the student reads it."""
@@ -184,23 +173,65 @@ class Student:
 
     @property
     def remarks(self) -> list[str]:
-        """The manual marks and comments, as the student reads them."""
+        """The manual marks, rubric items and comments, as the student reads them."""
+        if not self.changes:
+            return []
         remarks = ["You are excused from this work."] if self.manual("excused") else []
-        for exercise, maximum in {"": self.max_score, **self.exercises}.items():
+        counted = [] if remarks else self.by_hand
+        for name in ("", *self.exercises):
             words = []
-            score = self._manual_marks.get(exercise)
-            if score is not None and self.score is not None:
-                words.append(f"Marked by hand: {points(score)} of {points(maximum)}.")
-            if comment := self.comment(exercise):
+            if name in counted and (mark := self.hand_mark(name)) is not None:
+                words.append(f"Marked by hand: {points(mark)} of {points(self.maximum(name))}.")
+            words += [f"{item.text.rstrip('.')} ({item.points:+g})." for item in self.items(name)]
+            if comment := self.comment(name):
                 words.append(comment)
             if words:
-                remarks.append(" ".join([f"{exercise}:", *words] if exercise else words))
+                remarks.append(" ".join([f"{name}:", *words] if name else words))
         return remarks
 
 
 def load_students(book: Gradebook) -> list[Student]:
     """Everyone who handed something in or is on the roster, in the order of their ids."""
-    exercises, records = book.get("exercises", {}), book.records()
+    with book.reading():
+        enrolment, changes = load_enrolment(book), book.changes()
+    return enrolment.with_changes(changes)
+
+
+@dataclass
+class Enrolment:
+    """The class without its manual changes. It holds while the gradebook's `revision` does."""
+
+    students: list[Student]
+    exercises: dict[str, float]
+    questions: dict[str, dict[str, Any]]  # the written ones
+
+    def with_changes(self, changes: Mapping[str, list[Change]]) -> list[Student]:
+        """Return the students with their changes, and those of whom only changes are left.
+
+        A change made under a roster's id follows the student who then hands in under another.
+        """
+        rubrics = load_rubrics(self.exercises, self.questions, changes.get(EVERYONE, []))
+        main_ids, unclaimed = {student.id for student in self.students}, set(changes) - {EVERYONE}
+        claims = Counter(id for student in self.students for id in set(student.ids))
+        students = []
+        for student in self.students:
+            others = (id for id in student.ids if id not in main_ids and claims[id] == 1)
+            ids = {student.id, *others}
+            history = [change for id in ids for change in changes.get(id, ())]
+            history.sort(key=lambda change: change.number or 0)
+            students.append(replace(student, history=history, rubrics=rubrics))
+            unclaimed -= ids
+        for id in unclaimed:
+            left = Student([id], "", self.exercises, None, history=changes[id], rubrics=rubrics)
+            left.flags = ["No longer on the roster. Their manual changes are kept."]
+            students += [left] if left.changes else []
+        _name_reports(students)
+        return sorted(students, key=lambda student: student.id)
+
+
+def load_enrolment(book: Gradebook) -> Enrolment:
+    questions, records = book.get("questions", {}), book.records()
+    exercises = book.get("exercises", {}) | {name: q["points"] for name, q in questions.items()}
     people = [Person(**person) for person in book.get("roster", [])]
     paired = pair(people, records)
     claimed = set(paired.values())
@@ -219,9 +250,7 @@ def load_students(book: Gradebook) -> list[Student]:
             id = f"{record.ids[0]} (not on the roster)" if record.ids[0] in taken else record.ids[0]
             flags = ["Matches nobody on the roster, or more than one."] if people else []
             students.append(Student([id], record.name, exercises, record, flags=flags))
-    students += _add_history(students, book.changes(), exercises)
-    _name_reports(students)
-    return sorted(students, key=lambda student: student.id)
+    return Enrolment(students, exercises, questions)
 
 
 def find_student(students: list[Student], wanted: str) -> Student:
@@ -236,25 +265,6 @@ def find_student(students: list[Student], wanted: str) -> Student:
     if not found:
         raise InputError(f"There is no student {wanted}. Use a student_id from gradebook.csv.")
     return found[0]
-
-
-def _add_history(
-    students: list[Student], changes: dict[str, list[Change]], exercises: dict[str, float]
-) -> list[Student]:
-    """Give each student their changes, and return those of whom only changes are left.
-
-    A change made under a roster's id follows the student who then hands in under another.
-    """
-    main_ids, unclaimed = {student.id for student in students}, set(changes)
-    claims = Counter(id for student in students for id in set(student.ids))
-    for student in students:
-        ids = {student.id, *(id for id in student.ids if id not in main_ids and claims[id] == 1)}
-        history = (change for id in ids for change in changes.get(id, ()))
-        student.history = sorted(history, key=lambda change: change.number or 0)
-        unclaimed -= ids
-    flags = ["No longer on the roster. Their manual changes are kept."]
-    left = (Student([id], "", exercises, None, "", flags, changes[id]) for id in unclaimed)
-    return [student for student in left if student.changes]
 
 
 def _name_reports(students: list[Student]) -> None:

@@ -12,6 +12,7 @@ from click import style
 
 from ..reports.text import one_line, plural, points
 from ..results import FORMAT
+from .rubrics import describe
 from .students import Student
 
 if TYPE_CHECKING:
@@ -88,8 +89,7 @@ def history_lines(student: Student) -> Iterator[str]:
     score = f"{_shown(student.score)} / {points(student.max_score)}"
     yield f"{style(student.label, bold=True)}: {student.status}, {score}"
     for change in student.history:
-        value = points(change.value) if isinstance(change.value, float) else change.value
-        what = f"{change.exercise} {change.field}: {'cleared' if value is None else value}"
+        what = f"{change.exercise} {change.field}: {describe(change, student.rubrics)}"
         yield "  " + "  ".join(map(one_line, (change.time, change.author, what)))
 
 

@@ -31,7 +31,8 @@ COMMANDS = {
     "audit": "audit",
     "release": "release",
     "class": "classroom",
-    "override": "classroom",
+    "review": "review",
+    "override": "review",
     "export": "classroom",
 }
 

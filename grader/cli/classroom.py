@@ -1,4 +1,4 @@
-"""`grade class`, `grade override` and `grade export`."""
+"""`grade class` and `grade export`."""
 
 from __future__ import annotations
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ..classroom.selection import Selection
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-FIELDS = ("score", "comment", "extension", "submitted", "excused")
 
 marks_folder = click.option(
     "--out",
@@ -129,7 +128,7 @@ def _mark(marking: Marking, as_json: bool) -> int:
     with options.progress(len(download.entries), "Grading") as advance:
         students = marking.run(advance)
     withdraw_stale_exports(book, students)
-    publish(book, marking.selection.course.explanation)
+    publish(book, marking.selection.course)
     moves, scores = find_moves(book.get("announced", {}), students, book.get("versions"))
     facts = (students, marking.graded, moves, download.unmatched)
     if as_json:
@@ -164,44 +163,6 @@ def _repeat(marking: Marking, wanted: str, as_json: bool) -> int:
         click.echo(render(result, dict.fromkeys(marking.selection.fingerprints, student.label)))
         _say(differences + uncompared or ["The checks gave the same scores as in the gradebook."])
     return OWN_FAULT if result.has_error else int(bool(differences))
-
-
-@click.command()
-@click.argument("student")
-@marks_folder
-@click.option("--only", metavar="NAME", help="The exercise to mark.  [default: the total]")
-@click.option("--score", type=float, help="A manual mark.")
-@click.option("--comment", metavar="TEXT", help="A comment, which the student sees.")
-@click.option("--extension", metavar="TIME", help="A later deadline, such as '2027-03-04 17:00'.")
-@click.option("--submitted", metavar="TIME", help="When the work was handed in.")
-@click.option("--excused", flag_value="yes", default=None, help="Give no mark, and no zero.")
-@click.option("--clear", type=click.Choice(FIELDS), multiple=True, help="Take a change back.")
-@click.option("--by", metavar="NAME", help="Who decided.  [default: your login]")
-def override(
-    student: str, out: Path, only: str | None, clear: tuple[str, ...], by: str | None, **given: Any
-) -> None:
-    """Record a manual mark, a comment or an extension, and show the student's history."""
-    from ..classroom.gradebook import open_gradebook
-    from ..classroom.overrides import make_changes
-    from ..classroom.publishing import publish
-    from ..classroom.selection import course_of
-    from ..classroom.stale import withdraw_stale_exports
-    from ..classroom.students import find_student, load_students
-    from ..classroom.summary import history_lines
-
-    values = dict.fromkeys(clear) | {
-        key: value for key, value in given.items() if value is not None
-    }
-    with open_gradebook(out) as book:
-        course, students = course_of(book), load_students(book)
-        if values:
-            with book.writing():
-                marked = find_student(load_students(book), student)
-                book.add_changes(make_changes(marked, only or "", values, by))
-            students = load_students(book)
-            withdraw_stale_exports(book, students)
-            publish(book, course.explanation)
-        _say(history_lines(find_student(students, student)))
 
 
 @click.command()

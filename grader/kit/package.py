@@ -8,8 +8,8 @@ from ..disk import visible_files
 # Student code can read the grader's files on some machines, so neither wheel has a solver.
 SOLVERS = ("environments/solving.py", "audit")
 # The same goes for the course, and for the example that a new assignment starts from.
-ALWAYS_LEFT_OUT = (*SOLVERS, "builtin", "authoring", "classroom", "kit")
-INSTRUCTORS_COMMANDS = ("audit", "authoring", "classroom", "release")
+ALWAYS_LEFT_OUT = (*SOLVERS, "builtin", "authoring", "classroom", "review", "kit")
+INSTRUCTORS_COMMANDS = ("audit", "authoring", "classroom", "release", "review")
 LEFT_OUT = (*ALWAYS_LEFT_OUT, *(f"cli/{module}.py" for module in INSTRUCTORS_COMMANDS))
 
 

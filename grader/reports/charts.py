@@ -7,7 +7,10 @@ from dataclasses import dataclass
 
 from ..results import Chart
 
-LEFT, RIGHT, TOP, BOTTOM = 52, 472, 12, 172
+# Heights are in pixels and widths in percent, so that text keeps its size on a narrow screen.
+TOP, BOTTOM = 12, 172
+USUAL_WIDTH = 420  # pixels; a phone has about half as many
+WIDEST_BAND = 12
 LETTER_WIDTH = 6.5
 LARGEST = 1e300  # beyond it, the span of an axis could overflow
 
@@ -16,6 +19,7 @@ LARGEST = 1e300  # beyond it, the span of an axis could overflow
 class Column:
     x: float
     label: str  # empty where labels would overlap
+    optional: bool  # whether a narrow screen leaves the label out
     summary: str
     actual: float  # this and the next three are heights on the picture
     expected: float
@@ -44,13 +48,16 @@ def draw(chart: Chart) -> Drawing:
         share = 1.0 if math.isnan(value) else (value - ticks[0]) / (ticks[-1] - ticks[0])
         return round(BOTTOM - min(max(share, 0.0), 1.0) * (BOTTOM - TOP), 1)
 
-    step = (RIGHT - LEFT) / max(len(bands), 1)
-    every = math.ceil((max(map(len, chart.labels), default=0) + 1) * LETTER_WIDTH / step)
+    step = 100 / max(len(bands), 1)
+    longest = (max(map(len, chart.labels), default=0) + 1) * LETTER_WIDTH * 100 / USUAL_WIDTH
+    every = math.ceil(longest / step)
+    too_close = 2 * longest > every * step
     rows = zip(chart.labels, chart.actual, chart.expected, bands, strict=True)
     columns = [
         Column(
-            round(LEFT + (index + 0.5) * step, 1),
+            round((index + 0.5) * step, 2),
             "" if index % every else label,
+            too_close and index % (2 * every) > 0,
             f"{label}: yours {actual:.4g}, expected {expected:.4g}",
             height(actual),
             height(expected),
@@ -60,7 +67,8 @@ def draw(chart: Chart) -> Drawing:
         )
         for index, (label, actual, expected, (bottom, top)) in enumerate(rows)
     ]
-    return Drawing(columns, round(min(step * 0.7, 48), 1), [(height(t), f"{t:.4g}") for t in ticks])
+    width = round(min(step * 0.7, WIDEST_BAND), 2)
+    return Drawing(columns, width, [(height(t), f"{t:.4g}") for t in ticks])
 
 
 def _ticks(low: float, high: float) -> list[float]:

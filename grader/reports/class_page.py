@@ -2,75 +2,162 @@
 
 from __future__ import annotations
 
+import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple, Protocol
+from urllib.parse import quote
+
+from jinja2 import Template
 
 from .templating import template
+
+
+class Cell(NamedTuple):
+    """How one student did on one exercise or question."""
+
+    score: float | None
+    status: str  # a key of STATUS_WORDS, or "" where there is nothing to mark
+    checked: str = ""  # the checks' own status, which a manual mark does not change
+    mistakes: Sequence[str] = ()
+    behaviour: str = ""
 
 
 @dataclass(eq=False)
 class Standing:
     """One student, as the page shows them."""
 
-    label: str
+    id: str
+    name: str
     report: str | None  # a path from the page
     status: str
     score: float | None
-    scores: list[float | None]  # by exercise
-    statuses: dict[str, str]  # of each exercise that was graded
-    mistakes: list[tuple[str, str]]  # exercise, mistake
+    cells: dict[str, Cell]
     attention: list[str]
+    final: float | None = None  # after the late penalty
+    lateness: str = ""
+    extension: str = ""
+    comments: Sequence[str] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
 
 
 @dataclass
 class Lesson:
+    """A mistake, or a way of failing that has no name, with those who failed so."""
+
+    title: str
     explanation: str
-    exercises: list[str]
-    students: list[Standing]
+    students: dict[Standing, str] = field(default_factory=dict)  # each with an exercise it shows in
+    exercises: set[str] = field(default_factory=set)
+    mistake: str = ""
+    behaviour: str = ""
+
+
+class Links(Protocol):
+    def student(self, student: Standing, exercise: str = "") -> str | None: ...
+
+
+class ReportLinks:
+    def student(self, student: Standing, exercise: str = "") -> str | None:
+        anchor = f"#exercise-{exercise}" if exercise else ""
+        return student.report and quote(student.report) + anchor
+
+
+@dataclass
+class Overview:
+    """All that the class page shows."""
+
+    title: str
+    exercises: dict[str, float]  # the points of each
+    students: Sequence[Standing]
+    mistakes: Mapping[str, Sequence[str]]  # the title and the explanation of each
+    unmatched: Sequence[str] = ()  # files that belong to nobody
+
+    @property
+    def max_score(self) -> float:
+        return sum(self.exercises.values())
+
+    @cached_property
+    def scores(self) -> list[float]:
+        return [student.score for student in self.students if student.score is not None]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores)
+
+    @property
+    def spread(self) -> list[int]:
+        """The number of students in each tenth of the points, and with all of them."""
+        shares = (score / (self.max_score or 1) for score in self.scores)
+        tenths = Counter(min(int(10 * share + 1e-9), 10) for share in shares)
+        return [tenths[tenth] for tenth in range(11)]
+
+    def tally(self, exercise: str) -> Counter[str]:
+        """Count the checks' verdicts or, for a written question, what is marked and what is not."""
+        cells = (student.cells[exercise] for student in self.students)
+        return Counter(filter(None, (cell.checked or cell.status for cell in cells)))
+
+    def title_of(self, mistake: str) -> str:
+        known = self.mistakes.get(mistake)
+        return known[0] if known else mistake.replace("-", " ").capitalize()
+
+    @cached_property
+    def groups(self) -> dict[tuple[str, str], list[Standing]]:
+        """The failures that no mistake accounts for, by exercise and behaviour, largest first."""
+        groups = defaultdict(list)
+        for student in self.students:
+            for name, cell in student.cells.items():
+                if cell.checked == "failed" and (cell.behaviour or not cell.mistakes):
+                    groups[name, cell.behaviour].append(student)
+        return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        """Commonest first. Every failure is in one, and a student counts once in each."""
+        named: dict[str, Lesson] = {}
+        for student in self.students:
+            for name, cell in student.cells.items():
+                for mistake in cell.mistakes:
+                    if mistake not in named:
+                        explanation = self.mistakes.get(mistake, ("", ""))[1]
+                        named[mistake] = Lesson(self.title_of(mistake), explanation)
+                        named[mistake].mistake = mistake
+                    named[mistake].students.setdefault(student, name)
+                    named[mistake].exercises.add(name)
+        lessons = [named[mistake] for mistake in sorted(named)]
+        rest = Lesson("Other failures with no name", "No two of these are known to be alike.")
+        for (name, behaviour), students in self.groups.items():
+            lesson = rest
+            if behaviour and len(students) > 1:
+                lesson = Lesson("A failure with no name", "These go wrong in the same way.")
+                lesson.behaviour = behaviour
+                lessons.append(lesson)
+            lesson.students |= dict.fromkeys(students, name)
+            lesson.exercises.add(name)
+        lessons.sort(key=lambda lesson: -len(lesson.students))
+        return [*lessons, rest] if rest.students else lessons
+
+
+def natural_order(id: str) -> list[str | int]:
+    """Return a key by which s2 comes before s10."""
+    pieces = re.split(r"([0-9]{1,100})", id.casefold())
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
 
 
 def render_class_page(
-    title: str,
-    exercises: dict[str, float],
-    students: Sequence[Standing],
-    explain: Callable[[str], str | None],
-    unmatched: Sequence[str] = (),
+    overview: Overview, links: Links | None = None, page: Template | None = None, **more: object
 ) -> str:
-    """`exercises` gives the points of each, and `unmatched` the files that belong to nobody."""
-    max_score = sum(exercises.values())
-    scores = [student.score for student in students if student.score is not None]
-    tenths = Counter(min(int(10 * score / (max_score or 1) + 1e-9), 10) for score in scores)
-    return template("class.html").render(
-        title=title,
-        students=students,
-        max_score=max_score,
-        scores=scores,
-        median=statistics.median(scores or [0]),
-        spread=[tenths[tenth] for tenth in range(11)],
-        tallies={
-            name: Counter(each.statuses[name] for each in students if name in each.statuses)
-            for name in exercises
-        },
-        lessons=_lessons(students, explain),
-        attention=[student for student in students if student.attention],
-        unmatched=unmatched,
+    """`page` is a template that extends the class page's, and `more` is what it needs."""
+    return (page or template("class.html")).render(
+        overview=overview,
+        links=links or ReportLinks(),
+        now=datetime.now().astimezone().isoformat(" ", "seconds"),
+        **more,
     )
-
-
-def _lessons(students: Sequence[Standing], explain: Callable[[str], str | None]) -> list[Lesson]:
-    """Commonest first. A student counts once, in however many exercises they made the mistake."""
-    made: dict[str, list[tuple[str, Standing]]] = defaultdict(list)
-    for student in students:
-        for exercise, mistake in student.mistakes:
-            made[mistake].append((exercise, student))
-    lessons = [
-        Lesson(
-            explain(mistake) or mistake.replace("-", " ").capitalize(),
-            sorted({exercise for exercise, _ in cases}),
-            list(dict.fromkeys(student for _, student in cases)),
-        )
-        for mistake, cases in sorted(made.items())
-    ]
-    return sorted(lessons, key=lambda lesson: -len(lesson.students))

@@ -3,38 +3,65 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
-from ..results import Result
-from .templating import template
+from ..results import ExerciseResult, Result
+from .templating import STATUS_WORDS, template
 
-STATUS_WORDS = {
-    "passed": "Passed",
-    "failed": "Failed",
-    "not_started": "Not started",
-    "blocked": "Blocked",
-    "error": "Grader error",
-}
-URGENCY = ("error", "failed", "blocked", "passed", "not_started")
+__all__ = ["STATUS_WORDS", "Part", "Review", "render_report"]
+
+URGENCY = ("error", "failed", "manual", "blocked", "unmarked", "passed", "not_started")
 
 
-@dataclass(frozen=True)
+@dataclass
+class Part:
+    """One exercise or question, with the mark that counts."""
+
+    name: str
+    status: str  # a key of STATUS_WORDS
+    score: float | None
+    max_score: float
+    result: ExerciseResult | None = None  # a written question has none
+    prompt: str = ""
+    items: Sequence[tuple[str, float]] = ()  # of its rubric, with their points
+    comment: str = ""
+
+    @classmethod
+    def of(cls, result: ExerciseResult) -> Part:
+        score = None if result.status == "error" else result.score
+        return cls(result.name, result.status, score, result.max_score, result)
+
+
+@dataclass
 class Review:
-    """What an instructor added to the automatic result."""
+    """The mark that is uploaded for a student, and how staff and the deadline arrived at it."""
 
-    remarks: Sequence[str] = ()
-    score: float | None = None  # the total, where a manual mark changed it
+    score: float | None
+    max_score: float
+    parts: list[Part] = field(default_factory=list)
+    status: str = "graded"
+    total_by_hand: bool = False
+    comment: str = ""
+    earned: float | None = None  # before the penalty
+    penalty: float = 0
+    lateness: str = ""  # in a few words, such as "2 days late"
+    submitted: str = ""
+    extension: str = ""
 
 
 def render_report(
     result: Result, title: str, student: str | None = None, review: Review | None = None
 ) -> str:
-    """A result with no exercises is that of work that was not graded, and its notes say why."""
+    """Return the page. A result with no exercises is of ungraded work, and its notes say why."""
+    if review is None:
+        score = None if result.has_error or not result.exercises else result.score
+        review = Review(score, result.max_score, [*map(Part.of, result.exercises)])
     return template("report.html").render(
-        result=result,
-        by_urgency=sorted(result.exercises, key=lambda each: URGENCY.index(each.status)),
+        notes=result.notes,
+        by_urgency=sorted(review.parts, key=lambda part: URGENCY.index(part.status)),
         title=title,
         student=student,
-        review=review or Review(),
-        words=STATUS_WORDS,
+        review=review,
+        now=datetime.now().astimezone().isoformat(" ", "seconds"),
     )

@@ -3,27 +3,49 @@
 from __future__ import annotations
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache
+from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
 from textwrap import dedent
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from . import charts, leads
-from .text import points, printable
+from .text import plural, points, printable
+
+STATUS_WORDS = {
+    "passed": "Passed",
+    "failed": "Failed",
+    "not_started": "Not started",
+    "blocked": "Blocked",
+    "error": "Grader error",
+    "manual": "Marked by hand",
+    "unmarked": "Not marked yet",
+}
 
 
-def template(name: str) -> Template:
-    return _environment().get_template(name)
+class Script(NamedTuple):
+    """A script of our own, and the hash by which a page's policy lets it alone run."""
+
+    text: Markup
+    sha256: str
+
+
+def template(name: str, *folders: Path) -> Template:
+    """Return a template. Those in `folders` may extend ours, and take the place of a namesake."""
+    return _environment(*folders).get_template(name)
 
 
 @cache
-def _environment() -> Environment:
+def _environment(*folders: Path) -> Environment:
+    loader = FileSystemLoader([*folders, Path(__file__).parent / "templates"])
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=loader,
         autoescape=True,
         auto_reload=False,
         finalize=lambda value: printable(value) if type(value) is str else value,
@@ -31,9 +53,27 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"points": points, "prose": _prose}
-    environment.globals |= {"charts": charts, "leads": leads}
+
+    @cache
+    def script(*names: str) -> Script:
+        text = "".join(loader.get_source(environment, name)[0] for name in names)
+        return Script(Markup(text), b64encode(sha256(text.encode()).digest()).decode())
+
+    environment.filters |= {"points": points, "prose": _prose, "plural": plural, "time": _time}
+    environment.filters["points_or_dash"] = lambda score: "–" if score is None else points(score)
+    environment.globals |= {"charts": charts, "leads": leads, "words": STATUS_WORDS}
+    environment.globals |= {"script": script, "zip": zip}
     return environment
+
+
+def _time(text: str) -> str:
+    """Return a time in ISO form to the minute, and any other as it is."""
+    found = re.fullmatch(r"([\d-]{10})[ T](\d\d:\d\d):[\d.]+([+-][\d:]+)?", text)
+    if not found:
+        return text
+    day, minute, offset = found.groups()
+    zone = f" UTC{offset}".removesuffix("+00:00") if offset else ""
+    return f"{day} {minute}{zone}"
 
 
 def _prose(message: str) -> Markup:

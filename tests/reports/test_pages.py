@@ -1,5 +1,3 @@
-import os
-import shutil
 from html.parser import HTMLParser
 
 import pytest
@@ -7,15 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.reports import charts
-from grader.reports.class_page import Standing, render_class_page
-from grader.reports.html import Review, render_report
-from grader.results import Chart, CheckResult, ExerciseResult, Result
+from grader.reports.class_page import Cell, Overview, Standing, render_class_page
+from grader.reports.html import Part, Review, render_report
+from grader.results import Chart, CheckResult, Excerpt, ExerciseResult, Place, Result
 
+LONG_NAME = "per_decision_weighted_importance_sampling"
 HOSTILE = "<script>document.title='run'</script><img src=x>\0\x1b[2J\ud800"
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
 
 
 def report(text="Student 1"):
@@ -28,23 +23,34 @@ def report(text="Student 1"):
     ]
     code = f"def td0():\n    return {'1 + ' * 99}1  # {text}"
     exercise = ExerciseResult("td0", "failed", checks, text, 7, code, text, [text])
-    return render_report(Result(1, [exercise], [text]), "TD", text, Review([text]))
+    exercise.why, exercise.look_at = text, [Place("steps.py", 4)]
+    exercise.helpers = [Excerpt("steps.py", 3, f"def step():\n    return 2  # {text}")]
+    passed = ExerciseResult(LONG_NAME, "passed", checks[2:], "a.py", 1, "def folded(): ...")
+    parts = [
+        Part.of(exercise),
+        Part.of(passed),
+        Part("why", "manual", 1, 2, None, text, [(text, 1)]),
+    ]
+    review = Review(3.2, 8, parts, comment=text, earned=4, penalty=0.8, lateness="2 days late")
+    return render_report(Result(1, [], [text]), "TD", text, review)
 
 
-def class_page(label="Student 1"):
-    def standing(label, score, mistakes, attention=()):
-        statuses = {} if score is None else {"td0": "passed" if score == 10 else "failed"}
-        mistakes = [("td0", mistake) for mistake in mistakes]
-        return Standing(label, "s #1.html", "graded", score, [score], statuses, mistakes, attention)
+def class_page(name="Student 1"):
+    def standing(id, name, score, mistakes=(), behaviour="", attention=(), **more):
+        status = "" if score is None else "passed" if score == 10 else "failed"
+        cells = {"td0": Cell(score, status, status, mistakes, behaviour)}
+        return Standing(id, name, "s #1.html", "graded", score, cells, attention, **more)
 
     students = [
-        standing(label, 3, ["a-rare-one", "common"]),
-        standing("Student 2", 3.9, ["common"]),
-        standing("Student 3", 10, []),
-        standing("Student 4", None, [], [f"Unreadable. {label}"]),
+        standing("s1", name, 3, ["a-rare-one", "common"], comments=[name]),
+        standing("s2", "Zoë", 3.9, ["common"], final=3.12, lateness="2 days late"),
+        standing("s3", "Student 3", 10, extension="2027-03-04 17:00:00+02:00"),
+        standing("s4", "Student 4", None, attention=[f"Unreadable. {name}"]),
+        *(standing(f"s{n}", "Alike", 0, behaviour="KeyError") for n in (10, 11, 12)),
+        standing("s13", "Alone", 1, behaviour="slow"),
     ]
-    explain = {"common": "It forgets gamma."}.get
-    return render_class_page("TD", {"td0": 10}, students, explain, ["stray.py"])
+    mistakes = {"common": ("No discount", "It forgets gamma.")}
+    return render_class_page(Overview("TD", {"td0": 10}, students, mistakes, ["stray.py"]))
 
 
 def tags(page):
@@ -82,38 +88,29 @@ def test_any_numbers_are_drawn_inside_the_picture(kind, rows):
         assert all(charts.TOP <= height <= charts.BOTTOM for height in heights)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    webdriver = pytest.importorskip("selenium.webdriver")
-    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    if not (program and shutil.which("chromedriver")):
-        pytest.skip("needs Chromium and chromedriver on the PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in FLAGS.split() + ["--no-sandbox"] * as_root:
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
-
-
 @pytest.fixture
 def show(browser, tmp_path):
     def show(page, width=1280):
         (tmp_path / "page.html").write_text(page, encoding="utf-8")
-        browser.set_window_size(width, 900)
+        browser.set_width(width)
         browser.get((tmp_path / "page.html").as_uri())
         return lambda selector: browser.find_elements("css selector", selector)
 
     return show
 
 
+def texts(elements):
+    return [each.text for each in elements if each.is_displayed()]
+
+
 def test_the_report_shows_the_diagnosis_beside_the_code(show):
     find = show(report())
-    assert find("#total")[0].text == "1.5 / 4.5"
-    diagnosis, repeat, _ = find(".check")
+    assert find("#total")[0].text == "3.2 / 8"
+    assert "4 earned − 0.8 late penalty = 3.2" in find("#lateness")[0].text
+    diagnosis, repeat, *_ = find(".check")
     code = find(".source pre")[0]
     assert code.text.startswith("def td0():")
+    assert texts(find(".look")) == ["    return 2  # Student 1"]
     assert code.rect["x"] > diagnosis.rect["x"] + diagnosis.rect["width"]
     assert "lacks gamma" in diagnosis.text
     assert "Waits its turn." in repeat.text
@@ -121,24 +118,60 @@ def test_the_report_shows_the_diagnosis_beside_the_code(show):
     assert cross.rect["y"] < band.rect["y"] < dot.rect["y"] < band.rect["y"] + band.rect["height"]
 
 
-def test_the_class_page_leads_from_a_mistake_to_a_report(show, browser, tmp_path):
+def test_printing_keeps_folded_code(show, browser):
+    body = show(report())("body")[0]
+    assert "def folded" not in body.text
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
+    printed = body.text
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+    assert "def folded" in printed
+
+
+def test_the_class_page_leads_from_a_mistake_to_its_place_in_a_report(show, browser, tmp_path):
     (tmp_path / "s #1.html").write_text(report(), encoding="utf-8")
     find = show(class_page())
-    assert [each.text for each in find("dd")] == ["4", "3", "3.9 / 10", "5.63", "2"]
-    assert [int(each.text) for each in find(".count")] == [0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 1]
-    assert "33% of 3" in find("#exercises")[0].text
+    assert texts(find("dd")) == ["8", "7", "1 / 10", "2.56", "2"]
+    assert [int(each.text) for each in find(".count")] == [3, 1, 0, 2, 0, 0, 0, 0, 0, 0, 1]
+    assert "14% of 7" in find("#exercises")[0].text
     assert "stray.py" in find("#attention")[0].text
-    assert [each.text for each in find("#mistakes p")] == ["It forgets gamma.", "A rare one"]
-    find("#mistakes summary")[0].click()
-    assert [a.text for a in find("#mistakes details[open] a")] == ["Student 1", "Student 2"]
-    find("#mistakes a")[0].click()
-    assert browser.title == "TD: Student 1"
+    assert list(
+        zip(texts(find("#mistakes td.number")), texts(find("#mistakes h3")), strict=True)
+    ) == [
+        ("3", "A failure with no name"),
+        ("2", "No discount"),
+        ("1", "A rare one"),
+        ("1", "Other failures with no name"),
+    ]
+    find("#mistakes summary")[1].click()
+    assert texts(find("#mistakes details[open] a")) == ["Student 1 (s1)", "Zoë (s2)"]
+    find("#mistakes details[open] a")[0].click()
+    assert find("section:target h2")[0].text.startswith("td0")
+
+
+def test_the_class_page_sorts_filters_and_searches(show):
+    find = show(class_page())
+    assert "3.12 2 days late" in find("#roll")[0].text
+    assert "extended to 2027-03-04 17:00 UTC+02:00" in find("#roll")[0].text
+
+    def ids():
+        return " ".join(texts(find("#roll td:first-child")))
+
+    find("#roll th")[0].click()
+    assert ids() == "s13 s12 s11 s10 s4 s3 s2 s1"
+    find("#roll th")[2].click()
+    assert ids().endswith("s13 s1 s2 s3")
+    find("#filter option[value^=failed]")[0].click()
+    assert ids() == "s12 s11 s10 s13 s1 s2"
+    find("body")[0].send_keys("/")
+    find(":focus")[0].send_keys("zoe\n")
+    assert (ids(), texts(find(":focus"))) == ("s2", ["s2"])
 
 
 @pytest.mark.parametrize("render", [report, class_page])
-def test_pages_fit_a_narrow_screen_and_load_and_run_nothing(show, browser, render):
-    find = show(render(HOSTILE), width=400)
+def test_pages_fit_a_phone_and_load_and_run_nothing_of_a_student(show, browser, render):
+    find = show(render(HOSTILE), width=390)
     assert "<script>" in find("body")[0].text
     assert browser.title.startswith("TD")
-    assert browser.execute_script("return document.documentElement.scrollWidth <= innerWidth")
+    assert browser.execute_script("return document.documentElement.scrollWidth") == 390
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
+    assert all(label.rect["height"] >= 12 for label in find("svg text") if label.text)

@@ -1,0 +1,98 @@
+"""Turns the gradebook's students into what the pages show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..reports.class_page import Cell, Overview, Standing, natural_order
+from ..reports.html import Part, Review
+from ..reports.text import points
+from .finals import Final
+from .gradebook import Gradebook
+from .students import Student
+
+
+def has_report(student: Student) -> bool:
+    return bool(student.changes or (student.record and student.record.reading))
+
+
+def overview_of(
+    book: Gradebook, exercises: dict[str, float], standings: Iterable[Standing]
+) -> Overview:
+    students = sorted(standings, key=lambda each: natural_order(each.id))
+    mistakes, unmatched = book.get("mistakes", {}), book.get("unmatched", [])
+    return Overview(book.get("title", ""), exercises, students, mistakes, unmatched)
+
+
+def prompts_of(book: Gradebook) -> dict[str, str]:
+    return {name: question["prompt"] for name, question in book.get("questions", {}).items()}
+
+
+def review_of(final: Final, prompts: dict[str, str]) -> Review:
+    """Return a student's marks and comments. The caller adds each part's result."""
+    student = final.student
+    parts = [
+        Part(
+            name,
+            status,
+            student.score_of(name),
+            maximum,
+            prompt=prompts.get(name, ""),
+            items=[(item.text, item.points) for item in student.items(name)],
+            comment=student.comment(name),
+        )
+        for name, maximum in student.exercises.items()
+        if (status := status_of(student, name) or ("unmarked" if student.comment(name) else ""))
+    ]
+    return Review(
+        final.score,
+        student.max_score,
+        parts,
+        student.status,
+        student.by_hand == [""] and final.score is not None,
+        student.comment(),
+        student.score,
+        final.penalty,
+        lateness_of(final),
+        final.submitted,
+        final.extension,
+    )
+
+
+def status_of(student: Student, name: str) -> str:
+    """Return the status of one exercise or question, or "" if there is nothing to mark."""
+    if student.is_by_hand(name):
+        return "unmarked" if student.hand_mark(name) is None else "manual"
+    if not student.record:
+        return ""
+    if student.is_written(name):
+        return "" if student.is_by_hand("") or student.manual("excused") else "unmarked"
+    return student.record.marks[name].status if name in student.record.marks else ""
+
+
+def lateness_of(final: Final) -> str:
+    if final.days_late:
+        return f"{points(final.days_late)} {'day' if final.days_late == 1 else 'days'} late"
+    return "marked late" if final.marked_late and not final.extension else ""
+
+
+def standing_of(final: Final) -> Standing:
+    student, cells = final.student, {}
+    marks = student.marks
+    for name in student.exercises:
+        score, status, mark = student.score_of(name), status_of(student, name), marks.get(name)
+        checks = (mark.status, mark.mistakes, mark.behaviour) if mark else ("", [], "")
+        cells[name] = Cell(score, status, *checks)
+    return Standing(
+        student.id,
+        student.name,
+        student.report if has_report(student) else None,
+        student.status,
+        student.score,
+        cells,
+        student.attention,
+        final.score,
+        lateness_of(final),
+        final.extension,
+        [student.comment(name) for field, name in student.changes if field == "comment"],
+    )

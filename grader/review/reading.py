@@ -1,0 +1,189 @@
+"""The pages that show the class and its work."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Blueprint, abort, flash, redirect, request, send_file, session
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from ..classroom.gradebook import Gradebook
+from ..classroom.presenting import prompts_of, review_of
+from ..classroom.rubrics import describe
+from ..classroom.stored_files import stored_files
+from ..classroom.students import Student
+from ..errors import InputError
+from ..reports.class_page import render_class_page
+from ..reports.text import one_line
+from ..results import ExerciseResult
+from .forms import MarkForm
+from .listings import listings, media_type
+from .pages import (
+    Links,
+    address,
+    asked_part,
+    asked_student,
+    classroom,
+    context,
+    opened,
+    page_template,
+    render,
+)
+from .queues import neighbour, queues_for
+from .state import Snapshot
+
+pages = Blueprint("reading", __name__)
+
+GROUP_EXAMPLES = 6  # the members whose code a group's page shows
+# With no origin and no scripts, a file can do nothing even when it is opened on its own.
+FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+# Browsers will not start their PDF viewer in a sandbox. It has an origin of its own anyway.
+PDF_POLICY = "frame-ancestors 'self'"
+
+
+@pages.get("/")
+def class_page() -> str:
+    with opened() as (_, snapshot):
+        page = page_template("overview.html")
+        return render_class_page(snapshot.overview, Links(), page, **context(snapshot))
+
+
+@pages.get("/student")
+def student() -> str:
+    with opened() as (book, snapshot):
+        shown, part = asked_student(snapshot), asked_part(snapshot)
+        return student_page(book, snapshot, shown, MarkForm.showing(shown, part))
+
+
+def student_page(
+    book: Gradebook, snapshot: Snapshot, student: Student, form: MarkForm, **more: Any
+) -> str:
+    part, among = form.part, request.args.get("among", "")
+    queues = queues_for(snapshot.overview, part, among)
+    files, result = files_of(book, student), result_of(book, student, part)
+    classroom().note_visit(session["key"], session["marker"], student.id, part)
+    is_written, prompts = student.is_written(part), prompts_of(book)
+    return render(
+        "student.html",
+        snapshot,
+        student=student,
+        standing=snapshot.standings[student.id],
+        review=review_of(snapshot.finals[student.id], prompts),
+        part=part,
+        prompt=prompts.get(part, ""),
+        result=result,
+        files=files,
+        listings=[] if is_written else listings(files or {}, result),
+        form=form,
+        team=teammates(snapshot, student),
+        queues=queues,
+        queue=queues.get(among, queues["all"]),
+        colleague=classroom().others_at(session["key"], part).get(student.id),
+        describe=describe,
+        **more,
+    )
+
+
+@pages.get("/next")
+def next_student() -> ResponseReturnValue:
+    """Chosen when it is asked for, so that it allows for what other markers have done since."""
+    with opened() as (_, snapshot):
+        id, part = request.args.get("id", ""), asked_part(snapshot)
+        queues = queues_for(snapshot.overview, part, request.args.get("among", ""))
+        queue = queues.get(request.args.get("among", ""), queues["all"])
+        busy = classroom().others_at(session["key"], part)
+        found = neighbour(snapshot.overview, queue, id, "back" in request.args, busy)
+    if not found:
+        flash(f"There is nobody {'before' if 'back' in request.args else 'left'}: {queue.label}.")
+    id = found.id if found else id
+    return redirect(address("student", id=id, part=part, among=queue.name) if id else "/")
+
+
+@pages.get("/group")
+def group() -> str:
+    with opened() as (book, snapshot):
+        return group_page(book, snapshot, MarkForm.blank(asked_part(snapshot, required=True)))
+
+
+def group_members(snapshot: Snapshot, part: str) -> list[Student]:
+    standings = snapshot.overview.groups.get((part, request.args.get("behaviour", "")), [])
+    if not standings or not request.args.get("behaviour"):
+        abort(404, "Nobody fails in this way now. The class may have been graded again.")
+    return [snapshot.finals[each.id].student for each in standings]
+
+
+def group_page(
+    book: Gradebook,
+    snapshot: Snapshot,
+    form: MarkForm,
+    chosen: Sequence[str] | None = None,
+    **more: Any,
+) -> str:
+    part, members = form.part, group_members(snapshot, form.part)
+    if chosen is None:
+        settled = [("score", ""), ("excused", ""), ("score", part), ("items", part)]
+        chosen = [each.id for each in members if each.changes.keys().isdisjoint(settled)]
+    examples = [(each, result_of(book, each, part)) for each in members[:GROUP_EXAMPLES]]
+    return render(
+        "group.html",
+        snapshot,
+        part=part,
+        behaviour=request.args["behaviour"],
+        members=members,
+        chosen=chosen,
+        examples=[(each, result) for each, result in examples if result],
+        form=form,
+        **more,
+    )
+
+
+@pages.get("/file")
+def file() -> ResponseReturnValue:
+    with opened() as (book, snapshot):
+        name = request.args.get("name", "")
+        content = (files_of(book, asked_student(snapshot)) or {}).get(name)
+    if content is None:
+        abort(404, f"There is no stored file {name}.")
+    return inert(content, posixpath.basename(name))
+
+
+def inert(content: bytes, name: str) -> ResponseReturnValue:
+    """Return a student's file: a picture or a PDF to be shown, and anything else as a download."""
+    kind = media_type(content)
+    response = send_file(
+        io.BytesIO(content),
+        kind or "application/octet-stream",
+        as_attachment=not kind,
+        download_name=one_line(name),
+    )
+    policy = PDF_POLICY if kind == "application/pdf" else FILE_POLICY
+    response.headers["Content-Security-Policy"] = policy
+    return response
+
+
+@pages.app_errorhandler(HTTPException)
+@pages.app_errorhandler(InputError)
+def refusal(error: HTTPException | InputError) -> ResponseReturnValue:
+    """Shows nothing of the class, since it also answers those who have no token."""
+    code, text = 500, str(error)
+    if isinstance(error, HTTPException):
+        code, text = error.code or code, error.description or error.name
+    return page_template("refusal.html").render(text=text), code
+
+
+def teammates(snapshot: Snapshot, student: Student) -> list[Student]:
+    shared = (each for each in snapshot.students if each.record is student.record)
+    return [each for each in shared if each is not student] if student.record else []
+
+
+def files_of(book: Gradebook, student: Student) -> dict[str, bytes] | None:
+    """Return a student's files, or None if they should be stored and are not."""
+    return stored_files(book.folder, student.digest) if student.digest else {}
+
+
+def result_of(book: Gradebook, student: Student, part: str) -> ExerciseResult | None:
+    return book.results(student.record.entry.id).get(part) if student.record and part else None

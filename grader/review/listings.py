@@ -1,11 +1,11 @@
-"""A student's stored files, as they are shown: code in colour, and the rest by its real type."""
+"""A student's stored files, as they are shown: their code, in colour, and their text."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from markupsafe import Markup
 from pygments import highlight
@@ -13,6 +13,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..errors import UngradableError
+from ..questions.documents import Passage, read_notebook, read_text
 from ..reports.text import printable
 from ..results import ExerciseResult
 from ..submission.cells import Cell, read_cells
@@ -21,16 +22,6 @@ from ..submission.files import kind_of
 # In characters, for one page. Colouring takes about a millisecond for every 500.
 MOST_COLOURED = 20_000
 MOST_SHOWN = 400_000
-
-# By content, since a name proves nothing. A browser shows each of these without running it.
-_SIGNATURES = {
-    "image/png": rb"\x89PNG\r\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"(?s)RIFF....WEBP",
-    "image/svg+xml": rb"(?s)(\xef\xbb\xbf)?\s*(<[?!].{0,1000}?)?<svg[\s>]",
-    "application/pdf": rb"%PDF-",
-}
 
 
 @dataclass
@@ -49,10 +40,6 @@ class Listing:
     blocks: list[Block]
     is_open: bool
     is_cut: bool = False
-
-
-def media_type(content: bytes) -> str | None:
-    return next((name for name, start in _SIGNATURES.items() if re.match(start, content)), None)
 
 
 def listings(files: Mapping[str, bytes], result: ExerciseResult | None) -> list[Listing]:
@@ -77,6 +64,19 @@ def listings(files: Mapping[str, bytes], result: ExerciseResult | None) -> list[
             listing.blocks += [Block(cell.label, lines, marked, anchor)] if shown else []
         found.append(listing)
     return found
+
+
+def prose_of(files: Mapping[str, bytes]) -> list[Passage]:
+    """Return the text of the notebooks and text files, where a misplaced answer may stand."""
+    passages: list[Passage] = []
+    for name, content in files.items():
+        if kind_of(name) == "ipynb":
+            passages += read_notebook(name, content) or []
+        elif name.lower().endswith((".md", ".markdown", ".txt")):
+            passages += read_text(name, content)
+    texts = [each for each in passages if each.kind == "text" and each.text.strip()]
+    lengths = accumulate(len(each.text) for each in texts)
+    return [each for each, length in zip(texts, lengths, strict=True) if length <= MOST_SHOWN]
 
 
 def _cells(name: str, content: bytes) -> list[Cell]:

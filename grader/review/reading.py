@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-import io
-import posixpath
 from collections.abc import Sequence
 from typing import Any
 
-from flask import Blueprint, abort, flash, redirect, request, send_file, session
+from flask import Blueprint, abort, flash, redirect, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from ..classroom.gradebook import Gradebook
 from ..classroom.presenting import prompts_of, review_of
 from ..classroom.rubrics import describe
-from ..classroom.stored_files import stored_files
 from ..classroom.students import Student
 from ..errors import InputError
+from ..questions import find_answers
 from ..reports.class_page import render_class_page
-from ..reports.text import one_line
 from ..results import ExerciseResult
+from .files import files_of, media_type
 from .forms import MarkForm
-from .listings import listings, media_type
+from .listings import listings, prose_of
 from .pages import (
     Links,
     address,
@@ -39,10 +37,6 @@ from .state import Snapshot
 pages = Blueprint("reading", __name__)
 
 GROUP_EXAMPLES = 6  # the members whose code a group's page shows
-# With no origin and no scripts, a file can do nothing even when it is opened on its own.
-FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
-# Browsers will not start their PDF viewer in a sandbox. It has an origin of its own anyway.
-PDF_POLICY = "frame-ancestors 'self'"
 
 
 @pages.get("/")
@@ -78,6 +72,9 @@ def student_page(
         result=result,
         files=files,
         listings=[] if is_written else listings(files or {}, result),
+        answers=find_answers(files or {}, prompts) if is_written else None,
+        media_type=media_type,
+        passages=prose_of(files or {}),
         form=form,
         team=teammates(snapshot, student),
         queues=queues,
@@ -141,28 +138,9 @@ def group_page(
     )
 
 
-@pages.get("/file")
-def file() -> ResponseReturnValue:
-    with opened() as (book, snapshot):
-        name = request.args.get("name", "")
-        content = (files_of(book, asked_student(snapshot)) or {}).get(name)
-    if content is None:
-        abort(404, f"There is no stored file {name}.")
-    return inert(content, posixpath.basename(name))
-
-
-def inert(content: bytes, name: str) -> ResponseReturnValue:
-    """Return a student's file: a picture or a PDF to be shown, and anything else as a download."""
-    kind = media_type(content)
-    response = send_file(
-        io.BytesIO(content),
-        kind or "application/octet-stream",
-        as_attachment=not kind,
-        download_name=one_line(name),
-    )
-    policy = PDF_POLICY if kind == "application/pdf" else FILE_POLICY
-    response.headers["Content-Security-Policy"] = policy
-    return response
+@pages.get("/favicon.ico")
+def no_icon() -> ResponseReturnValue:
+    return "", 204
 
 
 @pages.app_errorhandler(HTTPException)
@@ -178,11 +156,6 @@ def refusal(error: HTTPException | InputError) -> ResponseReturnValue:
 def teammates(snapshot: Snapshot, student: Student) -> list[Student]:
     shared = (each for each in snapshot.students if each.record is student.record)
     return [each for each in shared if each is not student] if student.record else []
-
-
-def files_of(book: Gradebook, student: Student) -> dict[str, bytes] | None:
-    """Return a student's files, or None if they should be stored and are not."""
-    return stored_files(book.folder, student.digest) if student.digest else {}
 
 
 def result_of(book: Gradebook, student: Student, part: str) -> ExerciseResult | None:

@@ -14,7 +14,7 @@ from waitress.server import create_server
 from ..classroom.overrides import author_of
 from ..classroom.sheets import MAX_BYTES
 from ..errors import InputError
-from . import access, marking, reading
+from . import access, files, marking, reading
 from .state import Classroom
 
 HOST = "127.0.0.1"
@@ -27,8 +27,8 @@ def create_app(classroom: Classroom, token: str, author: str | None = None) -> F
     app.config.update(MAX_CONTENT_LENGTH=2 * MAX_BYTES, MAX_FORM_MEMORY_SIZE=2 * MAX_BYTES)
     app.extensions["classroom"] = classroom
     access.protect(app, token, author_of(author))
-    app.register_blueprint(reading.pages)
-    app.register_blueprint(marking.pages)
+    for module in (reading, marking, files):
+        app.register_blueprint(module.pages)
     return app
 
 

@@ -44,7 +44,7 @@
     form.addEventListener("submit", () => form.removeAttribute("data-unsaved"));
     addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
     addEventListener("click", (event) => {
-      const link = event.target.closest("a[href^='/']:not([href^='/file'], [target])");
+      const link = event.target.closest("a[href^='/']:not([target])");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       go(link.getAttribute("href"));

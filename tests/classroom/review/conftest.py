@@ -1,26 +1,37 @@
+import base64
 import re
 import subprocess
 from contextlib import contextmanager
 
 import pytest
 
-from grader.classroom.gradebook import open_gradebook
 from grader.review.server import create_app
 from grader.review.state import Classroom
 
 HOSTILE = "<script>document.title='run'</script><img src=x onerror=alert(1)>"
-RUBRIC = [["Names the bias", 2], ["Gives an example", 1]]
+QUESTIONS = """format = 1
+[bias]
+points = 3
+prompt = "Why is the largest estimate biased?"
+rubric = [{ text = "Names the bias", points = 2 }, { text = "Gives an example", points = 1 }]
+"""
+PICTURE = base64.b64decode(  # one pixel
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
+)
 
 
 @pytest.fixture
 def course(desk):
     """Two exercises and a written question. s2, s3 and the team of s5 and s6 fail alike."""
     crashes = desk.RIGHT.replace("x ** 2", f"x.squared()  # {HOSTILE}")
-    desk.hand_in({"s1.py": desk.RIGHT, "s2.py": crashes, "s3.py": crashes, "Team A.py": crashes})
+    desk.hand_in({"s1.py": desk.RIGHT, "s2.py": crashes, "Team A.py": crashes})
+    answer = f"**Answer to `bias`:**\n\nNoise wins. {HOSTILE}\n![](sketch.png)"
+    desk.hand_in({"s3/s3.py": crashes, "s3/answers.md": answer, "s3/sketch.png": PICTURE})
+    drawing = "<svg xmlns='http://www.w3.org/2000/svg'><script>window.ran = true</script></svg>"
+    desk.hand_in({"s3/bias.svg": drawing, "s3/scan.pdf": "%PDF-1.4"})
+    desk.write("assignments/hw1/questions.toml", QUESTIONS)
     desk.write("roster.csv", "id,name,group\ns1,One,\ns2,Two,\ns3,,\ns4,,\ns5,,Team A\ns6,,Team A")
     desk.grade("--roster=roster.csv")
-    with open_gradebook(desk.folder / "marks") as book:
-        book.set(questions={"bias": {"points": 3, "prompt": "Why?", "rubric": RUBRIC}})
     return desk
 
 

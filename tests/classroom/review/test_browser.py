@@ -43,6 +43,8 @@ def test_a_class_is_marked_by_keyboard_and_a_kill_loses_nothing(
         assert press("k") == "s3: square"
         assert "jk 1" in find("#history").text
         assert press("]") == "s3: bias"
+        assert find(".answer").text.startswith("Noise wins. <script>")
+        assert find("#work img").get_property("naturalWidth") == 1
         find("body").send_keys("12")
         assert find("[name=score]").get_attribute("placeholder") == "3"
         assert press("2", "j") == "s5: bias"
@@ -52,6 +54,11 @@ def test_a_class_is_marked_by_keyboard_and_a_kill_loses_nothing(
     with serving() as (server, address):
         browser.get(address)
         assert find("#roll tbody tr:nth-child(3) b").text == "7.5"
+        browser.get(address.partition("?")[0] + "file?id=s3&name=bias.svg")
+        assert (find(":root").tag_name, browser.execute_script("return window.ran")) == (
+            "svg",
+            None,
+        )
     course.run("export")
     marks = course.scores("marks/final.csv")
     assert marks == {"s1": "", "s2": "", "s3": "7.5", "s4": "", "s5": "5.5", "s6": "5.5"}

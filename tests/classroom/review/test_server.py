@@ -32,13 +32,15 @@ def test_every_link_opens_and_no_students_text_becomes_markup(markers):
     waiting, opened = {"/"}, set()
     while waiting:
         opened.add(address := waiting.pop())
+        if address.startswith(("/file", "/attachment")):
+            assert markers[0].client.get(address).status_code == 200
+            continue
         page = markers[0].read(address)
         links = {link.replace("&amp;", "&") for link in re.findall(r'href="(/[^"#]*)', page)}
         waiting |= links - opened
-        if not address.startswith("/file"):
-            assert (page.count("<script"), "<img src=x" in page) == (1, False)
+        assert (page.count("<script"), "<img src=x" in page) == (1, False)
     kinds = {address.partition("?")[0] for address in opened}
-    assert kinds >= {"/student", "/next", "/group", "/rubric", "/file", "/import"}
+    assert kinds >= {"/student", "/next", "/group", "/rubric", "/file", "/attachment", "/import"}
 
 
 def test_nothing_is_shown_without_the_token_or_under_another_name(app):
@@ -79,6 +81,7 @@ def test_files_are_served_by_their_content_and_inert(course, markers):
 
 def test_unmarked_work_has_no_score_until_a_person_gives_one(course, markers):
     assert (students(course)["s1"].score, students(course)["s1"].status) == (None, "unmarked")
+    assert "No answer was found" in markers[0].read(BIAS("s1"))
     markers[0].save(BIAS("s1"), comment="Only a comment")
     course.run("export")
     assert course.scores("marks/final.csv")["s1"] == ""
@@ -145,7 +148,7 @@ def test_a_resubmission_is_not_marked_unseen_and_its_old_mark_can_be_confirmed(c
     marker = markers[0]
     marker.save(SQUARE("s3"), score="1")
     stale = marker.form(SQUARE("s2"))
-    course.hand_in({"s2.py": course.HALF, "s3.py": course.HALF})
+    course.hand_in({"s2.py": course.HALF, "s3/s3.py": course.HALF})
     course.grade()
     assert "handed in other files" in marker.send(SQUARE("s2"), stale, 409, score="1")
     assert students(course)["s3"].attention

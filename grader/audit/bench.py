@@ -58,7 +58,9 @@ class Bench:
     def grade(self, exercise: Exercise, source: str, seed: int) -> ExerciseResult:
         # An edit of a helper stands for the same mistake made in the function itself.
         submission = _submission(self.course, source)
-        return grade_exercise(exercise, submission, self.sandbox, seed, serve_helpers=False)
+        return grade_exercise(
+            exercise, submission, self.sandbox, seed, serve_helpers=False, leads=False
+        )
 
     def rejects(self, exercise: Exercise, source: str, seed: int) -> bool:
         """Stops at the first failed check, words nothing, and cuts endless loops short."""

@@ -14,6 +14,7 @@ from .base import Finding, Trial
 from .cases import Run
 from .draws import Draw
 from .evidence import BETS, CONTEXTS, EVENTS, History, log_evidence
+from .exploration_report import exploration_rate
 from .wording import called_with, experience, show, table
 
 ODDS = ((1e12, "a trillion"), (1e9, "a billion"), (1e6, "a million"), (1e3, "a thousand"))
@@ -93,13 +94,16 @@ def improbable(trial: Trial, samples: Sequence[Sample], ties: bool, threshold: f
         odds = next((name for odds, name in ODDS if evidence >= math.log(odds)), None)
         rarity = f" The chance of right code being so far off is under one in {odds}." * bool(odds)
         return "\n\n".join(
-            [
+            paragraph
+            for paragraph in [
                 f"Your draws do not have the chances that the docstring gives them.{rarity}",
+                exploration_rate(histories) if ties else "",
                 f"The counts are over {plural(len(drawn), 'run')}."
                 if pooled
                 else called_with(trial, worst.run),
                 f"How often each thing was drawn{where}:\n{table(rows)}",
             ]
+            if paragraph
         )
 
     def chart() -> Chart:

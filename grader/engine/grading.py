@@ -24,6 +24,7 @@ from .helpers import with_right_helpers
 from .imported_packages import account_for_missing, warn_of_packages
 from .kit_notes import marking_notes
 from .loading import Attempt, best_attempt
+from .missing import note_misplaced_work, why_missing
 from .pool import run_all
 from .verdicts import UNEXPLAINED, all_checks, run_checks
 
@@ -84,18 +85,22 @@ def grade_exercise(
     seed: int,
     *,
     serve_helpers: bool = True,
+    leads: bool = True,
 ) -> ExerciseResult:
     """Whatever goes wrong on our side gives the status "error", which is never a zero.
 
     Without `serve_helpers`, a fault in another exercise that it calls counts as its own.
+    Without `leads`, no time is spent on finding the lines to look at.
     """
     try:
         answer = submission.find(exercise.name) or _defined_by_running(
             exercise, submission, sandbox
         )
+        if answer is None or not answer.started:
+            note_misplaced_work(exercise, submission)
         if answer is None:
-            return ungraded(exercise, "not_started", _missing(exercise.name, submission))
-        result = _grade_answer(exercise, answer, submission, sandbox, seed, serve_helpers)
+            return ungraded(exercise, "not_started", why_missing(exercise.name, submission))
+        result = _grade_answer(exercise, answer, submission, sandbox, seed, serve_helpers, leads)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         result.helpers = helpers_of(answer)
         return result
@@ -160,6 +165,7 @@ def _grade_answer(
     sandbox: Sandbox,
     seed: int,
     serve_helpers: bool,
+    leads: bool,
 ) -> ExerciseResult:
     if answer.problem:
         return replace(ungraded(exercise, "failed", answer.problem), look_at=syntax_errors(answer))
@@ -177,36 +183,13 @@ def _grade_answer(
             f"`{exercise.name}` was graded as it stood at {answer.build.statements[last].place}, "
             "since later lines change something that it uses."
         )
-    add_leads(attempt, answer, sandbox)
-    if result.status == "failed":
-        _blame_signature(exercise, answer, result)
+    if leads:
+        add_leads(attempt, answer, sandbox)
     for note in result.notes:
         if note.startswith(UNEXPLAINED):
             submission.note(f"{exercise.name}: {note}", flag=True)
     return result
 
 
-def _blame_signature(exercise: Exercise, answer: Answer, result: ExerciseResult) -> None:
-    """Puts the true cause first, if the function's parameters are not those of the stub."""
-    check = next(check for check in result.checks if check.status == "failed")
-    given, asked = answer.parameters, list(exercise.parameters)
-    moved = [name for name, due in zip(given, asked, strict=False) if name != due and name in asked]
-    if moved or check.message.startswith(f"TypeError: {exercise.name}() "):
-        cause = f"Your parameter `{moved[0]}` is out of place. " if moved else ""
-        call = f"{exercise.name}({', '.join(asked)})"
-        check.message = f"{cause}Your function is called as `{call}`.\n\n{check.message}"
-        check.mistake, result.mistakes = None, []
-
-
 def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
     return ExerciseResult(exercise.name, status, all_checks(exercise, status, message))
-
-
-def _missing(name: str, submission: Submission) -> str:
-    if submission.is_nested(name):
-        return f"`{name}` is indented inside something else. Define it at the top level."
-    close = submission.near_misses(name)
-    hint = f" If `{close[0]}` is meant to be it, rename that." if close else ""
-    if submission.is_live:
-        return f"There is no function `{name}` yet.{hint or ' Run its cell first.'}"
-    return f"No function named `{name}` was found.{hint}"

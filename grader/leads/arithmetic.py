@@ -7,7 +7,8 @@ import ast
 import numpy as np
 
 from ..checks.wording import entry_name, number
-from .comparison import Comparison, Numbers
+from .comparison import Comparison, Numbers, numbers_in, updates
+from .listing import Listing
 from .traces import Event, Trace
 
 DIGITS = 4
@@ -49,7 +50,27 @@ def first_wrong_update(comparison: Comparison) -> str:
         heading = (
             f"The rule updates {entry} after step {missed.step}, to a value that yours never has:"
         )
-    return "\n".join([heading, *(f"    {label:10} {text}" for label, text in rows)])
+    return "\n".join([heading, *(_row(*row) for row in rows)])
+
+
+def own_wrong_update(trace: Trace, listing: Listing, expected: Numbers) -> str:
+    """Return a paragraph on the student's first update that left a wrong entry in the result.
+
+    It needs only the expected result, so a kit can give it too.
+    """
+    wrong = Numbers(each for each in numbers_in(trace.run.outcome.value) if each not in expected)
+    for update in updates(trace, listing):
+        for position, value in enumerate(update.numbers):
+            if value in wrong and " = " in (
+                text := _worked(update, _index_of(update, position), trace)
+            ):
+                heading = f"After step {update.step}, your code worked out a wrong entry as:"
+                return f"{heading}\n{_row(f'line {update.line.node.lineno}', text)}"
+    return ""
+
+
+def _row(label: str, text: str) -> str:
+    return f"    {label:10} {text}"
 
 
 def _is_final(update: Event, trace: Trace) -> bool:
@@ -115,8 +136,8 @@ def _source(event: Event, trace: Trace) -> Event | None:
             is_source = isinstance(earlier.line.node, ast.Return) and earlier.time == event.time - 1
         elif node.id not in {name for _, name in earlier.line.binds | earlier.line.changes}:
             continue
-        else:  # a running total would repeat the updates before this one
-            is_source = not earlier.line.changes
+        else:  # a table's last change would repeat the update before this one
+            is_source = earlier.is_scalar or not earlier.line.changes
         return earlier if is_source and earlier.numbers == event.numbers else None
     return None
 

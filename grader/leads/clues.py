@@ -55,6 +55,11 @@ def ends_the_running_loop(e: Evidence) -> list[Line]:
     return _ending(e, [loop for loop in around if isinstance(loop.node, ast.While)])
 
 
+def was_stopped_outside_a_loop(e: Evidence) -> list[Line]:
+    """The running line, as in a recursion. Within an endless loop it is a matter of luck."""
+    return [] if ends_the_running_loop(e) else raised(e)
+
+
 # --- Conduct, inputs and the form of the result
 
 
@@ -90,7 +95,7 @@ def returns(e: Evidence) -> list[Line]:
 
 
 def creates_the_result(e: Evidence) -> list[Line]:
-    return [line for line in e.listing.lines if line.binds & e.listing.results]
+    return [line for line in e.listing.lines if line.binds & e.listing.returned]
 
 
 # --- Wrong values, by the traces
@@ -190,8 +195,7 @@ def feeds_the_result(e: Evidence) -> list[Line]:
 
 
 def updates_the_result(e: Evidence) -> list[Line]:
-    writers = e.listing.writers(e.listing.results)
-    return [line for line in writers if line in e.learning and e.listing.loops_around(line)]
+    return [line for line in e.listing.updates if line in e.learning]
 
 
 def computes(e: Evidence) -> list[Line]:

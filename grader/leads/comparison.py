@@ -44,10 +44,8 @@ class Numbers:
 
 def updates(trace: Trace, listing: Listing) -> list[Event]:
     """Return the events that store a value in the function's result."""
-    lines = {*listing.writers(listing.results)}
-    computing = {line for line in lines if line.changes or listing.loops_around(line)}
     # A function such as `incremental_mean` only returns an expression.
-    chosen = computing or lines or {*listing.returns}
+    chosen = {*(listing.updates or listing.writers(listing.returned) or listing.returns)}
     return [each for each in trace.events if each.site.is_stored and each.line in chosen]
 
 
@@ -136,14 +134,15 @@ class Comparison:
 
     def _births_of_result(self) -> list[Event]:
         """For a result that is kept where the text does not show, as inside an object."""
-        numbers = _flat(self.mine.run.outcome.value)
+        numbers = numbers_in(self.mine.run.outcome.value)
         births = [self._births[repr(each)] for each in numbers if repr(each) in self._births]
         return sorted(births, key=lambda event: event.time)[:1]
 
 
-def _flat(plain: object) -> list[float]:
+def numbers_in(plain: object) -> list[float]:
+    """Return the numbers of a result, in any of its allowed forms."""
     if isinstance(plain, dict):
-        return _flat([value for _, value in plain.get("items", [])])
+        return numbers_in([value for _, value in plain.get("items", [])])
     if isinstance(plain, list):
-        return [number for item in plain for number in _flat(item)]
+        return [number for item in plain for number in numbers_in(item)]
     return [float(plain)] if isinstance(plain, int | float) else []

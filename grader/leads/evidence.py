@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -36,6 +37,8 @@ def symptom_of(check: Check, finding: Finding) -> Symptom:
 @dataclass
 class Evidence:
     listing: Listing
+    parameters: Sequence[str]  # of the stub
+    check: Check
     finding: Finding
     symptom: Symptom
     # Small runs of the student's code. With the reference at hand, each is also compared with it.

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
 import numpy as np
 
@@ -16,11 +17,12 @@ from ..checks.values import FormError
 from ..results import ExerciseResult
 from ..sandbox.program import Program
 from ..submission.building import Build
-from .arithmetic import first_wrong_update
-from .comparison import Comparison
+from .arithmetic import first_wrong_update, own_wrong_update
+from .comparison import Comparison, Numbers
 from .evidence import Evidence, symptom_of
 from .listing import Listing
 from .measuring import changed_settings, fitted_setting
+from .notices import signature_notice, state_notice
 from .ranking import likeliest, probabilities
 from .traces import OpenChild, Trace, TracedReference, trace_student
 
@@ -53,15 +55,16 @@ class Investigation:
         self._listing = Listing(own, trial.exercise.name)
 
     def add_leads(self, result: ExerciseResult) -> None:
-        """Set `look_at`, and add what was measured to the message of each failed check."""
+        """Set `look_at`, and add what was measured to the message of the first failed check."""
+        self._add_notices(result)
         failures = self.evidence(result)
         result.look_at = likeliest([probabilities(each) for each in failures.values()])
-        told: set[str] = set()
         for check in result.checks:
             if evidence := failures.get(check.name):
-                news = [each for each in self._paragraphs(evidence) if each and each not in told]
-                told.update(news)
-                check.message = "\n\n".join([check.message, *news])
+                case = evidence.finding.describe()
+                fuller = "\n\n".join(filter(None, [case, *self._paragraphs(evidence)]))
+                check.message = check.message.replace(case, fuller, 1)
+                break  # what a later check expects may already allow for this one's mistake
 
     def evidence(self, result: ExerciseResult) -> dict[str, Evidence]:
         """Return the evidence on each failed check that has a cause of its own, by its name."""
@@ -72,8 +75,16 @@ class Investigation:
             each.name: self._gather(each, findings[each.name]) for each in checks[:MAX_FAILURES]
         }
 
+    def _add_notices(self, result: ExerciseResult) -> None:
+        """Put a cause that only the text shows before the first failure."""
+        entry, asked = self._listing.entry, self._trial.exercise.parameters
+        notices = [signature_notice(entry, asked) if entry else "", state_notice(self._listing)]
+        first = next(check for check in result.checks if check.status == "failed")
+        first.message = "\n\n".join(filter(None, [*notices, first.message]))
+
     def _gather(self, check: Check, finding: Finding) -> Evidence:
-        evidence = Evidence(self._listing, finding, symptom_of(check, finding))
+        parameters = self._trial.exercise.parameters
+        evidence = Evidence(self._listing, parameters, check, finding, symptom_of(check, finding))
         if finding.run and evidence.symptom in ("values", "draws"):
             # Untrusted code makes the traces, and the text alone still gives leads without them.
             with suppress(Exception):
@@ -107,11 +118,14 @@ class Investigation:
         failing = [shown] if _is_small(shown) else []
         passing: list[Run] = []
         for run in (run for run in own if run.scenario == shown.scenario and run is not shown):
-            with suppress(UnansweredError, FormError):
-                (failing if check.rules_out(self._trial, self._right, run) else passing).append(run)
-        earlier = [c for c in self._trial.exercise.checks if c.name in self._trial.passed]
-        passing += [run for run in made if earlier and run.scenario in earlier[0].scenarios[:1]]
-        return failing[:MAX_FAILING_RUNS], passing[-MAX_PASSING_RUNS:]
+            if (fails := self._fails(check, run)) is not None:
+                (failing if fails else passing).append(run)
+        first = self._trial.exercise.checks[0]
+        if first.name not in self._trial.findings:
+            passing += [run for run in made if run.scenario in first.scenarios[:1]]
+        # In the smallest runs many numbers are equal by chance, so the largest is taken too.
+        del failing[MAX_FAILING_RUNS - 1 : -1]
+        return failing, passing[-MAX_PASSING_RUNS:]
 
     def _compare(self, reference: TracedReference, evidence: Evidence) -> dict[Trace, Comparison]:
         pairs = [(t, reference.trace(t.run)) for t in [*evidence.failing, *evidence.passing]]
@@ -135,19 +149,44 @@ class Investigation:
             n for n, error in enumerate(errors) if not error < NEAR * max(errors)
         ]
 
+    def _worked_update(self, evidence: Evidence) -> str:
+        """Return the wrong update in numbers, for the run that the report shows."""
+        shown, trace = evidence.finding.run, next(iter(evidence.failing), None)
+        # In a function of a few lines, the rule in numbers would be the answer itself.
+        if not (
+            evidence.symptom == "values" and trace and trace.run is shown and "env" in shown.case
+        ):
+            return ""
+        if trace in evidence.comparisons and (
+            text := first_wrong_update(evidence.comparisons[trace])
+        ):
+            return text
+        parts = [part for each in self._right.candidates(shown) for part in each.result]
+        expected = Numbers(number for part in parts for number in part.ravel().tolist())
+        return own_wrong_update(trace, self._listing, expected) if parts else ""
+
     def _paragraphs(self, evidence: Evidence) -> list[str]:
-        shown = evidence.finding.run
-        paragraphs = [
-            first_wrong_update(comparison)
-            for comparison in evidence.compared
-            if evidence.symptom == "values" and comparison.mine.run is shown and "env" in shown.case
+        measured = changed_settings(evidence) or self._fitted_setting(evidence)
+        return [self._worked_update(evidence), " ".join(measured)]
+
+    def _fitted_setting(self, evidence: Evidence) -> list[str]:
+        """Fit a setting to the smallest failing run, and confirm it on the largest."""
+        if evidence.symptom != "values" or not evidence.compared or self._iterates:
+            return []
+        first, check = evidence.compared[0].mine.run, evidence.check
+        others = [
+            r for r in self._trial.made_runs() if r.scenario in check.scenarios and r is not first
         ]
-        measured = changed_settings(evidence)
-        if evidence.symptom == "values" and evidence.compared and not measured:
-            runs = [comparison.mine.run for comparison in evidence.compared]
-            if not self._iterates:
-                measured = fitted_setting(runs, self._trial.exercise.parameters, self._right)
-        return [*paragraphs, " ".join(measured)]
+        largest = sorted(filter(_is_small, others), key=lambda run: -len(run.outcome.log))
+        failing = islice(filter(partial(self._fails, check), largest), MAX_FAILING_RUNS - 1)
+        return fitted_setting([first, *failing], evidence.parameters, self._right)
+
+    def _fails(self, check: Check, run: Run) -> bool | None:
+        """Return None where there is no telling, as for a run of which a kit has no record."""
+        try:
+            return check.rules_out(self._trial, self._right, run)
+        except (UnansweredError, FormError):
+            return None
 
     @cached_property
     def _references(self) -> list[TracedReference]:

@@ -22,7 +22,6 @@ MUTATORS = frozenset(
     {"append", "appendleft", "extend", "insert", "add", "update", "setdefault", "fill"}
     | {"pop", "popleft", "remove", "discard", "clear", "sort", "reverse"}
 )
-_VIEWS = frozenset({"asarray", "reshape", "ravel", "view"})
 
 # A name, and the function to which it is local. A function's own variable stands for its result.
 Variable = tuple[Function | None, str]
@@ -90,6 +89,8 @@ class Listing:
         if self.entry:
             self.parameters = [(self.entry, each) for each in _parameters(self.entry)]
         self._locals = self._find_locals()
+        stores = [leaf for line in self.lines for each in line.targets for leaf in _leaves(each)]
+        self._attributes = {leaf.attr for leaf in stores if isinstance(leaf, ast.Attribute)}
         # For each variable, the lines that give it a value, each with the variables that it uses.
         self.sources: dict[Variable, list[tuple[Line, set[Variable]]]] = defaultdict(list)
         self._views: dict[Variable, set[Variable]] = defaultdict(set)
@@ -116,9 +117,7 @@ class Listing:
                     return None, name
                 owners = (scope for scope in line.scopes if name in self._locals[scope])
                 return next(owners, None), name
-            case ast.Attribute(value=ast.Name(id="self"), attr=name):
-                return None, name
-            case ast.Attribute(attr=name) if name in self.functions:
+            case ast.Attribute(attr=name) if name in self.functions or name in self._attributes:
                 return None, name
             case ast.Subscript(value=inner) | ast.Starred(value=inner):
                 return self.variable(line, inner)
@@ -207,11 +206,26 @@ class Listing:
         return self.writers([(None, self.entry.name)]) if self.entry else []
 
     @cached_property
+    def returned(self) -> set[Variable]:
+        """The function's own variables that its result is made of."""
+        read = {each for line in self.returns for each in line.reads} - {*self.parameters}
+        return {each for each in read if self.sources[each] and each[1] not in self.functions}
+
+    @cached_property
     def results(self) -> set[Variable]:
         """The variables that are returned, and those that share an object with them."""
-        returned = {each for line in self.returns for each in line.reads} - {*self.parameters}
-        returned = {each for each in returned if each[1] not in self.functions}
-        return returned | {each for each in list(self._views) if self.aliases(each) & returned}
+        views = {each for each in list(self._views) if self.aliases(each) & self.returned}
+        return self.returned | views
+
+    @cached_property
+    def updates(self) -> list[Line]:
+        """The lines that change the result in place, or give it a new value in a loop."""
+        return [
+            line
+            for line in self.lines
+            if line.changes & self.results
+            or (line.binds & self.returned and self.loops_around(line))
+        ]
 
     @cached_property
     def _jumps(self) -> list[Line]:
@@ -239,6 +253,7 @@ class Listing:
         if isinstance(node, ast.Return) and line.scopes:
             self.sources[None, line.scopes[0].name].append((line, line.reads))
         value = getattr(node, "value", None)
+        whole = node.iter if isinstance(node, ast.For) else value
         for target, given in (pair for each in line.targets for pair in _paired(each, value)):
             if not (variable := self.variable(line, target)):
                 continue
@@ -250,13 +265,15 @@ class Listing:
             used = self.variables(line, given) if given else line.reads
             # What the environment answers is no fault of the lines that chose the action.
             self.sources[variable].append((line, set() if line.calls_of("step") else used))
-            self._note_view(line, variable, given)
+            self._note_view(line, variable, given or whole)
 
     def _follow_calls(self, line: Line) -> None:
         for call in line.calls:
             if function := self.functions.get(called_name(call)):
                 names = [name for name in _parameters(function) if name != "self"]
                 named = [(each.arg, each.value) for each in call.keywords if each.arg]
+                if isinstance(call.func, ast.Attribute):
+                    self._note_view(line, (function, "self"), call.func.value)
                 for name, argument in [*zip(names, call.args, strict=False), *named]:
                     self.sources[function, name].append((line, self.variables(line, argument)))
                     self._note_view(line, (function, name), argument)
@@ -271,12 +288,20 @@ class Listing:
                 self.sources[each].append((line, line.reads))
 
     def _note_view(self, line: Line, variable: Variable, value: ast.AST | None) -> None:
-        if isinstance(value, ast.Call) and called_name(value) in _VIEWS:
-            owner = getattr(value.func, "value", None)
-            value = value.args[0] if called_name(value) == "asarray" and value.args else owner
-        is_entry = isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Tuple)
-        if value and not is_entry and (other := self.variable(line, value)):
-            self._views[variable].add(other)
+        """Note that the variable may share its object with those that the value names."""
+        match value:
+            case ast.Call(ast.Attribute(attr="asarray"), [inner, *_]):
+                self._note_view(line, variable, inner)
+            case ast.Call(ast.Attribute(value=inner, attr="reshape" | "ravel" | "view")):
+                self._note_view(line, variable, inner)
+            case ast.IfExp() | ast.Tuple():
+                parts = value.elts if isinstance(value, ast.Tuple) else [value.body, value.orelse]
+                for part in parts:
+                    self._note_view(line, variable, part)
+            case ast.Subscript(slice=ast.Tuple()) | ast.Subscript(value=ast.Subscript()):
+                pass  # a single entry
+            case ast.AST() if other := self.variable(line, value):
+                self._views[variable].add(other)
 
 
 def called_name(call: ast.Call) -> str:

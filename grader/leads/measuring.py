@@ -16,9 +16,11 @@ from .evidence import Evidence
 
 DIGITS = 3
 SECANT_STEPS = 12
+FIRST_STEP = 0.01
 EXACT = 1e-6  # relative to the largest entry
-# One number can always be explained by some setting. So many unlike ones cannot, by chance.
-FEWEST_ENTRIES = 3
+# Some value explains any one wrong number of a run. It is confirmed by each further number that it
+# fits, and by each further run that gives the same value.
+FEWEST_CONFIRMATIONS = 2
 LARGEST_SETTING = 100.0
 
 
@@ -45,27 +47,26 @@ def changed_settings(evidence: Evidence) -> list[str]:
 
 
 def fitted_setting(runs: Sequence[Run], parameters: Sequence[str], right: Solution) -> list[str]:
-    """Return a sentence if the rule gives the student's result once one argument is changed."""
-    for run in runs:
-        try:
-            gaps = _gaps(run, right)
-        except (FormError, TooManySequencesError):
+    """Return a sentence if the rule gives the student's results once one argument is changed."""
+    try:
+        unlike = [len({*np.abs(_gaps(run, right)).round(9).tolist()} - {0}) for run in runs]
+    except (FormError, TooManySequencesError):
+        return []
+    fits = []
+    for position, given in enumerate(runs[0].call.arguments):
+        value = _fit(runs[0], position, right) if isinstance(given, float) else None
+        others = [] if value is None else [_fit(run, position, right) for run in runs[1:]]
+        if value is None or not others or None in others:
             continue
-        if len({abs(each) for each in gaps.round(9).tolist()} - {0}) < FEWEST_ENTRIES:
-            continue
-        fits = [
-            (parameters[position], given, value)
-            for position, given in enumerate(run.call.arguments)
-            if isinstance(given, float) and (value := _fit(run, position, right)) is not None
-        ]
-        # Where two fit, as gamma and lambda may, there is no telling which is off.
-        return [
-            f"In a run with {name} = {number(given, DIGITS)}, your result is just what the rule "
-            f"gives with {name} = {number(round(value, 6), DIGITS)}."
-            for name, given, value in fits
-            if len(fits) == 1 and number(given, DIGITS) != number(value, DIGITS)
-        ]
-    return []
+        if sum(unlike) - len(runs) + others.count(value) >= FEWEST_CONFIRMATIONS:
+            fits.append((parameters[position], number(given, DIGITS), number(value, DIGITS)))
+    # Where two fit, as gamma and lambda may, there is no telling which is off.
+    return [
+        f"In a run with {name} = {given}, your result is just what the rule gives with "
+        f"{name} = {value}."
+        for name, given, value in fits
+        if len(fits) == 1 and given != value
+    ]
 
 
 def _fit(run: Run, position: int, right: Solution) -> float | None:
@@ -82,21 +83,18 @@ def _fit(run: Run, position: int, right: Solution) -> float | None:
 
 def _root(gaps_at: Callable[[float], np.ndarray], start: float) -> float | None:
     """Return the value at which all the gaps vanish, by secant steps in least squares."""
-    before, value = start, 0.9 * start + 0.01
+    before, value = start, start + FIRST_STEP
     old = gaps_at(before)
     size = np.abs(old).max()
     for _ in range(SECANT_STEPS):
         new = gaps_at(value)
         if np.abs(new).max() <= EXACT * size:
-            return value
+            return round(value, 6)
         change = new - old
         if not change @ change > 0:
             return None
-        before, value, old = (
-            value,
-            value - (value - before) * float(change @ new / (change @ change)),
-            new,
-        )
+        step = (value - before) * float(change @ new / (change @ change))
+        before, value, old = value, value - step, new
         if not abs(value) < LARGEST_SETTING:
             return None
     return None

@@ -32,7 +32,10 @@ SMELLS: dict[Clue, float] = {
     smells.restarts_the_result: 2,
     smells.takes_a_snapshot: 2,
     smells.is_offset: 0.5,
+    smells.starts_a_maximum_at_zero: 4,
     smells.never_moves_on: 4,
+    smells.chooses_the_state: 7,
+    smells.has_other_parameters: 11,
     clues.passes_a_constant: 2,
     clues.only_defines: -2,
 }
@@ -43,7 +46,11 @@ WEIGHTS: dict[Symptom, dict[Clue, float]] = {
         clues.called_it: 3.5,
         clues.feeds_what_raised: 4,
     },
-    "timeout": {clues.ends_the_running_loop: 5, clues.raised: 3, clues.computes: 2},
+    "timeout": {
+        clues.ends_the_running_loop: 5,
+        clues.was_stopped_outside_a_loop: 5,
+        clues.computes: 2,
+    },
     "conduct": {
         clues.ends_the_faulty_loop: 5,
         clues.ends_an_episode: 1,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from .evidence import Evidence
 from .listing import Function, Line, called_name
+from .notices import sets_the_state, signature_notice
 
 USUAL_NUMBERS = (0, 1, 2, 0.5)  # a half is a fair coin
 _LOSSY = ("round", "around", "clip", "floor", "ceil", "sign", "isclose", "allclose", "std")
@@ -118,7 +119,7 @@ def restarts_the_result(e: Evidence) -> list[Line]:
     return [
         line
         for line in e.listing.lines
-        if line.binds & e.listing.results - line.reads
+        if line.binds & e.listing.returned - line.reads
         if {*line.heads} & {*e.episode_loops} and not line.reads & e.listing.results
     ]
 
@@ -152,6 +153,19 @@ def is_offset(e: Evidence) -> list[Line]:
     return _with_any(e, shifts)
 
 
+def starts_a_maximum_at_zero(e: Evidence) -> list[Line]:
+    """A running maximum that starts at 0, of values that may be negative."""
+    listing = e.listing
+    sizes = {v for line in listing.lines if line.calls_of("abs", "fabs") for v in line.binds}
+    running = set()
+    for line in listing.lines:
+        if line.calls_of("max") and not line.reads & sizes:
+            running |= line.binds & line.reads
+        elif line.parent and isinstance(line.parent.node, ast.If) and _is_plain_copy(line):
+            running |= line.binds & line.parent.reads if not line.reads & sizes else set()
+    return [line for line in _with_any(e, _is_zero) if line.binds & running and not line.reads]
+
+
 def never_moves_on(e: Evidence) -> list[Line]:
     """The last line of a loop over steps, if the state from `env.reset` is never replaced."""
     listing = e.listing
@@ -163,6 +177,17 @@ def never_moves_on(e: Evidence) -> list[Line]:
         if any(line.binds & read - rebound for line in e.resets):
             found.append(body[-1])
     return found
+
+
+def chooses_the_state(e: Evidence) -> list[Line]:
+    return sets_the_state(e.listing)
+
+
+def has_other_parameters(e: Evidence) -> list[Line]:
+    """The `def`, if it does not take the stub's arguments in their order."""
+    entry = e.listing.entry
+    is_misfit = entry and signature_notice(entry, e.parameters)
+    return [line for line in e.listing.lines if is_misfit and line.node is entry]
 
 
 def _with_any(e: Evidence, test: Callable[[ast.AST], bool]) -> list[Line]:
@@ -186,6 +211,10 @@ def _is_plain_copy(line: Line) -> bool:
 
 def _sets_entry(line: Line) -> bool:
     return any(isinstance(n, ast.Subscript) and isinstance(n.ctx, ast.Store) for n in line.parts)
+
+
+def _is_zero(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and node.value == 0
 
 
 def _is_container(node: ast.AST) -> bool:

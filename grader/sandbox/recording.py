@@ -57,12 +57,27 @@ _INSTEAD = {
     "seed": "That method is from the old Gym library. Delete the call: `env` is seeded for you.",
 }
 
+# What `np.random` and Python's `random` have and a generator lacks, and what to use in its place.
+_ON_A_GENERATOR = {
+    **dict.fromkeys(
+        ("randint", "randrange", "random_integers"), "`rng.integers(n)` draws 0 to n - 1."
+    ),
+    **dict.fromkeys(("rand", "random_sample", "sample"), "`rng.random()` draws from 0 to 1."),
+    "randn": "`rng.standard_normal()` draws a normal number.",
+    "choices": "`rng.choice(n, p=probabilities)` draws one of n options.",
+    "seed": "Delete the call: `rng` is seeded for you.",
+}
+
 
 def explain_missing(error: AttributeError) -> str | None:
-    """What to say if the code asked the environment for something that it lacks."""
+    """What to say if the code asked the environment or `rng` for something that it lacks."""
     if isinstance(error.obj, RecordingEnv | gym.Wrapper):
         name = str(error.name)
         return f"AttributeError: `env` has no `{name}`. {_INSTEAD.get(name, '')}".rstrip()
+    if isinstance(error.obj, np.random.Generator):
+        advice = _ON_A_GENERATOR.get(str(error.name), "")
+        lack = f"`rng` is a numpy Generator, which has no `{error.name}`."
+        return f"AttributeError: {lack} {advice}".rstrip()
     return None
 
 

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 from ..errors import UngradableError
 from ..sandbox.program import Program
 from .building import Build, build
-from .cells import Cell, python_cell, read_cells
+from .cells import Cell, definitions_in_text, python_cell, read_cells
 from .effort import Effort, TooSlowError
 from .files import kind_of, leads_outside, stem_of
 from .modules import Module, Statement
@@ -33,7 +33,6 @@ class Answer:
     started: bool  # False for an untouched stub
     problem: str | None  # for the student, when it does not compile or its file does not decode
     _build: Callable[[], Build] = field(repr=False, compare=False)
-    parameters: list[str] = field(default_factory=list)  # if it is a plain `def`
 
     @cached_property
     def build(self) -> Build:
@@ -67,6 +66,7 @@ class Submission:
         self._effort = Effort()
         files = dict(files) if history else _unwrapped(files)
         self._files = {name: files[name] for name in files if kind_of(name) in ("data", "py")}
+        self._notebooks = {name: files[name] for name in files if kind_of(name) == "ipynb"}
         with self._effort.spending():
             cells = [cell for entry in history if (cell := python_cell(*entry))]
         modules = self._modules(KERNEL, cells) if history else []
@@ -120,14 +120,24 @@ class Submission:
         """Functions that the student may have meant by this name, likeliest first."""
         import difflib
 
-        defined = {
-            (found := match[1] or match[2]).lower(): found
-            for module in self._project.modules
-            for cell in module.cells
-            for match in _DEFINED.finditer(cell.text)
-        }
+        defined = {found.lower(): found for found in self.defined_names()}
         others = [key for key, found in defined.items() if found not in self._project.expected]
         return [defined[key] for key in difflib.get_close_matches(name.lower(), others, cutoff=0.7)]
+
+    def defined_names(self) -> list[str]:
+        """The names of all the functions in the work, at any depth."""
+        cells = [cell for module in self._project.modules for cell in module.cells]
+        matches = [match for cell in cells for match in _DEFINED.finditer(cell.text)]
+        return list(dict.fromkeys(match[1] or match[2] for match in matches))
+
+    def in_text_cell(self, name: str) -> str | None:
+        """The Markdown or raw cell of a notebook that seems to define the function, if any."""
+        return self._in_text_cells.get(name)
+
+    @cached_property
+    def _in_text_cells(self) -> dict[str, str]:
+        found = [definitions_in_text(*notebook) for notebook in self._notebooks.items()]
+        return {name: label for each in found for name, label in each.items()}
 
     def is_nested(self, name: str) -> bool:
         """Whether there is an indented `def` of this name, as in a class."""
@@ -153,7 +163,6 @@ class Submission:
         return self._answer(module, name, chosen)
 
     def _answer(self, module: Module, name: str, chosen: Statement) -> Answer:
-        node = chosen.node
         return Answer(
             chosen.cell.label,
             chosen.first_line,
@@ -161,7 +170,6 @@ class Submission:
             not chosen.is_stub,
             chosen.problem,
             partial(self._build, module, name),
-            [each.arg for each in node.args.args] if isinstance(node, Function) else [],
         )
 
     def _build(self, module: Module, name: str) -> Build:

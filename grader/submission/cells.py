@@ -6,6 +6,7 @@ import importlib.util
 import json
 import re
 import textwrap
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,7 @@ _COLAB_COMMENTED = re.compile(
     r"^# Commented out IPython magic.*\n# %%(?:time|capture|prun)\b.*\n((?:#.*\n?)+)", re.MULTILINE
 )
 _DEFINITION = re.compile(r"^def +(\w+)", re.MULTILINE)
+_RETURN = re.compile(r"^[ \t]+return\b", re.MULTILINE)
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF",
     "a web page": rb"(\xef\xbb\xbf)?\s*<(?i:!doctype|html|head|meta|\?xml|!--)",
@@ -115,8 +117,23 @@ def _notebook(name: str, content: bytes) -> list[Cell]:
         python_cell(f"{name}, cell {n}", text) for n, text in enumerate(sources, 1) if text.strip()
     ]
     if not cells:
-        raise UngradableError(f"{name} has no code in its cells.")
+        hint = " Its functions are in Markdown or raw cells, which never run."
+        reason = hint if definitions_in_text(name, content) else ""
+        raise UngradableError(f"{name} has no code in its cells.{reason}")
     return [cell for cell in cells if cell is not None]
+
+
+def definitions_in_text(name: str, content: bytes) -> dict[str, str]:
+    """Return the label of the Markdown or raw cell in which each function seems to be written."""
+    found: dict[str, str] = {}
+    with suppress(ValueError, RecursionError, AttributeError, KeyError, TypeError):
+        for number, cell in enumerate(json.loads(content, strict=False)["cells"], 1):
+            if cell.get("cell_type") in ("markdown", "raw"):
+                text = "".join(cell["source"])
+                # A lesson may quote a stub or a signature, which returns nothing.
+                functions = _DEFINITION.findall(text) if _RETURN.search(text) else []
+                found |= dict.fromkeys(functions, f"{name}, cell {number}")
+    return found
 
 
 def _source(cell: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ipaddress
 import tempfile
 import threading
 import time
@@ -12,6 +13,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from urllib.parse import urlsplit
 
 from distributed import Client, Future, Worker, WorkerPlugin, get_worker
 
@@ -76,8 +78,12 @@ class Site(WorkerPlugin):
 
 
 @contextmanager
-def cluster_grader(selection: Selection, address: str, unconfined: bool) -> Iterator[Grader]:
+def cluster_grader(
+    selection: Selection, address: str, unconfined: bool, unencrypted: bool = False
+) -> Iterator[Grader]:
     """Asks the workers what they have installed, which decides whether stored marks still hold."""
+    if not unencrypted:
+        require_encryption(address)
     try:
         client = Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -85,6 +91,8 @@ def cluster_grader(selection: Selection, address: str, unconfined: bool) -> Iter
     site = Site(selection, unconfined)
     with client:
         _count_workers(client)
+        for worker in [] if unencrypted else client.nthreads():
+            require_encryption(worker)
         installations = _survey(client, selection.course.packages, site.essentials)
         client.register_plugin(site)
         try:
@@ -92,6 +100,23 @@ def cluster_grader(selection: Selection, address: str, unconfined: bool) -> Iter
         finally:
             with suppress(Exception):  # the scheduler may be gone
                 client.unregister_worker_plugin(site.name)
+
+
+def require_encryption(address: str) -> None:
+    """Raise unless what is sent to a Dask address is encrypted, or stays on this machine."""
+    try:
+        parts = urlsplit(address if "://" in address else f"tcp://{address}")
+        if parts.scheme in ("tls", "wss", "inproc") or parts.hostname == "localhost":
+            return
+        if ipaddress.ip_address(parts.hostname or "").is_loopback:
+            return
+    except ValueError:  # a host's name, or no address at all
+        pass
+    raise InputError(
+        f"--scheduler: the solutions, the students' work and their marks would travel to {address} "
+        "unencrypted, and anyone who reaches it could forge marks. Use a tls:// address (see "
+        "docs/instructors.md), or add --unencrypted if only staff can reach that network."
+    )
 
 
 def _survey(client: Client, packages: Packages, essentials: dict[str, str]) -> list[Installation]:

@@ -1,163 +1,129 @@
-"""Final marks: late penalties applied, as a table and in the sheet that an LMS takes back."""
+"""Writes the final marks, the LMS's upload and the feedback, from one state of the gradebook."""
 
 from __future__ import annotations
 
-import html
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from ..disk import write_whole
 from ..errors import InputError
-from ..reports.text import points
+from .feedback import Feedback, pack_feedback
 from .finals import Final, final_marks
 from .gradebook import Gradebook
-from .publishing import cell
-from .roster import NAME_COLUMNS, SPLIT_NAME_COLUMNS, is_worksheet, pair, people_in
-from .sheets import Dialect, Sheet, as_text, heading_key
-from .students import Student
+from .mark_columns import Purpose
+from .publishing import cell, publish, write_reports
+from .roster import DRAFT, Person, read_class_sheet
+from .roster_file import refresh_roster
+from .selection import refresh_policies
+from .sheets import Dialect, Sheet, as_text
+from .stale import EXPORTS, FEEDBACK, FINAL, UPLOAD, note_export, withdraw_exports
+from .students import Student, load_students
+from .upload import Filled, Upload
 
-FEEDBACK_LEAD = "Marking notes:"
-# How Canvas, Blackboard and Brightspace head a column of marks.
-_HEADINGS = [
-    re.compile(r"(?P<title>.*) \(\d+\)"),
-    re.compile(r"(?P<title>.*?) \[[^:\]]*:\D*(?P<max>[\d.,]+).*\] *\|\d+"),
-    re.compile(r"(?P<title>.*) Points Grade(?: <\w+ MaxPoints:(?P<max>[\d.,]+).*>)?"),
-]
+HANDED_IN_AGAIN = (
+    "The sheet and the roster give different times, and the sheet's was used. If they handed in "
+    "again since your download, download and grade again."
+)
 
 
 @dataclass
-class Filled:
-    content: bytes
-    column: str
-    count: int = 0
-    replaced: int = 0  # marks that the sheet already had, and that differ
-    left_out: list[tuple[str, str]] = field(default_factory=list)  # who, why
+class Export:
+    finals: list[Final]
+    filled: Filled | None
+    feedback: Feedback
+    notes: list[str] = field(default_factory=list)
+    doubts: list[tuple[str, str]] = field(default_factory=list)  # about marks that were exported
 
 
-def final_table(finals: Sequence[Final]) -> bytes:
+def export_marks(
+    book: Gradebook, path: Path | None, column: str | None, scale: bool | None
+) -> Export:
+    """Export, with an upload if `path` is an LMS's sheet. A refusal leaves no older export."""
+    if path and path.resolve() in [(book.folder / name).resolve() for name in EXPORTS]:
+        raise InputError(f"{path} would be overwritten. Give the sheet from the LMS.")
+    if not path and (column or scale is not None):
+        raise InputError("--column and --scale need the sheet that you downloaded from the LMS.")
+    withdraw_exports(book)
+    sheet = read_class_sheet(path) if path else None
+    with book.writing():
+        _require_finished(book)
+        refresh_policies(book)
+        notes = refresh_roster(book)
+        _settle(book, sheet, column, scale)
+    publish(book)  # which is slow, so markers do not wait for it
+    with book.writing():
+        _require_finished(book)
+        finals, filled, doubts = _settle(book, sheet, column, scale)
+        write_reports(book, [final.student for final in finals])
+        held_back = {final.student.id for final in finals} - filled.ids if filled else set()
+        feedback = pack_feedback(book, finals, held_back)
+        note_export(book, finals)
+        write_whole(book.folder / FINAL, _final_table(finals))
+        write_whole(book.folder / FEEDBACK, feedback.content)
+        if filled:
+            write_whole(book.folder / UPLOAD, filled.content)
+    return Export(finals, filled, feedback, notes, doubts)
+
+
+def _require_finished(book: Gradebook) -> None:
+    if not book.get("finished"):
+        raise InputError("The last `grade class` did not finish. Run it again first.")
+
+
+def _settle(
+    book: Gradebook, sheet: Sheet | None, wanted: str | None, scale: bool | None
+) -> tuple[list[Final], Filled | None, list[tuple[str, str]]]:
+    """Store what the sheet says of times and maximum, and work out the marks with that."""
+    students = load_students(book)
+    if not sheet:
+        finals = final_marks(book, students)
+        return finals, None, _doubts(finals, {})
+    upload = Upload(sheet, students)
+    lms, last = upload.columns.lms, book.get("last_columns", {})
+    purpose = Purpose(book.get("title"), book.get("other_titles", []), last.get(lms, ""))
+    column = upload.choose_column(wanted, purpose)
+    maximum, rows = upload.maximum(column, scale), upload.rows_by_student()
+    book.set(
+        sheet_times={s.id: _times(s, rows[s.id]) for s in students if s.id in rows},
+        uploaded_maximum=None if maximum == students[0].max_score else maximum,
+        last_columns=last | {lms: column.title},
+    )
+    finals = final_marks(book, students)
+    filled = upload.fill(column, maximum, finals)
+    uploaded = [final for final in finals if final.student.id in filled.ids]
+    return finals, filled, _doubts(uploaded, rows)
+
+
+def _times(student: Student, row: Person) -> dict[str, str]:
+    """The time of handing in holds only for the files that there are now."""
+    digest = student.record.digest if student.record else ""
+    return {"submitted": row.submitted, "extension": row.extension, "digest": digest}
+
+
+def _doubts(finals: Sequence[Final], rows: dict[str, Person]) -> list[tuple[str, str]]:
+    doubts = []
+    for final in finals:
+        student = final.student
+        row = rows.get(student.id, student.person)
+        if final.score is None or student.manual("score") is not None:
+            continue
+        if row and row.is_draft:
+            doubts.append((student.label, DRAFT))
+        is_sheets_time = row and row.submitted == final.submitted
+        if final.penalty and is_sheets_time and student.submitted not in ("", final.submitted):
+            doubts.append((student.label, HANDED_IN_AGAIN))
+        if final.marked_late and final.extension and not final.submitted:
+            doubts.append((student.label, "Marked late, and taken to have met their extension."))
+    return doubts
+
+
+def _final_table(finals: Sequence[Final]) -> bytes:
     header = ["student_id", "name", "status", "raw_score", "days_late", "penalty", "score"]
     rows = [
         [as_text(final.student.id), as_text(final.student.name), final.student.status]
         + [*map(cell, (final.student.score, final.days_late, final.penalty, final.score))]
-        + [cell(final.student.max_score), as_text(final.comment)]
+        + [cell(final.student.max_score), as_text(final.comment), as_text(final.reason)]
         for final in finals
     ]
-    return Dialect().encode([[*header, "max_score", "comment"], *rows])
-
-
-def fill_sheet(
-    sheet: Sheet,
-    students: Sequence[Student],
-    book: Gradebook,
-    column_name: str | None = None,
-    scale: bool | None = None,
-) -> tuple[Filled, list[Final]]:
-    """Students with no mark are left out, because a blank cell can erase the mark in the LMS."""
-    people, moodle = people_in(sheet), is_worksheet(sheet)
-    column = _choose_column(sheet, column_name, book.get("title"))
-    owners = {people[person].line: index for person, index in pair(people, students).items()}
-    times = {owners[person.line]: person.submitted for person in people if person.line in owners}
-    book.set(sheet_times={students[index].id: time for index, time in times.items()})
-    finals = final_marks(book, students)
-    filled = Filled(b"", sheet.header[column])
-    person_at = {person.line: person for person in people}
-    extra_rows = [row for line, row in enumerate(sheet.rows) if line < people[0].line]
-    factor = _factor(sheet, column, extra_rows, students[0].max_score, scale)
-    comma = _has_decimal_commas(sheet, column)
-    rows = [sheet.header, *extra_rows]
-    for line, person in person_at.items():
-        row, final = list(sheet.rows[line]), finals[owners[line]] if line in owners else None
-        label = f"{person.name} ({person.ids[0]})".strip()
-        if final and final.reason == "excused" and sheet.columns("Section"):
-            row[column] = "EX"
-        elif row[column].strip().upper() == "EX":
-            filled.left_out.append((label, "excused in the sheet"))
-            continue
-        elif final is None or final.score is None:
-            if final or not person.is_test:
-                filled.left_out.append((label, final.reason if final else "no submission matches"))
-            continue
-        else:
-            mark = round(final.score * factor, 2)
-            filled.replaced += _number(row[column]) not in (None, mark)
-            row[column] = f"{mark:.2f}".replace(".", "," if comma else ".")
-            if moodle:
-                for feedback in sheet.columns("Feedback comments"):
-                    row[feedback] = _add_feedback(row[feedback], final.comment)
-        for name in sheet.columns(*NAME_COLUMNS, *SPLIT_NAME_COLUMNS):
-            row[name] = as_text(row[name])
-        rows.append(row)
-        filled.count += 1
-    if not owners:
-        raise InputError(
-            f"Nobody in {sheet.path} has the id of a graded student, such as {students[0].id}. "
-            "Is it this assignment's sheet?"
-        )
-    filled.left_out += [
-        (student.label, "has a mark, but matches no one row of the sheet")
-        for index, student in enumerate(students)
-        if index not in times and student.score is not None
-    ]
-    filled.content = sheet.dialect.encode(rows)
-    return filled, finals
-
-
-def _add_feedback(existing: str, comment: str) -> str:
-    """The cell, which is HTML, replaces Moodle's feedback. So what a marker wrote there is kept."""
-    theirs, found, _ = existing.partition(FEEDBACK_LEAD)
-    ours = f"{FEEDBACK_LEAD} {html.escape(comment, quote=False)}" if comment else ""
-    return f"{theirs.rstrip()} {ours}".strip() if found or ours else existing
-
-
-def _heading(cell: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.fullmatch(cell.strip()) for pattern in _HEADINGS)), None)
-
-
-def _choose_column(sheet: Sheet, wanted: str | None, usual: str) -> int:
-    marks = {i: found["title"] for i, cell in enumerate(sheet.header) if (found := _heading(cell))}
-    if not marks:
-        marks = {index: sheet.header[index] for index in sheet.columns("Grade", "Score", "Mark")}
-    key = heading_key(wanted or usual)
-    chosen = sheet.columns(wanted) if wanted else []
-    chosen = chosen or [index for index, title in marks.items() if heading_key(title) == key]
-    chosen = chosen or ([] if wanted else list(marks))
-    if len(chosen) != 1:
-        choices = "; ".join(sheet.header[index] for index in marks or range(len(sheet.header)))
-        raise InputError(f"Say with --column which column of {sheet.path} to fill: {choices}")
-    return chosen[0]
-
-
-def _factor(
-    sheet: Sheet, column: int, extra_rows: list[list[str]], ours: float, scale: bool | None
-) -> float:
-    """What a score is multiplied by, to be out of the sheet's maximum."""
-    if sheet.columns("Scale") and is_worksheet(sheet):
-        raise InputError(f"{sheet.path} is graded on a scale. Set the assignment to points.")
-    heading = _heading(sheet.header[column])
-    cells = [row[column] for row in extra_rows]
-    cells += [heading.groupdict().get("max") or ""] if heading else []
-    if is_worksheet(sheet):
-        beside = sheet.columns("Maximum Grade") or [column + 1]
-        cells += sheet.rows[0][beside[0] : beside[0] + 1]
-    theirs = next(filter(None, map(_number, cells)), ours)
-    if abs(theirs - ours) < 0.005:
-        return 1
-    if scale is None:
-        raise InputError(
-            f"The marks are out of {points(ours)}, but {sheet.header[column]} in {sheet.path} is "
-            f"out of {points(theirs)}. Add --scale to convert them, or --no-scale to copy them."
-        )
-    if not scale and ours > theirs and is_worksheet(sheet):
-        raise InputError(f"Moodle would skip every mark above {points(theirs)}. Use --scale.")
-    return theirs / ours if scale and ours else 1
-
-
-def _number(cell: str) -> float | None:
-    """The last comma or dot is the decimal mark, as it is for the LMS."""
-    found = re.fullmatch(r"(\d[\d.,\s]*?)(?:[.,](\d+))?", cell.strip())
-    return float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}") if found else None
-
-
-def _has_decimal_commas(sheet: Sheet, column: int) -> bool:
-    cells = (cell for row in sheet.rows for cell in row[column : column + 2])
-    return any(re.fullmatch(r"[\d.\s]*\d,\d\d?\s*", cell) for cell in cells)
+    return Dialect().encode([[*header, "max_score", "comment", "left_out"], *rows])

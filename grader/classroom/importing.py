@@ -9,10 +9,12 @@ from pathlib import Path
 
 from ..errors import InputError, suggestion
 from ..reports.text import one_line, plural, points
+from .columns import ID_COLUMNS
 from .gradebook import Change, Gradebook
+from .matching import pair
 from .overrides import make_changes, overwritten, parse_points
 from .publishing import HISTORY_HEADER
-from .roster import ID_COLUMNS, Person, pair, read_class_sheet
+from .roster import Person, read_class_sheet
 from .rubrics import EVERYONE, describe, describe_fully
 from .sheets import Sheet, as_text, heading_key
 from .students import Student, load_students

@@ -9,8 +9,9 @@ from datetime import date, datetime, time, timedelta
 from ..course import Assignment
 from ..course.settings import refuse_unknown, require
 from ..errors import CourseError
-from .dates import parse_time
+from .dates import END_OF_DAY, parse_date_or_time, parse_time
 
+LAST_MINUTE = time(23, 59)
 # Each field of an assignment's [late] table, with its largest value.
 LIMITS = {
     "percent": 100,
@@ -41,19 +42,40 @@ class LatePolicy:
     zero_after_days: float | None = None
     assume_days: float | None = None  # for work that is marked late and has no time
 
+    @property
+    def has_penalty(self) -> bool:
+        return bool(self.share_lost(LIMITS["zero_after_days"] + 1))
+
     def days_late(self, timing: Timing) -> float:
         """Days begun since the deadline. Raises ValueError where it would have to guess."""
         if timing.submitted:
-            deadline = self._in_zone(parse_time(timing.extension)) if timing.extension else self.due
-            delay = self._in_zone(parse_time(timing.submitted)) - max(deadline, self.due)
-            return max(math.ceil((delay - timedelta(minutes=self.grace_minutes)) / timedelta(1)), 0)
-        if not timing.marked_late or timing.extension:
+            # An extension is read only if it matters, since it may not be readable.
+            days = self._days_after(self.due, timing.submitted, exact=not timing.extension)
+            return days and self._days_after(self.deadline(timing), timing.submitted)
+        if not timing.marked_late or self.deadline(timing) > self.due:
             return 0
         if self.assume_days is not None:
             return self.assume_days
         if self.percent_per_day or self.zero_after_days:
             raise ValueError("Marked late, but the download does not say by how much")
         return 1
+
+    def deadline(self, timing: Timing) -> datetime:
+        """Return this student's deadline. An extension never brings it forward."""
+        if not timing.extension:
+            return self.due
+        return max(self._in_zone(parse_time(timing.extension)), self.due)
+
+    def _days_after(self, deadline: datetime, submitted: str, exact: bool = True) -> int:
+        """With `exact`, raise ValueError for a date alone on which the deadline falls."""
+        moment = parse_date_or_time(submitted)
+        is_due_day = moment == deadline.date()
+        deadline += timedelta(minutes=self.grace_minutes)
+        if not isinstance(moment, datetime):
+            if exact and moment == deadline.date() and is_due_day and deadline.time() < LAST_MINUTE:
+                raise ValueError("Handed in on the day of the deadline, but the hour is not known")
+            moment = datetime.combine(moment, LAST_MINUTE)
+        return max(math.ceil((self._in_zone(moment) - deadline) / timedelta(1)), 0)
 
     def share_lost(self, days: float) -> float:
         if not days:
@@ -83,7 +105,7 @@ def read_policy(assignment: Assignment) -> LatePolicy | None:
             f"{path}: due: expected a time without quotes, such as 2027-03-01T23:59:00, but {found}"
         )
     if not isinstance(due, datetime):
-        due = datetime.combine(due, time(23, 59, 59))
+        due = datetime.combine(due, END_OF_DAY)
     path = assignment.place_of("late")
     table = require(settings, "late", dict, path) if "late" in settings else {}
     refuse_unknown(table, LIMITS, f"{path}: late")

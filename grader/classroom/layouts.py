@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +12,12 @@ from dataclasses import dataclass, field
 from ..errors import InputError
 from ..reports.text import one_line
 from ..submission.files import kind_of, stem_of
+from .dates import parse_time
+
+ANONYMOUS = (
+    "Canvas hid whose work this is, so its mark cannot be uploaded. Turn anonymous grading off, "
+    "then download and grade again."
+)
 
 
 @dataclass
@@ -56,32 +62,51 @@ _MOODLE = re.compile(
 _BLACKBOARD = re.compile(
     r"(?P<who>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
+# Sites differ in the spaces around a hyphen, and some put the student's id before the name.
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<name>.+?)(?: - (?P<time>[^-]*\b\d{4},? \d{1,2}[:_]?\d\d(?:\s?[AP]M)?))?"
-    r"(?: - (?P<file>.+))?"
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- "
+    r"(?P<time>(?:[^-]*\b\d{4}|\d{4}-\d\d-\d\d),? \d{1,2}(?:[:_.]| ?h ?)?\d\d(?:\s?[AP]\.?M\.?)?)"
+    r"(?: ?- (?P<file>.+))?",
+    re.IGNORECASE,
+)
+_UNDATED_BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>(?:\w*\d\w* - (?![^-]*\.\w+$))?.+?)(?P<time>)(?: - (?P<file>.+))?"
 )
 
 
 def _canvas(names: Names) -> Iterator[Part]:
-    """A group's name and a file's may hold numbers too, as in lab_2_4521_998877_1_hw.py.
+    """Canvas takes the first two numbers of a name for the user's id and the file's.
 
-    Files are numbered as they are uploaded, so the right reading has the usual length there.
+    But a group's name may end in a number, as in lab_2_4521_998877_hw.py. So a reading is passed
+    over where the rest of the download speaks against it.
     """
     readings = [found for source in names if (found := list(_canvas_readings(source)))]
-    # Each file has a number of its own, so a repeated one, such as a year or a date, is not it.
-    numbers = Counter(each["number"] for found in readings for each in found)
-    lengths = Counter(len(number) for number, count in numbers.items() if number and count == 1)
+    firsts = [found[0] for found in readings]
+    owners, ids = defaultdict(set), defaultdict(set)
+    for first in firsts:
+        owners[first["id"]].add(_canvas_owner(first)[0])
+        ids[_canvas_owner(first)[0]].add(first["id"])
+    # Files are numbered as they are uploaded, so those of one assignment are about as long.
+    certain = [len(found[0]["number"] or "") for found in readings if len(found) == 1]
+    shortest = min(filter(None, certain), default=0) - 1
 
-    def likelihood(reading: re.Match[str]) -> tuple[int, int]:
-        size = len(reading["number"] or "")
-        return lengths[size], size
+    def is_plausible(reading: re.Match[str]) -> bool:
+        is_group_number = len(reading["id"]) <= 2 and len(ids[_canvas_owner(reading)[0]]) > 1
+        is_short = reading["number"] and len(reading["number"]) < shortest
+        return len(owners[reading["id"]]) <= 1 and not is_group_number and not is_short
 
     for found in readings:
-        best = max(found, key=likelihood)
-        name, _, last = best.string[: best.start()].rpartition("_")
-        late = last in ("LATE", "late") and bool(name or "anon_" in best["id"])
-        name = name if late else best.string[: best.start()]
+        best = next(filter(is_plausible, found), found[0])
+        name, late = _canvas_owner(best)
         yield Part(best.string, best["id"], name, best["file"], marked_late=late)
+
+
+def _canvas_owner(reading: re.Match[str]) -> tuple[str, bool]:
+    """Return the name before the id, and whether the late marker follows it."""
+    start = reading.string[: reading.start()]
+    name, _, last = start.rpartition("_")
+    late = last in ("LATE", "late") and bool(name or "anon_" in reading["id"])
+    return name if late else start, late
 
 
 def _canvas_readings(source: str) -> Iterator[re.Match[str]]:
@@ -111,16 +136,15 @@ def _blackboard(names: Names) -> Iterator[Part]:
 
 def _brightspace(names: Names) -> Iterator[Part]:
     for source in names:
-        if found := _BRIGHTSPACE.fullmatch(source):
+        if found := _BRIGHTSPACE.fullmatch(source) or _UNDATED_BRIGHTSPACE.fullmatch(source):
             time = _brightspace_time(found["time"]) if found["time"] else ""
             yield Part(source, found["id"], found["name"], found["file"] or "files", time)
 
 
 def _brightspace_time(text: str) -> str:
-    from .dates import parse_time
-
+    with_colon = re.sub(r"(\d)(?:[:_.]| ?h ?)?(\d\d\D*)$", r"\1:\2", text)
     with suppress(ValueError):
-        return parse_time(re.sub(r"(\d)[:_]?(\d\d\s?(?:[AP]M)?)$", r"\1:\2", text)).isoformat()
+        return parse_time(with_colon).isoformat()
     return f"? {text}"  # unreadable, yet it still tells one attempt from another
 
 
@@ -176,11 +200,13 @@ def _entry(id: str, parts: Collection[Part], layout: str) -> Entry:
             entry.parts[f"{len(entry.parts)}/{name}" if name in entry.parts else name] = part.source
     left = [part for part in work if part.attempt != last.attempt]
     if last.submitted.startswith("?"):
-        entry.submitted = ""
+        entry.submitted = last.submitted.removeprefix("? ")  # so that no penalty is guessed
         if left:
             entry.flags.append("The times of the attempts cannot be read; one of them was used.")
     elif unused := sorted({str(part.original) for part in left} - entry.parts.keys()):
         entry.flags.append(f"The last attempt was used. An earlier one has {', '.join(unused)}.")
+    if layout == "canvas" and id.startswith("anon_"):
+        entry.flags.append(ANONYMOUS)
     if layout == "plain" and len(entry.parts) > 1:
         entry.flags.append(f"{' and '.join(entry.parts)} were taken as one student's.")
     return entry

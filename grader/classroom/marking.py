@@ -13,8 +13,14 @@ from .gradebook import Gradebook, Reading, Record
 from .jobs import Grader, Job, Outcome, failed
 from .publishing import write_reports
 from .selection import Selection
+from .stale import withdraw_exports, withdraw_stale_exports
 from .stored_files import store_files
 from .students import Student, load_students
+
+
+def digest_of(files: dict[str, bytes]) -> str:
+    digests = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
+    return hashlib.sha256(ascii(digests).encode()).hexdigest()
 
 
 class Marking:
@@ -35,6 +41,7 @@ class Marking:
             unmatched=self.download.unmatched, versions=self.book.get("versions", {}) | versions
         )
         students = load_students(self.book)
+        withdraw_stale_exports(self.book, students)
         owners = {s.record.entry.id: (s, s.record) for s in students if s.record}
 
         def finish(outcome: Outcome) -> None:
@@ -88,8 +95,7 @@ class Marking:
 
     def _job(self, record: Record, files: dict[str, bytes]) -> Job:
         id = record.entry.id
-        digests = [(name, hashlib.sha256(content).digest()) for name, content in files.items()]
-        reading = Reading(hashlib.sha256(ascii(digests).encode()).hexdigest())
+        reading = Reading(digest_of(files))
         exercises = dict.fromkeys(self.selection.fingerprints)
         seed = derive(self._secret, id)
         return Job(id, files, reading, seed, exercises)
@@ -126,6 +132,7 @@ class Marking:
         if outcome.reading.problem and outcome.reading == record.reading:
             return  # refused again, for the same reason
         fingerprints = self._fingerprints(outcome.installation)
+        withdraw_exports(self.book)  # first, so that no kill leaves a stale one
         self.book.save(record, outcome.reading, outcome.results, fingerprints, outcome.flags)
         write_reports(self.book, [student])
         self.graded += 1

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from ..errors import InputError, suggestion
 from ..reports.text import one_line, points, printable
-from .dates import parse_time
+from .dates import parse_date_or_time, parse_time, to_iso
 from .gradebook import Change, Gradebook
 from .rubrics import EVERYONE, ITEM, START, Item, Rubric, item_key, item_value
 from .stale import withdraw_stale_exports
@@ -148,7 +148,8 @@ def _checked(student: Student, field: str, exercise: str, value: float | str) ->
         return " ".join(keys)
     if field in ("extension", "submitted"):
         try:
-            return parse_time(str(value)).isoformat(" ")
+            # Work that came on a day did not come in its last second, so that stays a date.
+            return to_iso((parse_time if field == "extension" else parse_date_or_time)(str(value)))
         except ValueError as error:
             raise InputError(f"--{field}: {error}.") from error
     return printable(str(value))

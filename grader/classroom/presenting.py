@@ -56,6 +56,7 @@ def review_of(final: Final, prompts: dict[str, str]) -> Review:
         lateness_of(final),
         final.submitted,
         final.extension,
+        (final.uploaded, final.scaled_to) if final.scaled_to else None,
     )
 
 

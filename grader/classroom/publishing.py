@@ -63,11 +63,18 @@ def _write_reports(book: Gradebook, finals: Sequence[Final]) -> list[str]:
         # The file itself says what it shows, so no crash or second writer can hide a stale one.
         key = f"<!-- {hashlib.sha256(ascii(shown).encode()).hexdigest()} -->\n".encode()
         if not _ends_with(book.folder / student.report, key):
-            write_whole(book.folder / student.report, _report(book, student, title, review) + key)
+            write_whole(
+                book.folder / student.report, _report(book, student, student.label, review) + key
+            )
     return paths
 
 
-def _report(book: Gradebook, student: Student, title: str, review: Review) -> bytes:
+def report_for_group(book: Gradebook, final: Final, group: str) -> bytes:
+    """Return one member's report, under the group's name."""
+    return _report(book, final.student, group, review_of(final, prompts_of(book)))
+
+
+def _report(book: Gradebook, student: Student, label: str, review: Review) -> bytes:
     notes = ["No files were handed in."]
     if student.record and (reading := student.record.reading):
         results = book.results(student.record.entry.id)
@@ -78,7 +85,7 @@ def _report(book: Gradebook, student: Student, title: str, review: Review) -> by
             notes = [f"This could not be graded. {reading.problem}"]
     elif student.record:
         notes = ["This has not been graded yet."]
-    return render_report(Result(0, [], notes), title, student.label, review).encode()
+    return render_report(Result(0, [], notes), book.get("title"), label, review).encode()
 
 
 def _store_mistakes(book: Gradebook, course: Course, students: Sequence[Student]) -> None:

@@ -1,137 +1,101 @@
-"""Who is in the class, by a roster or an LMS's own sheet, and whose work is whose."""
+"""Who is in the class, by a roster or an LMS's own sheet."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
 
 from ..errors import InputError
 from ..reports.text import one_line
-from .sheets import Sheet, heading_key, read_sheet
+from . import moodle
+from .columns import ID_COLUMNS, SPLIT_NAME_COLUMNS, Columns, find_columns
+from .dates import column_to_iso
+from .sheets import Sheet, read_sheet
 
-# The first of these that a sheet has is its main id, which is the one in that LMS's downloads.
-ID_COLUMNS = (
-    *("Identifier", "ID", "Username", "Student ID", "User ID", "OrgDefinedId", "SIS User ID"),
-    *("SIS Login ID", "ID number", "Student number", "Login", "Email address", "Email"),
-)
-NAME_COLUMNS = ("Name", "Full name", "Student", "Student name")
-SPLIT_NAME_COLUMNS = ("First name", "Last name", "Surname")
-TIME_COLUMNS = ("Submitted", "Last modified (submission)")
+DRAFT = "Moodle has this as a draft, which was never submitted for grading."
 
-_PARTICIPANT = re.compile(r"\D+(\d+)")  # Moodle's Identifier, in any language
 _HASHED_LOGIN = re.compile(r"[0-9a-f]{40}")
 
 
 @dataclass
 class Person:
+    """One row of a roster. A time is in ISO form, unless it could not be read."""
+
     ids: list[str]
     name: str = ""
     group: str = ""
-    submitted: str = ""  # as the sheet spells it
+    submitted: str = ""
     line: int = 0  # their place among the sheet's rows
     is_test: bool = False  # Canvas's test student, from whom no work is expected
-
-
-class Work(Protocol):
-    """A submission, or a mark, that may be some person's."""
+    lms: str = ""  # whose sheet it is
+    extension: str = ""  # their own deadline
+    handle: str = ""  # on GitHub
+    is_draft: bool = False
+    is_locked: bool = False  # the LMS would not take a mark
 
     @property
-    def ids(self) -> Sequence[str]: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def layout(self) -> str: ...
+    def flags(self) -> list[str]:
+        return [DRAFT] if self.is_draft else []
 
 
 def read_class_sheet(path: Path) -> Sheet:
     return read_sheet(path, ID_COLUMNS)
 
 
-def is_worksheet(sheet: Sheet) -> bool:
-    """Whether it is Moodle's. In any language, that starts each row with one word and a number."""
-    if sheet.columns(*ID_COLUMNS)[:1] == [0] and not sheet.columns("Identifier"):
-        return False
-    prefixes = {row[0].strip().rstrip("0123456789") for row in sheet.rows}
-    numbered = all(_PARTICIPANT.fullmatch(row[0].strip()) for row in sheet.rows)
-    wide = len(sheet.header) > 5 and not sheet.columns("ID")
-    return numbered and len(prefixes) == 1 and bool(wide or sheet.columns("Identifier"))
-
-
-def people_in(sheet: Sheet) -> list[Person]:
+def people_in(sheet: Sheet, columns: Columns | None = None) -> list[Person]:
     """Rows without an id, such as Canvas's Points Possible, are nobody's."""
-    id_columns = sheet.columns(*ID_COLUMNS)
-    name_columns = sheet.columns(*NAME_COLUMNS)[:1] or sheet.columns(*SPLIT_NAME_COLUMNS)
-    worksheet = is_worksheet(sheet)
-    if worksheet and not sheet.columns("Identifier"):
-        id_columns, name_columns = [0, *id_columns], [1]
-    if not id_columns:
-        raise InputError(f"{sheet.path} needs a column of ids, headed student_id, ID or Username.")
-    group, time = sheet.columns("Group", "Group name", "Team")[:1], sheet.columns(*TIME_COLUMNS)[:1]
-    people: dict[str, Person] = {}
-    test_line = _test_student(sheet)
-    for line, row in enumerate(sheet.rows):
-        ids = [id for column in id_columns if (id := one_line(row[column]).lstrip("#"))]
-        if not ids:
-            continue
-        if worksheet and (participant := _PARTICIPANT.fullmatch(ids[0])):
-            ids = [participant[1], *ids]
-        name, team, submitted = (
-            one_line(" ".join(row[column] for column in columns))
-            for columns in (name_columns, group, time)
-        )
-        person = Person(ids, name, team, submitted.strip("-"), line, line == test_line)
-        if people.setdefault(ids[0], person).name != name:
-            raise InputError(f"{sheet.path}: two students have the id {ids[0]}.")
-    if not people:
+    if not sheet.rows:
         raise InputError(f"{sheet.path} lists no students.")
+    columns = columns or find_columns(sheet)
+    rows = [_person(sheet, columns, line) for line in range(len(sheet.rows))]
+    listed = [person for person in rows if person.ids]
+    if not listed:
+        raise InputError(f"{sheet.path} lists no students.")
+    times = column_to_iso([text for each in listed for text in (each.submitted, each.extension)])
+    test_line = _test_student(sheet)
+    people: dict[str, Person] = {}
+    for person, submitted, extension in zip(listed, times[::2], times[1::2], strict=True):
+        person.submitted, person.extension = submitted, extension
+        person.is_test = person.line == test_line
+        first = people.setdefault(person.ids[0], person)
+        if first.name != person.name:
+            raise InputError(f"{sheet.path}: two students have the id {person.ids[0]}.")
+        if replace(person, line=first.line) != first:
+            raise InputError(
+                f"{sheet.path}: the id {person.ids[0]} is on two rows that differ. Keep one."
+            )
     return list(people.values())
 
 
-def pair(people: Sequence[Person], works: Sequence[Work]) -> dict[int, int]:
-    """Each person's work, by their places in the two lists. What is ambiguous stays unpaired."""
-    paired: dict[int, int] = {}
-    teams = _teams(people, works)
-    # A Moodle team's number is the group's id, which may well be some participant's too.
-    barred = {index for team in teams.values() for index in team if works[index].layout == "moodle"}
+def name_words(name: str) -> list[str]:
+    """Return a name's words, the same for "Doe, Jane" and "jane doe"."""
+    plain = re.sub(r"['’]", "", unicodedata.normalize("NFKC", name).casefold())
+    return sorted(re.findall(r"[^\W_]+", plain))
 
-    def pair_by(
-        of_person: Callable[[Person], Iterable[str]], of_work: Callable[[Work], Iterable[str]]
-    ) -> None:
-        owners = defaultdict(set)
-        for index, person in enumerate(people):
-            for key in of_person(person):
-                owners[key].add(index)
-        taken, claims = {*paired.values(), *barred}, {}
-        for index, work in enumerate(works):
-            found = {owner for key in of_work(work) if key for owner in owners.get(key, ())}
-            if len(found) == 1 and index not in taken:
-                claims[index] = found.pop()
-        rivals = Counter(claims.values())
-        for index, owner in claims.items():
-            if rivals[owner] == 1 and _plausible(people[owner], works[index]):
-                paired.setdefault(owner, index)
 
-    pair_by(lambda person: person.ids[:1], lambda work: work.ids[:1])
-    pair_by(lambda person: map(_key, person.ids), lambda work: map(_key, work.ids))
-    # Brightspace's downloads carry no id that its sheets have.
-    pair_by(
-        lambda person: [_words(person.name)],
-        lambda work: [_words(work.name)] if work.layout == "brightspace" else [],
+def _person(sheet: Sheet, columns: Columns, line: int) -> Person:
+    def cell(index: int | None) -> str:
+        return "" if index is None else one_line(sheet.rows[line][index])
+
+    person = Person(
+        ids=[id for index in columns.ids if (id := cell(index).lstrip("#"))],
+        name=" ".join(map(cell, columns.names)).strip(),
+        group=cell(columns.group),
+        submitted=cell(columns.submitted).strip("-"),
+        line=line,
+        lms=columns.lms,
+        extension=cell(columns.extension).strip("-"),
+        handle=cell(columns.handle),
     )
-    for index, member in enumerate(people):
-        if len(team := teams.get(heading_key(member.group), [])) == 1:
-            paired.setdefault(index, team[0])
-    return paired
-
-
-def is_own(person: Person, work: Work) -> bool:
-    """Whether work that was paired with the person is in their name, and not their group's."""
-    return not person.group or heading_key(person.group) != heading_key(work.name or work.ids[0])
+    if worksheet := columns.worksheet:
+        person.ids.insert(0, re.sub(r"\D", "", person.ids[0]))  # as in the download
+        status = cell(worksheet.status)
+        person.extension = moodle.extension_in(status) or person.extension
+        person.is_draft = moodle.is_draft(status)
+        person.is_locked = cell(worksheet.changeable).lower() in moodle.WORDS_FOR_NO
+    return person
 
 
 def _test_student(sheet: Sheet) -> int | None:
@@ -152,42 +116,8 @@ def _test_student(sheet: Sheet) -> int | None:
     named = [
         line
         for line, name in enumerate(cells("Student", *SPLIT_NAME_COLUMNS))
-        if _words(name) == "student test" and (line in hashed or not logins[line])
+        if name_words(name) == ["student", "test"] and (line in hashed or not logins[line])
     ]
     last = len(sheet.rows) - 1  # where Canvas puts it
     found = named or ([last] if hashed == [last] else [])
     return found[-1] if found and not cells("SIS User ID")[found[-1]] else None
-
-
-def _teams(people: Sequence[Person], works: Sequence[Work]) -> dict[str, list[int]]:
-    """Only work in a group's name is shared, since a group may be a mere tutorial group."""
-    groups = {heading_key(person.group) for person in people} - {""}
-    ids = {_key(id) for person in people for id in person.ids}
-    teams = defaultdict(list)
-    for index, work in enumerate(works):
-        name = heading_key(work.name or work.ids[0])
-        if name in groups and (work.name or _key(work.ids[0]) not in ids):
-            teams[name].append(index)
-    return teams
-
-
-def _plausible(person: Person, work: Work) -> bool:
-    """Moodle numbers groups and participants alike, so there the name must agree as well."""
-    if work.layout != "moodle" or not (person.name and work.name):
-        return True
-    shorter, longer = sorted(
-        (set(_words(each).split()) for each in (person.name, work.name)), key=len
-    )
-    return shorter <= longer
-
-
-def _key(id: str) -> str:
-    """A spreadsheet may have saved 007 as 7 or 7.0."""
-    number = re.fullmatch(r"0*(\d+)(?:[.,]0)?", id)
-    return number[1] if number else unicodedata.normalize("NFKC", id).casefold()
-
-
-def _words(name: str) -> str:
-    """The same for "Doe, Jane" and "jane doe"."""
-    plain = re.sub(r"['’]", "", unicodedata.normalize("NFKC", name).casefold())
-    return " ".join(sorted(re.findall(r"[^\W_]+", plain)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import secrets
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from pathlib import Path
 from ..course import Assignment, Course, Exercise, assignments_of
 from ..course.finding import builtin_root, find_overlay, find_root, open_course
 from ..course.fingerprint import Fingerprint, fingerprint
+from ..course.settings import refuse_unknown
 from ..errors import InputError
 from ..questions import Question, questions_of
 from .gradebook import Gradebook
@@ -23,7 +24,8 @@ from .lateness import LatePolicy, Policies, read_policy
 class Selection:
     course: Course
     exercises: list[Exercise]
-    choice: tuple[str | None, Sequence[str]]  # --assignment and --only
+    choice: tuple[Sequence[str], Sequence[str]]  # --assignment and --only
+    is_remembered: bool = False  # the choice is that of the last run
 
     @property
     def assignments(self) -> list[Assignment]:
@@ -36,12 +38,15 @@ class Selection:
 
     @property
     def title(self) -> str:
-        return self.assignments[0].title if len(self.assignments) == 1 else self.course.title
+        is_whole_course = 1 < len(self.assignments) == len(self.course.assignments)
+        if is_whole_course and not self.choice[0]:
+            return self.course.title
+        return " and ".join(assignment.title for assignment in self.assignments)
 
     @cached_property
     def policies(self) -> Policies:
         return [
-            (policy, [exercise.name for exercise in assignment.exercises])
+            (policy, _marked_parts(assignment))
             for assignment in self.assignments
             if (policy := read_policy(assignment))
         ]
@@ -49,6 +54,11 @@ class Selection:
     @cached_property
     def fingerprints(self) -> dict[str, Fingerprint]:
         return {exercise.name: fingerprint(exercise) for exercise in self.exercises}
+
+
+def _marked_parts(assignment: Assignment) -> list[str]:
+    names = [exercise.name for exercise in assignment.exercises]
+    return names + [question.name for question in questions_of(assignment.exercises)]
 
 
 def course_of(book: Gradebook) -> Course:
@@ -72,12 +82,28 @@ def _graded_overlay(book: Gradebook) -> Path | None:
     return Path(path) if path else None
 
 
-def select(book: Gradebook, assignment: str | None = None, only: Sequence[str] = ()) -> Selection:
+def select(book: Gradebook, assignments: Sequence[str] = (), only: Sequence[str] = ()) -> Selection:
     """With no choice given, that of the last run."""
-    course = course_of(book)
-    if not assignment and not only:
-        assignment, only = book.get("choice", (None, ()))
-    return Selection(course, course.select(assignment, only), (assignment, only))
+    if assignments or only:
+        return _choose(course_of(book), assignments, only)
+    return _remembered(book, course_of(book))
+
+
+def _remembered(book: Gradebook, course: Course) -> Selection:
+    assignments, only = book.get("choice", ((), ()))
+    if isinstance(assignments, str):  # the first release took one
+        assignments = [assignments]
+    return replace(_choose(course, assignments or (), only), is_remembered=True)
+
+
+def _choose(course: Course, assignments: Sequence[str], only: Sequence[str]) -> Selection:
+    if len(assignments) < 2:
+        exercises = course.select(next(iter(assignments), None), only)
+    else:
+        chosen = {each.name: each for name in assignments for each in course.select(name)}
+        refuse_unknown(only, chosen, "--only")
+        exercises = [each for each in chosen.values() if not only or each.name in only]
+    return Selection(course, exercises, (assignments, only))
 
 
 def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
@@ -91,6 +117,7 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
         raise InputError(
             f"{book.folder} holds the marks of {book.get('title')}. Use another --out."
         )
+    others = [each for each in selection.course.assignments if each not in selection.assignments]
     secret = book.get("secret", secrets.token_hex(16) if seed is None else seed)
     if seed not in (None, secret):
         raise InputError(f"{book.folder} was graded with another seed. Use another --out.")
@@ -100,6 +127,7 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
         overlay=str(selection.course.overlay.path or ""),
         choice=selection.choice,
         title=selection.title,
+        other_titles=[assignment.title for assignment in others],
         exercises=exercises,
         questions={
             each.name: {"points": each.points, "prompt": each.prompt, "rubric": each.rubric}
@@ -133,11 +161,12 @@ def _graded_selection(book: Gradebook) -> Selection:
     root = Path(book.get("course") or builtin_root())
     is_there = (root / "course.toml").is_file()
     course = open_course(root, _graded_overlay(book)) if is_there else course_of(book)
-    if (nearest := find_overlay()) and nearest != course.overlay.path:
-        message = "%s is not in force for these marks. To use it, run `grade class` again here."
-        logging.getLogger(__name__).warning(message, nearest)
-    choice = book.get("choice", (None, ()))
-    return Selection(course, course.select(*choice), choice)
+    in_force = (None, builtin_root().resolve(), course.root, course.overlay.path)
+    for nearest in (find_overlay(), find_root().resolve()):
+        if nearest not in in_force:
+            message = "%s is not in force for these marks. To use it, run `grade class` again here."
+            logging.getLogger(__name__).warning(message, nearest)
+    return _remembered(book, course)
 
 
 def _as_stored(policies: Policies) -> list[tuple[dict[str, object], list[str]]]:

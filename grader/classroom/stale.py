@@ -38,12 +38,15 @@ def note_export(book: Gradebook, finals: Sequence[Final]) -> None:
 
 
 def _digest(finals: Sequence[Final]) -> str:
-    shown = [
-        (
-            (final.student.id, final.student.name, final.student.status, final.student.max_score),
-            (final.score, final.days_late, final.penalty, final.comment, final.student.marks),
-            final.student.record.digest if final.student.record else "",
-        )
-        for final in finals
-    ]
-    return hashlib.sha256(ascii(shown).encode()).hexdigest()
+    return hashlib.sha256(ascii([_shown(final) for final in finals]).encode()).hexdigest()
+
+
+def _shown(final: Final) -> tuple[object, ...]:
+    """Return all that the exports say of a student."""
+    student = final.student
+    return (
+        (student.id, student.name, student.status, student.max_score, student.marks),
+        (final.score, final.uploaded, final.comment),
+        (final.submitted, final.extension, final.days_late, final.penalty),
+        student.record.digest if student.record else "",
+    )

@@ -14,7 +14,8 @@ from ..errors import InputError
 from ..reports.text import points
 from .attention import reasons_to_look
 from .gradebook import Change, Gradebook, Mark, Record
-from .roster import Person, is_own, pair
+from .matching import identify, pair
+from .roster import Person
 from .rubrics import EVERYONE, Item, Rubric, load_rubrics
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # on Windows
@@ -31,6 +32,7 @@ class Student:
     history: list[Change] = field(default_factory=list)
     report: str = ""  # a path in the output folder
     rubrics: Mapping[str, Rubric] = field(default_factory=dict)  # one for each of `exercises`
+    person: Person | None = None  # their row of the roster
 
     @property
     def id(self) -> str:
@@ -240,10 +242,10 @@ def load_enrolment(book: Gradebook) -> Enrolment:
         record = records[paired[index]] if index in paired else None
         if person.is_test and not record:
             continue
-        ids, name = person.ids, person.name
-        if record and is_own(person, record):
-            ids, name = list(dict.fromkeys([*record.ids, *ids])), name or record.name
-        students.append(Student(ids, name, exercises, record, person.submitted))
+        ids, name = identify(person, record)
+        students.append(
+            Student(ids, name, exercises, record, person.submitted, person.flags, person=person)
+        )
     taken = {student.id for student in students}
     for index, record in enumerate(records):
         if index not in claimed:

@@ -12,12 +12,13 @@ from click import style
 
 from ..reports.text import one_line, plural, points
 from ..results import FORMAT
+from .roster import name_words
 from .rubrics import describe
+from .stale import FEEDBACK, FINAL, UPLOAD
 from .students import Student
 
 if TYPE_CHECKING:
-    from .export import Filled
-    from .finals import Final
+    from .export import Export
     from .moves import Move
 
 LISTED = 30
@@ -26,6 +27,7 @@ LONGEST_REASON = 400
 
 
 def class_lines(
+    title: str,
     students: Sequence[Student],
     graded: int,
     moves: Sequence[Move],
@@ -35,10 +37,12 @@ def class_lines(
 ) -> Iterator[str]:
     counts = Counter(student.status for student in students).most_common()
     statuses = ", ".join(f"{count} {status}" for status, count in counts)
-    yield f"{style(plural(len(students), 'student'), bold=True)}: {statuses}."
+    yield style(one_line(title), bold=True)
+    yield f"{plural(len(students), 'student')}: {statuses}."
     yield f"Graded in this run: {graded:,}, from a download in the {layout} layout."
     if scores := [score for student in students if (score := student.score) is not None]:
         yield f"Median score: {points(statistics.median(scores))} / {points(students[0].max_score)}"
+    yield from _group_advice(students)
     yield ""
     yield from _listing([(str(out / name), what) for name, what in _OUTPUTS.items()])
     moved = [
@@ -55,6 +59,23 @@ def class_lines(
         yield f"  and {len(needy) - LISTED} more, in {out / 'class.html'}"
 
 
+def _group_advice(students: Sequence[Student]) -> Iterator[str]:
+    """Canvas files a group's work under one member, and its gradebook does not list the others."""
+    if any(each.person and each.person.group for each in students):
+        return
+    names = [
+        each.record.name
+        for each in students
+        if each.record and each.record.layout == "canvas" and each.record.name and each.name
+        if not any(word in each.record.name.casefold() for word in name_words(each.name))
+    ]
+    if names and any(each.status == "missing" for each in students):
+        yield (
+            f"Some work seems to be a group's, such as {names[0]}. To mark every member, give the "
+            "CSV of Canvas's group set as --roster."
+        )
+
+
 _OUTPUTS = {
     "gradebook.csv": "the marks",
     "class.html": "how the class did",
@@ -63,10 +84,15 @@ _OUTPUTS = {
 
 
 def class_json(
-    students: Sequence[Student], graded: int, moves: Sequence[Move], unmatched: Sequence[str]
+    title: str,
+    students: Sequence[Student],
+    graded: int,
+    moves: Sequence[Move],
+    unmatched: Sequence[str],
 ) -> dict[str, Any]:
     return {
         "format": FORMAT,
+        "assignment": title,
         "graded_now": graded,
         "students": [
             {
@@ -85,28 +111,44 @@ def class_json(
     }
 
 
-def history_lines(student: Student) -> Iterator[str]:
+def history_lines(title: str, student: Student) -> Iterator[str]:
     score = f"{_shown(student.score)} / {points(student.max_score)}"
-    yield f"{style(student.label, bold=True)}: {student.status}, {score}"
+    yield style(one_line(title), bold=True)
+    yield f"{student.label}: {student.status}, {score}"
     for change in student.history:
         what = f"{change.exercise} {change.field}: {describe(change, student.rubrics)}"
         yield "  " + "  ".join(map(one_line, (change.time, change.author, what)))
 
 
-def export_lines(finals: Sequence[Final], filled: Filled | None, out: Path) -> Iterator[str]:
+def export_lines(title: str, export: Export, out: Path) -> Iterator[str]:
+    finals, filled, feedback = export.finals, export.filled, export.feedback
     marks = sum(final.score is not None for final in finals)
     penalised = sum(bool(final.penalty) for final in finals)
-    yield f"{out / 'final.csv'} has {plural(marks, 'mark')}, {penalised} with a late penalty."
+    yield style(one_line(title), bold=True)
+    yield from export.notes
+    yield f"{out / FINAL} has {plural(marks, 'mark')}, {penalised} with a late penalty."
     if untimed := sum(final.untimed for final in finals):
         yield f"Nothing gives the time of {plural(untimed, 'submission')}: counted as on time."
     left_out = [(final.student.label, final.reason) for final in finals if final.score is None]
     if filled:
-        upload = style(str(out / "upload.csv"), bold=True)
-        yield f"Upload {upload}: {plural(filled.count, 'mark')} in “{one_line(filled.column)}”."
+        upload = style(str(out / UPLOAD), bold=True)
+        column = f"“{one_line(filled.column)}”, out of {points(filled.maximum)}"
+        yield f"Upload {upload}: {plural(filled.count, 'mark')} in {column}."
         if filled.replaced:
             yield f"It replaces {plural(filled.replaced, 'different mark')} that the sheet had."
         left_out = filled.left_out
+    reports = plural(feedback.count, "report")
+    yield f"{out / FEEDBACK} has {reports}, {_FEEDBACK_USES[feedback.lms]}."
     yield from _section("Left out", left_out)
+    yield from _section("Exported, but check", export.doubts)
+    yield from _section("Reports to send yourself", feedback.left_out)
+
+
+_FEEDBACK_USES = {
+    "canvas": "for Canvas's Re-Upload Submissions",
+    "moodle": "for Moodle's Upload multiple feedback files in a zip",
+    "": "named by student_id",
+}
 
 
 def _section(title: str, rows: list[tuple[str, str]], total: int = 0) -> Iterator[str]:

@@ -34,9 +34,14 @@ marks_folder = click.option(
 @click.command("class")
 @click.argument("download", type=click.Path(exists=True, path_type=Path))
 @marks_folder
-@options.assignment
+@click.option(
+    "--assignment",
+    metavar="NAME",
+    multiple=True,
+    help="One assignment. May be repeated.  [default: the last run's, or the whole course]",
+)
 @options.only
-@click.option("--roster", type=FILE, help="A CSV of the class, so that missing students show.")
+@click.option("--roster", type=FILE, help="A sheet of the class, so that missing students show.")
 @click.option(
     "--layout",
     type=click.Choice(["canvas", "moodle", "blackboard", "brightspace", "plain"]),
@@ -44,6 +49,8 @@ marks_folder = click.option(
 )
 @click.option("--repeat", metavar="STUDENT", help="Grade one student again, and save nothing.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--unencrypted", is_flag=True, help="Use a cluster on other machines without TLS.")
+@click.option("--accept-download", is_flag=True, help="Grade what seems another assignment's work.")
 @click.option("--unconfined", is_flag=True, help="Grade even where code cannot be confined.")
 @options.seed
 @options.jobs
@@ -51,13 +58,14 @@ marks_folder = click.option(
 def grade_class(
     download: Path,
     out: Path,
-    assignment: str | None,
+    assignment: tuple[str, ...],
     only: tuple[str, ...],
     roster: Path | None,
     layout: str | None,
     repeat: str | None,
     seed: int | None,
     as_json: bool,
+    accept_download: bool,
     **place: Any,
 ) -> None:
     """Grade a class: an LMS download, or a folder with one entry per student.
@@ -69,7 +77,9 @@ def grade_class(
     from ..classroom.gradebook import open_gradebook
     from ..classroom.marking import Marking
     from ..classroom.roster import people_in, read_class_sheet
+    from ..classroom.roster_file import refresh_roster, store_roster
     from ..classroom.selection import adopt, select
+    from ..classroom.survey import survey
     from ..course.finding import refuse_handed_in_settings
 
     if download.resolve() == out.resolve():
@@ -85,10 +95,17 @@ def grade_class(
         opened = stack.enter_context(open_download(download, layout, modules, own))
         if repeat:
             sys.exit(_repeat(Marking(book, selection, opened, grader), repeat, as_json))
-        if dropped := adopt(book, selection, seed):
-            click.echo(f"These no longer count towards the marks: {', '.join(dropped)}.", err=True)
-        if roster:
-            book.set(roster=[vars(person) for person in people], roster_file=str(roster.resolve()))
+        answered = survey(book, selection, opened, accept_download)
+        with book.writing():  # so that a refusal changes nothing
+            dropped = adopt(book, selection, seed)
+            book.set(answered=answered)
+            if roster:
+                store_roster(book, roster, people)
+            notes = [] if roster else refresh_roster(book)
+        if dropped:
+            notes.append(f"These no longer count towards the marks: {', '.join(dropped)}.")
+        for note in notes:
+            click.echo(note, err=True)
         sys.exit(_mark(Marking(book, selection, opened, grader), as_json))
 
 
@@ -98,6 +115,7 @@ def _grader(
     private: list[Path],
     scheduler: str | None,
     unconfined: bool,
+    unencrypted: bool,
     jobs: int | None,
 ) -> Iterator[Grader]:
     from ..classroom.jobs import require_confinement, require_packages
@@ -114,7 +132,7 @@ def _grader(
         from ..classroom.cluster import cluster_grader
     except ImportError as error:
         raise InputError("--scheduler needs Dask: install rlgrade[cluster].") from error
-    with cluster_grader(selection, scheduler, unconfined) as grader:
+    with cluster_grader(selection, scheduler, unconfined, unencrypted) as grader:
         yield grader
 
 
@@ -130,7 +148,7 @@ def _mark(marking: Marking, as_json: bool) -> int:
     withdraw_stale_exports(book, students)
     publish(book, marking.selection.course)
     moves, scores = find_moves(book.get("announced", {}), students, book.get("versions"))
-    facts = (students, marking.graded, moves, download.unmatched)
+    facts = (marking.selection.title, students, marking.graded, moves, download.unmatched)
     if as_json:
         click.echo(json.dumps(summary.class_json(*facts)))
     else:
@@ -160,6 +178,7 @@ def _repeat(marking: Marking, wanted: str, as_json: bool) -> int:
     if as_json:
         click.echo(json.dumps(result.to_json(), allow_nan=False))
     else:
+        click.echo(click.style(marking.selection.title, bold=True))
         click.echo(render(result, dict.fromkeys(marking.selection.fingerprints, student.label)))
         _say(differences + uncompared or ["The checks gave the same scores as in the gradebook."])
     return OWN_FAULT if result.has_error else int(bool(differences))
@@ -173,35 +192,14 @@ def _repeat(marking: Marking, wanted: str, as_json: bool) -> int:
 def export(sheet: Path | None, out: Path, column: str | None, scale: bool | None) -> None:
     """Apply late penalties, and fill in the SHEET that you downloaded from the LMS.
 
-    It writes DIR/final.csv, and DIR/upload.csv if there is a SHEET.
+    It writes DIR/final.csv and DIR/feedback.zip, and DIR/upload.csv if there is a SHEET.
     """
-    from ..classroom.export import fill_sheet, final_table
-    from ..classroom.finals import final_marks
+    from ..classroom.export import export_marks
     from ..classroom.gradebook import open_gradebook
-    from ..classroom.roster import read_class_sheet
-    from ..classroom.selection import refresh_policies
-    from ..classroom.stale import note_export, withdraw_exports
-    from ..classroom.students import load_students
     from ..classroom.summary import export_lines
-    from ..disk import write_whole
 
     with open_gradebook(out) as book:
-        if not book.get("finished"):
-            raise InputError("The last `grade class` did not finish. Run it again first.")
-        if sheet and sheet.resolve() in [(out / n).resolve() for n in ("upload.csv", "final.csv")]:
-            raise InputError(f"{sheet} would be overwritten. Give the sheet from the LMS.")
-        withdraw_exports(book)
-        refresh_policies(book)
-        students, filled = load_students(book), None
-        if sheet:
-            filled, finals = fill_sheet(read_class_sheet(sheet), students, book, column, scale)
-        else:
-            finals = final_marks(book, students)
-        note_export(book, finals)
-        if filled:
-            write_whole(out / "upload.csv", filled.content)
-        write_whole(out / "final.csv", final_table(finals))
-        _say(export_lines(finals, filled, out))
+        _say(export_lines(book.get("title"), export_marks(book, sheet, column, scale), out))
 
 
 def _say(lines: Iterable[str]) -> None:

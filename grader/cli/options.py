@@ -7,8 +7,22 @@ from pathlib import Path
 
 import click
 
+
+def _at_most_one(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> str | None:
+    """Left to itself, click would drop all but the last."""
+    if len(set(values)) > 1:
+        raise click.BadParameter("give it only once.")
+    return values[0] if values else None
+
+
 assignment = click.option(
-    "--assignment", metavar="NAME", help="One assignment.  [default: the whole course]"
+    "--assignment",
+    metavar="NAME",
+    multiple=True,
+    callback=_at_most_one,
+    help="One assignment.  [default: the whole course]",
 )
 only = click.option(
     "--only", metavar="NAME", multiple=True, help="One exercise, by function name. May be repeated."

@@ -30,11 +30,15 @@ def review(out: Path, port: int, by: str | None) -> None:
 
     It prints an address that only this machine can open, and serves it until Ctrl-C.
     """
+    from ..classroom.gradebook import open_gradebook
     from ..review.server import serve
 
     def announce(address: str) -> None:
+        with open_gradebook(out, check=False) as book:
+            title = book.get("title")
         click.echo(f"Open {address}")
-        click.echo("Anyone on this machine with that address can change marks. Ctrl-C stops it.")
+        click.echo(f"Anyone on this machine with that address can change the marks of {title}.")
+        click.echo("Ctrl-C stops it.")
 
     serve(out, port, by, announce)
 
@@ -82,7 +86,8 @@ def override(
         elif student:
             if values or items:
                 _change(book, student, only or "", values, items, by)
-            click.echo("\n".join(history_lines(find_student(load_students(book), student))))
+            found = find_student(load_students(book), student)
+            click.echo("\n".join(history_lines(book.get("title"), found)))
 
 
 def _change(
@@ -134,7 +139,8 @@ def _import(book: Gradebook, sheet: Path, replace: bool, by: str | None) -> None
             lines = ["Nothing was imported. Add --replace to overrule these:", *plan.replaced]
             raise InputError("\n  ".join(lines))
         withdrawn = record(book, plan.changes)
-    click.echo("\n".join([*plan.lines, *plan.notes, f"Imported {plan.summary}."]))
+    title = book.get("title")
+    click.echo("\n".join([*plan.lines, *plan.notes, f"Imported {plan.summary} into {title}."]))
     _publish(book, withdrawn)
 
 

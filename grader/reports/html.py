@@ -48,6 +48,7 @@ class Review:
     lateness: str = ""  # in a few words, such as "2 days late"
     submitted: str = ""
     extension: str = ""
+    scaled: tuple[float | None, float] | None = None  # the mark and its maximum in the LMS
 
 
 def render_report(

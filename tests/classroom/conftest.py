@@ -3,6 +3,7 @@ import json
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from click.testing import CliRunner
@@ -93,6 +94,10 @@ class Desk:
     def table(self, name="marks/gradebook.csv"):
         with (self.folder / name).open(encoding="utf-8", newline="") as file:
             return {row["student_id"]: row for row in csv.DictReader(file)}
+
+    def feedback(self):
+        with zipfile.ZipFile(self.folder / "marks/feedback.zip") as archive:
+            return {name: archive.read(name).decode() for name in archive.namelist()}
 
     def scores(self, name="marks/gradebook.csv"):
         return {id: row["score"] for id, row in self.table(name).items()}

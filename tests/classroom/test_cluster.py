@@ -8,7 +8,9 @@ from functools import partial
 
 import pytest
 
-pytest.importorskip("distributed")
+from grader.classroom.cluster import require_encryption
+from grader.errors import InputError
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers confine only on Linux")
 
 DASK = [sys.executable, "-m", "dask"]
@@ -108,3 +110,18 @@ def test_dasks_own_tls_settings(desk, tmp_path_factory, monkeypatch):
             output = process.communicate()[0]
     assert process.returncode == 0, output
     assert desk.scores() == {"s1": "4"}
+
+
+@pytest.mark.parametrize(
+    "address", ["tcp://192.0.2.1:8786", "example.org:8786", "tcp://[::", "ws://a"]
+)
+def test_an_unencrypted_address_beyond_this_machine_is_refused(address):
+    with pytest.raises(InputError, match="--unencrypted"):
+        require_encryption(address)
+
+
+@pytest.mark.parametrize(
+    "address", ["tls://example.org:1", "localhost:1", "tcp://[::1]:1", "127.0.0.1:1"]
+)
+def test_tls_and_the_loopback_address_are_taken(address):
+    assert require_encryption(address) is None

@@ -74,6 +74,22 @@ def test_canvas_ids_among_other_numbers(read, pattern):
     assert download.texts == {"4521": ["1"], "4522": ["2"], "4523": ["3"]}
 
 
+@pytest.mark.parametrize("others", [{}, {"roe_4522_9988771_hw.py": "b"}])
+def test_canvas_takes_the_first_two_numbers(read, others):
+    assert read({"doe_4521_9988770_20271230_hw.py": "a"} | others).texts["4521"] == ["a"]
+
+
+@pytest.mark.parametrize("who", ["Ann Lee-Ek- ", "Ann Lee-Ek - ", "4521 - Ann Lee-Ek - "])
+@pytest.mark.parametrize(
+    "day", ["Mar {}, 2027 1015 AM", "{} mars 2027 10 h 15", "2027-03-0{} 1015"]
+)
+def test_brightspace_names_of_other_sites(read, who, day):
+    download = read({f"101-555 - {who}{day.format(n)} - hw.py": str(n) for n in (4, 3)})
+    entry = download.by_id["101"]
+    assert (download.texts, entry.name) == ({"101": ["4"]}, who.rstrip(" -"))
+    assert entry.submitted == "2027-03-04T10:15:00"
+
+
 def test_a_late_canvas_attempt_is_not_mixed_with_an_earlier_download(read):
     download = read({"s_4521_998877_hw.py": "early", "s_LATE_4521_998999_hw-1.py": "late"})
     assert download.texts == {"4521": ["late"]}

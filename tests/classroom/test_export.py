@@ -7,12 +7,23 @@ CANVAS = (
     "One, Student;11;a;S;3,50;{};1,00\r\n"
     "One, Student;12;b;S;;{};1,00\r\n"
 )
+UPLOAD = (
+    "\ufeffStudent;ID;SIS User ID;Section;Homework 1 (12)\r\n"
+    ";;;;Manual Posting\r\n"
+    "    Points Possible;;;;10,00\r\n"
+    "One, Student;11;a;S;{}\r\n"
+    "One, Student;12;b;S;{}\r\n"
+)
 NOT_MARKED = "Three, Student;13;c;S;;7,00;1,00\r\nStudent, Test;99;;S;;;\r\n"
 MOODLE = (
     "Identifier,Full name,Grade,Maximum Grade,Last modified (submission),"
     "Last modified (grade),Feedback comments\n"
     'Participant 11,Student 1,{},100.00,"Wednesday, 3 March 2027, 6:31 PM",-,{}\n'
     'Participant 12,Student 2,{},100.00,"Monday, 1 March 2027, 6:31 PM",-,\n'
+)
+MOODLE_UPLOAD = (
+    "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments\n"
+    "Participant 11,Student 1,{},100.00,-,{}\nParticipant 12,Student 2,100.00,100.00,-,\n"
 )
 LATE = "due = {}\n[late]\npercent_per_day = 10\n"
 
@@ -35,7 +46,7 @@ def moodle(desk):
 
 def test_a_canvas_sheet_comes_back_in_its_dialect_and_erases_nothing(canvas):
     assert "Three, Student (13)  ungradable" in canvas.run("export", "sheet.csv")
-    assert canvas.read("marks/upload.csv") == CANVAS.format("10,00", "4,00")
+    assert canvas.read("marks/upload.csv") == UPLOAD.format("10,00", "4,00")
 
     canvas.set_policy(LATE.format("2027-03-01"))
     assert "does not say by how much" in canvas.run("export", "sheet.csv")
@@ -43,7 +54,7 @@ def test_a_canvas_sheet_comes_back_in_its_dialect_and_erases_nothing(canvas):
     canvas.run("override", "12", "--submitted=2027-03-03 08:00")
     canvas.run("override", "a", "--excused")
     canvas.run("export", "sheet.csv")
-    assert canvas.read("marks/upload.csv") == CANVAS.format("EX", "3,20")
+    assert canvas.read("marks/upload.csv") == UPLOAD.format("EX", "3,20")
 
     canvas.write("sheet.csv", CANVAS.format("", "ex").replace("Homework 1", "Sums"))
     assert "--column" in canvas.run("export", "sheet.csv", code=2)
@@ -56,27 +67,18 @@ def test_a_moved_deadline_changes_the_export_and_not_the_raw_scores(moodle):
     moodle.set_policy(LATE.format("2027-03-01"))
     assert "--scale" in moodle.run("export", "sheet.csv", code=2)
     assert "replaces 1 different mark" in moodle.run("export", "sheet.csv", "--scale")
-    late = MOODLE.format("80.00", "Good. Marking notes: Late penalty: 2 points.", "100.00")
-    assert moodle.read("marks/upload.csv") == late
+    late = "80.00", "Good. Marking notes: Late penalty: 2 points."
+    assert moodle.read("marks/upload.csv") == MOODLE_UPLOAD.format(*late)
     assert moodle.scores() == {"11": "10", "12": "10"}
     assert moodle.scores("marks/final.csv") == {"11": "8", "12": "10"}
 
-    moodle.write("sheet.csv", late)
+    moodle.write("sheet.csv", MOODLE.format(*late, "100.00"))
     moodle.run("override", "11", "--extension=2027-03-02")
     moodle.run("export", "sheet.csv", "--scale")
     assert moodle.scores("marks/final.csv")["11"] == "9"
     moodle.set_policy(LATE.format("2027-03-04"))
     moodle.run("export", "sheet.csv", "--scale")
-    assert moodle.read("marks/upload.csv") == MOODLE.format("100.00", "Good.", "100.00")
-
-
-def test_a_translated_moodle_sheet(moodle):
-    header = "Kennung,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert\n"
-    row = 'Teilnehmer/in12,Student 2,,{},"10,00",-\n'
-    moodle.write("sheet.csv", header + row.format(""))
-    output = moodle.run("export", "sheet.csv", "--column=Bewertung")
-    assert moodle.read("marks/upload.csv") == header + row.format('"10,00"')
-    assert "Student 1 (11)  has a mark" in output
+    assert moodle.read("marks/upload.csv") == MOODLE_UPLOAD.format("100.00", "Good.")
 
 
 def test_blackboard_and_brightspace_sheets(desk):
@@ -118,13 +120,93 @@ def test_canvas_test_student_is_never_missing_and_its_work_is_marked(canvas):
     canvas.hand_in({"studenttest_99_504_hw.py": canvas.RIGHT})
     canvas.grade()
     canvas.run("export", "sheet.csv")
-    assert "Student, Test;99;;S;;10,00;" in canvas.read("marks/upload.csv")
+    assert "Student, Test;99;;S;10,00" in canvas.read("marks/upload.csv")
 
 
 def test_exports_last_only_as_long_as_the_marks_in_them(canvas):
-    exports = [canvas.folder / "marks" / name for name in ("upload.csv", "final.csv")]
+    exports = [
+        canvas.folder / "marks" / name for name in ("upload.csv", "final.csv", "feedback.zip")
+    ]
     canvas.run("export", "sheet.csv")
     canvas.grade()
     assert all(path.exists() for path in exports)
     canvas.run("override", "12", "--score=5")
     assert not any(path.exists() for path in exports)
+
+
+@pytest.fixture
+def fill(desk):
+    """Exports 4 out of 10 to a sheet of one row, and gives the cell or the refusal."""
+    desk.hand_in({"s1.py": desk.HALF})
+    desk.grade()
+
+    def fill(heading, *options, code=0):
+        desk.write("sheet.csv", f"Username\t{heading}\ns1\t\n".encode("utf-16"))
+        output = desk.run("export", "sheet.csv", *options, code=code)
+        if code:
+            return output
+        return (desk.folder / "marks/upload.csv").read_text("utf-16").split()[-1]
+
+    return fill
+
+
+@pytest.mark.parametrize(
+    ("heading", "mark"),
+    [
+        ("HW [Total Pts: 1,000 Score] |1", "400.00"),
+        ("HW [Total Pts: 12.125 Score] |1", "4.85"),
+        ("HW [Gesamtpunktzahl: 1.000 Punktzahl] |1", "400.00"),
+        ("HW [EXTRA] [Total Pts: 2 Percentage] |1", "40.00"),
+        ("Total [Total Pts: up to 2 Score] |2\tHW [Total Pts: 5 Score] |1", "2.00"),
+        ("HW Points Grade <Numeric MaxPoints:2 Weight:10 Category:Labs>", "0.80"),
+    ],
+)
+def test_the_maximum_in_a_heading(fill, heading, mark):
+    assert fill(heading, "--scale") == mark
+
+
+@pytest.mark.parametrize(
+    ("heading", "option", "cause"),
+    [
+        ("HW [Total Pts: up to 10 Score] |1", "--scale", "calculated"),
+        ("HW [Total Pts: 10 Letter] |1", "--scale", "shown as Letter"),
+        ("HW [Total Pts: 10 Percentage] |1", "--no-scale", "percentages"),
+        ("HW [Total Pts: 3 Score] |1", "--no-scale", "above the 3"),
+        ("HW Points Grade <PassFail MaxPoints:10>", "--scale", "not a numeric"),
+    ],
+)
+def test_columns_that_cannot_take_the_marks(fill, heading, option, cause):
+    assert cause in fill(heading, option, code=2)
+
+
+def test_points_possible_that_was_sorted_to_the_bottom(canvas):
+    canvas.write("sheet.csv", "Student,ID,Section,HW (1)\nOne,11,S,\n  Points Possible,,,5.00\n")
+    assert "out of 5" in canvas.run("export", "sheet.csv", code=2)
+    canvas.run("export", "sheet.csv", "--scale")
+    assert canvas.read("marks/upload.csv").endswith("Points Possible,,,5.00\nOne,11,S,5.00\n")
+
+
+def test_brightspaces_usual_export(desk):
+    desk.hand_in({"101-555 - Ann Lee- Mar 4, 2027 1015 AM - hw.py": desk.HALF})
+    sheet = (
+        "OrgDefinedId,Username,Last Name,First Name,{}HW Points Grade <Numeric MaxPoints:10>,"
+        "End-of-Line Indicator\n#7,#al,Lee,Ann,{},#\n"
+    )
+    desk.write("sheet.csv", sheet.format("Quiz Points Grade <Numeric MaxPoints:7>,", "7,"))
+    desk.grade("--roster=sheet.csv")
+    desk.run("export", "sheet.csv", "--column=HW")
+    assert desk.read("marks/upload.csv") == sheet.format("", "4.00")
+
+
+def test_anonymous_work_says_why_it_cannot_be_uploaded(desk):
+    desk.hand_in({"anon_Xy7Qz_501_hw.py": desk.RIGHT})
+    desk.write("sheet.csv", CANVAS.format("", ""))
+    assert "anonymous grading" in desk.grade()["students"][0]["attention"][0]
+    assert "anonymous grading" in desk.run("export", "sheet.csv", code=2)
+
+
+def test_canvas_groups_without_their_list_are_pointed_out(desk):
+    desk.hand_in({"lab2_11_501_hw.py": desk.RIGHT})
+    desk.write("sheet.csv", CANVAS.format("", ""))
+    output = desk.run("class", "class", "--unconfined", "--roster=sheet.csv")
+    assert "group" in output and "lab2" in output

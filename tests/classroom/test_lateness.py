@@ -1,10 +1,7 @@
 from datetime import datetime
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from grader.classroom.dates import parse_time
 from grader.classroom.lateness import LatePolicy, Timing, read_policy
 from grader.course import Course
 from grader.errors import CourseError
@@ -41,16 +38,20 @@ def test_a_late_marker_alone_is_enough_only_where_the_days_do_not_matter():
         POLICY.days_late(marked)
 
 
-@pytest.mark.parametrize("text", ["01/02/2027", "March 3", "18:30", "soon", "2027-03-01 9:00 XYZ"])
-def test_times_that_would_need_a_guess_are_refused(text):
-    with pytest.raises(ValueError, match="Write it like"):
-        parse_time(text)
+def test_a_date_alone_is_not_guessed_on_the_day_of_the_deadline():
+    assert POLICY.days_late(Timing("2027-03-01")) == 0
+    assert LatePolicy(DUE, 10).days_late(Timing("2027-03-01")) == 0
+    at_noon = LatePolicy(DUE.replace(hour=12), 10)
+    assert at_noon.days_late(Timing("2027-02-28")) == 0
+    assert at_noon.days_late(Timing("2027-03-01", extension="2027-03-02")) == 0
+    with pytest.raises(ValueError, match="hour is not known"):
+        at_noon.days_late(Timing("2027-03-01"))
 
 
-@settings(derandomize=True, max_examples=50, deadline=None)
-@given(st.datetimes(datetime(2000, 1, 1), datetime(2099, 1, 1)))
-def test_a_stored_time_reads_back(moment):
-    assert parse_time(moment.isoformat()) == moment
+def test_an_unreadable_extension_matters_only_to_late_work():
+    assert POLICY.days_late(Timing("2027-03-01 12:00", extension="next week")) == 0
+    with pytest.raises(ValueError, match="next week"):
+        POLICY.days_late(Timing("2027-03-03 12:00", extension="next week"))
 
 
 @pytest.mark.parametrize(

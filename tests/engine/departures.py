@@ -9,9 +9,10 @@ from grader.checks import horizon
 
 EPISODE_LOOP = re.compile(r"    for \w+ in range\((?:1, )?n_episodes.*\n")
 RESULT = re.compile(r"^    return (\w+)", re.M)
+IN_THE_TOTAL = ("total += ratio", "total += (ratio := min(ratio, CAP))")
 RATIOS = {
-    "ordinary_importance_sampling": ("return ratio", "return min(ratio, CAP)"),
-    "weighted_importance_sampling": ("return ratio", "return min(ratio, CAP)"),
+    "ordinary_importance_sampling": IN_THE_TOTAL,
+    "weighted_importance_sampling": IN_THE_TOTAL,
     "off_policy_mc_control": ("W /= behavior[s, a]", "W = min(W / behavior[s, a], CAP)"),
     "off_policy_mc_prediction": ("if W == 0:", "if (W := min(W, CAP)) == 0:"),
     "per_decision_importance_sampling": ("* ratio *", "* min(ratio, CAP) *"),

@@ -143,8 +143,8 @@ def test_the_class_page_leads_from_a_mistake_to_its_place_in_a_report(show, brow
         ("1", "Other failures with no name"),
     ]
     find("#mistakes summary")[1].click()
-    assert texts(find("#mistakes details[open] a")) == ["Student 1 (s1)", "Zoë (s2)"]
-    find("#mistakes details[open] a")[0].click()
+    assert texts(find("#mistakes [open] + .folded a")) == ["Student 1 (s1)", "Zoë (s2)"]
+    find("#mistakes [open] + .folded a")[0].click()
     assert find("section:target h2")[0].text.startswith("td0")
 
 

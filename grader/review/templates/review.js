@@ -41,6 +41,12 @@
       if (["items", "new_points"].includes(event.target.name)) form.elements.score.value = "";
       showMarkOfItems();
     });
+    for (const button of form.querySelectorAll("[data-mark]")) {
+      button.addEventListener("click", () => {
+        form.elements.score.value = button.dataset.mark;
+        form.setAttribute("data-unsaved", "");
+      });
+    }
     form.addEventListener("submit", () => form.removeAttribute("data-unsaved"));
     addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
     addEventListener("click", (event) => {

@@ -50,6 +50,8 @@ def test_a_class_is_marked_by_keyboard_and_a_kill_loses_nothing(
         assert press("2", "j") == "s5: bias"
         assert press("a", "Too brief\t-0.5", ESCAPE, "1", "s") == "s5: bias"
         assert find("#total").text == "5.5 / 13"
+        assert press("j") == "One (s1): bias"
+        assert press("0", "j") == "Two (s2): bias"
         server.kill()
     with serving() as (server, address):
         browser.get(address)
@@ -61,7 +63,7 @@ def test_a_class_is_marked_by_keyboard_and_a_kill_loses_nothing(
         )
     course.run("export")
     marks = course.scores("marks/final.csv")
-    assert marks == {"s1": "", "s2": "", "s3": "7.5", "s4": "", "s5": "5.5", "s6": "5.5"}
+    assert marks == {"s1": "10", "s2": "", "s3": "7.5", "s4": "", "s5": "5.5", "s6": "5.5"}
 
 
 def test_a_group_and_a_rubric_are_changed_by_mouse_on_a_phone(

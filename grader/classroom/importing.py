@@ -12,10 +12,10 @@ from ..reports.text import one_line, plural, points
 from .columns import ID_COLUMNS
 from .gradebook import Change, Gradebook
 from .matching import pair
-from .overrides import make_changes, overwritten, parse_points
+from .overrides import PER_EXERCISE, WHOLE, make_changes, overwritten, parse_points
 from .publishing import HISTORY_HEADER
 from .roster import Person, read_class_sheet
-from .rubrics import EVERYONE, describe, describe_fully
+from .rubrics import EVERYONE, ITEM, START, describe, describe_fully, is_item_value
 from .sheets import Sheet, as_text, heading_key
 from .students import Student, load_students
 
@@ -186,12 +186,19 @@ def _restore_history(book: Gradebook, sheet: Sheet, students: list[Student]) -> 
         time, author, id, exercise, name, text = map(_unguarded, row)
         value = parse_points(text, f"{id} {exercise}") if name == "score" and text else text or None
         change = Change(id, name, exercise, value, digests.get(id, ""), author, time)
-        try:
-            plan.lines.append(one_line(f"{id}: {describe_fully(change, students[0].rubrics)}"))
-        except (ValueError, TypeError) as error:
-            raise InputError(f"{sheet.path.name}: the change of {time} is damaged.") from error
+        if not _is_sound(change):
+            raise InputError(f"{sheet.path.name}: the change of {time} by {author} is damaged.")
+        plan.lines.append(one_line(f"{id}: {describe_fully(change, students[0].rubrics)}"))
         plan.changes.append(change)
     return plan
+
+
+def _is_sound(change: Change) -> bool:
+    """Whether we could have made the change. Once stored, it can never be taken out again."""
+    if change.id != EVERYONE:
+        fields = PER_EXERCISE if change.exercise else WHOLE
+        return change.field in fields and not (isinstance(change.value, float) and change.value < 0)
+    return change.field == START or (change.field == ITEM and is_item_value(change.value))
 
 
 def _unguarded(cell: str) -> str:

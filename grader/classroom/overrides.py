@@ -17,6 +17,7 @@ from .stale import withdraw_stale_exports
 from .students import Student
 
 PER_EXERCISE = ("score", "items", "comment")
+WHOLE = ("excused", "score", "comment", "extension", "submitted")  # of the whole assignment
 MARKS = ("score", "items")  # two ways to give one mark
 
 Values = Mapping[str, float | str | None]  # by field; None takes the field's change back

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -53,6 +54,14 @@ def item_key(text: str) -> str:
 def item_value(key: str, text: str = "", points: float | None = None) -> str:
     """Return the value of a change that sets an item or, with no points, removes it."""
     return json.dumps({"key": key, "text": text, "points": points}, ensure_ascii=False)
+
+
+def is_item_value(value: object) -> bool:
+    try:
+        item = Item(**json.loads(str(value)))
+        return isinstance(item.key + item.text, str) and math.isfinite(item.points or 0)
+    except (ValueError, TypeError):
+        return False
 
 
 def load_rubrics(

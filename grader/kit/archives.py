@@ -12,9 +12,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import tomli
+from packaging.requirements import Requirement
 
 from ..course.finding import PACKAGE
 from ..course.packages import Packages
+from .package import INSTRUCTORS_PACKAGES
 
 NAME = "rlgrade"
 WHEEL = "Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
@@ -47,7 +49,7 @@ def wheel(label: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
     metadata = [
         *("Metadata-Version: 2.1", f"Name: {NAME}", f"Version: {version}"),
         f"Requires-Python: {project.python}",
-        *(f"Requires-Dist: {requirement}" for requirement in project.requirements),
+        *(f"Requires-Dist: {requirement}" for requirement in own_requirements()),
     ]
     entry_points = [
         line
@@ -69,7 +71,8 @@ def wheel(label: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
 
 def own_requirements() -> list[str]:
     """Return the packages that installing either wheel brings."""
-    return _project().requirements
+    needed = _project().requirements
+    return [each for each in needed if Requirement(each).name not in INSTRUCTORS_PACKAGES]
 
 
 def requirements_file(wheel_name: str, packages: Packages) -> bytes:

@@ -10,6 +10,7 @@ SOLVERS = ("environments/solving.py", "audit")
 # The same goes for the course, and for the example that a new assignment starts from.
 ALWAYS_LEFT_OUT = (*SOLVERS, "builtin", "authoring", "classroom", "review", "kit")
 INSTRUCTORS_COMMANDS = ("audit", "authoring", "classroom", "release", "review")
+INSTRUCTORS_PACKAGES = ("flask", "waitress")  # only those commands import them
 LEFT_OUT = (*ALWAYS_LEFT_OUT, *(f"cli/{module}.py" for module in INSTRUCTORS_COMMANDS))
 
 

@@ -9,13 +9,18 @@ from werkzeug.datastructures import MultiDict
 
 from ..classroom import overrides
 from ..classroom.gradebook import Change
-from ..classroom.overrides import PER_EXERCISE, Values, make_changes, overwritten, parse_points
+from ..classroom.overrides import (
+    PER_EXERCISE,
+    WHOLE,
+    Values,
+    make_changes,
+    overwritten,
+    parse_points,
+)
 from ..classroom.rubrics import describe_fully
 from ..classroom.students import Student
 from ..errors import InputError
 from ..reports.text import points, printable
-
-WHOLE = ("excused", "score", "comment", "extension", "submitted")  # the fields of the assignment
 
 
 class Conflict(InputError):

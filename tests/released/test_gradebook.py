@@ -2,8 +2,14 @@
 
 import csv
 import json
+import re
+import sqlite3
+from contextlib import closing
 
 import pytest
+
+from grader.review.server import create_app
+from grader.review.state import Classroom
 
 OUT = ("--out", "../class/marks")
 CLASS = ("class", "../class/submissions", *OUT, "--jobs", 1, "--unconfined")
@@ -60,3 +66,16 @@ def test_the_history_is_whole_and_can_be_added_to(grade, course, marks):
 
 def test_the_built_in_course_does_not_stand_in_for_its_course(grade, marks):
     assert "no longer in" in grade(marks.parent, "export", "--out", "marks", status=2)
+
+
+def test_it_opens_in_the_review_with_no_regrade(course, marks, monkeypatch):
+    monkeypatch.chdir(course)
+    with closing(sqlite3.connect(marks / "gradebook.sqlite")) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+    client = create_app(Classroom(marks), "secret").test_client()
+    overview = client.get("/?token=secret").text
+    links = re.findall(r'href="(/student[^"]*)', overview)
+    pages = [client.get(link.replace("&amp;", "&")) for link in links]
+    assert {page.status_code for page in pages} == {200}
+    for text in ("First thoughts.", "You divide by one more", "The code: s2.py", "2027-03-04"):
+        assert any(text in page.text for page in pages), text

@@ -68,3 +68,9 @@ def test_the_tables_of_a_lost_gradebook_bring_its_marks_back(desk, table):
     assert desk.table("new/gradebook.csv") == desk.table()
     if table == "history.csv":
         assert desk.run("override", "s0", "--out=new") == desk.run("override", "s0")
+
+
+@pytest.mark.parametrize("row", [",bias,rubric item,", "s1,,items,abc", "s1,bias,score,-1"])
+def test_a_damaged_history_is_refused(course, row):
+    text = f"time,by,student_id,exercise,field,value\nnoon,A,{row}"
+    assert "is damaged" in bring(course, text, code=2)

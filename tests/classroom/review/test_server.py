@@ -12,6 +12,7 @@ from grader.classroom.gradebook import open_gradebook
 from grader.classroom.rubrics import item_key
 from grader.classroom.stored_files import FOLDER, store_files
 from grader.classroom.students import load_students
+from grader.kit.archives import own_requirements
 from grader.kit.package import package_files
 
 SQUARE, BIAS = "/student?id={}&part=square".format, "/student?id={}&part=bias".format
@@ -202,6 +203,7 @@ def test_a_sheet_is_previewed_and_then_imported(course, markers):
 
 def test_kits_and_other_commands_do_without_the_web_framework():
     assert not [name for name in package_files() if "review" in name]
+    assert not [each for each in own_requirements() if "flask" in each]
     code = "import sys, grader.cli.review, grader.classroom.importing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert "click" in loaded and not {"flask", "werkzeug", "waitress"} & {*loaded}

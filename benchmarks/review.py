@@ -34,6 +34,9 @@ ORIGINALS = [
     edited("discount *= gamma", "pass")["hw.py"],
 ]
 REPEATS = 15
+TIME = "2027-03-02 10:00:00"
+POLICY = {"due": "2027-03-01T23:59:00", "percent_per_day": 10}
+QUESTION = {"points": 2, "prompt": "Why?", "rubric": [["Says why", 2]]}
 
 
 def make_class(folder, size):
@@ -47,10 +50,17 @@ def make_class(folder, size):
         sources = [originals[number % len(originals)] for number in range(size)]
         entries = [replace(each.entry, id=str(n)) for n, each in enumerate(sources)]
         book.register(entries)
-        book.set(roster=[vars(Person([each.id], f"Student {each.id}")) for each in entries])
+        book.set(
+            roster=[
+                vars(Person([each.id], f"Student {each.id}", submitted=TIME)) for each in entries
+            ]
+        )
+        book.set(policies=[(POLICY, EXERCISES)], questions={"why": QUESTION})
+        book.set(prompts={"why": QUESTION["prompt"]})
         for entry, source in list(zip(entries, sources, strict=True))[len(originals) :]:
             reading = replace(source.reading, digest=f"{entry.id}-{source.digest}")
-            store_files(book.folder, reading.digest, stored_files(book.folder, source.digest))
+            files = stored_files(book.folder, source.digest) | {"why.md": b"Because. " * 100}
+            store_files(book.folder, reading.digest, files)
             fingerprints = {name: mark.fingerprint for name, mark in source.marks.items()}
             results = book.results(source.entry.id).values()
             book.save(Record(entry, True), reading, results, fingerprints, {})
@@ -91,11 +101,17 @@ def measure(browser, behaviour):
         save(100 + n)
         return browser.open("/")
 
+    def change_rubric(n):
+        form = browser.form(n, text=f"Item {n}", points="1")
+        return browser.open("/rubric?part=why", form)
+
     pages = {
         "The class page, after a change": class_page_after_a_change,
         "A student's code and diagnosis": lambda n: browser.open(f"/student?id={n}&part=td0"),
         "The next who failed": lambda n: browser.open(f"/next?id={n}&part=td0&among=failed"),
         "Save a mark, and open the next": save,
+        "A written answer": lambda n: browser.open(f"/student?id={n}&part=why"),
+        "Change a rubric, which works out every mark again": change_rubric,
         "A rubric": lambda n: browser.open("/rubric?part=td0"),
     }
     if behaviour:

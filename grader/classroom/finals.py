@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..reports.text import points
@@ -20,6 +21,7 @@ class Final:
     student: Student
     score: float | None
     days_late: float = 0
+    days_unpenalised: float = 0  # late, but with no mark yet or with a total set by hand
     penalty: float = 0  # in points
     reason: str = ""  # why there is no score
     submitted: str = ""  # when the work came, if that is known
@@ -82,6 +84,9 @@ def _final_mark(student: Student, policies: Policies, timing: Timing) -> Final:
     if student.score is None:
         final.reason = _why_no_score(student)
     if student.score is None or student.manual("score") is not None or not student.record:
+        with suppress(ValueError):
+            delays = (policy.days_late(timing) for policy, _ in policies if student.record)
+            final.days_unpenalised = max(delays, default=0)
         return final
     for policy, exercises in policies:
         try:

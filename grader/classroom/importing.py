@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -52,6 +53,8 @@ def plan_import(book: Gradebook, path: Path, author: str | None) -> Plan:
         raise InputError(f"{book.folder} holds no students yet. Run `grade class` first.")
     if [*map(heading_key, sheet.header)] == [*map(heading_key, HISTORY_HEADER)]:
         return _restore_history(book, sheet, students)
+    if len(sheet.columns("raw_score", "penalty")) == 2:
+        raise InputError(f"{path.name} has scores after late penalties. Import gradebook.csv.")
     columns, plan, problems = _Columns(sheet, students[0]), Plan(), []
     wanted: dict[Student, Wanted] = defaultdict(lambda: defaultdict(dict))
     for row, ids, student in _owned_rows(sheet, students):
@@ -121,11 +124,11 @@ class _Columns:
                 yield exercise, name, _unguarded(text)
 
     def _mark(self, text: str, exercise: str) -> float:
-        mark, slash, out_of = text.partition("/")
+        share = re.fullmatch(r"([\d.,]+) */ *([\d.,]+)", text)
         what, maximum = exercise or "the total", self._sample.maximum(exercise)
-        if slash and parse_points(out_of, what) != maximum:
+        if share and parse_points(share[2], what) != maximum:
             raise InputError(f"{what} is out of {points(maximum)}, but the sheet has {text}.")
-        return parse_points(mark, what)
+        return parse_points(share[1] if share else text, what)
 
 
 def _owned_rows(

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import getpass
 import math
-import re
+import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import datetime
 
 from ..errors import InputError, suggestion
@@ -97,10 +98,11 @@ def new_item(rubric: Rubric, text: str, amount: float) -> Item:
 
 def parse_points(text: str, what: str) -> float:
     """Read a number with either decimal mark, and with a typographer's minus too."""
-    plain = text.strip().replace("−", "-").replace(",", ".")
-    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)", plain) or not math.isfinite(float(plain)):
-        raise InputError(f"{what}: expected a number, but found {text!r}.")
-    return float(plain)
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace(",", ".")
+    with suppress(ValueError):
+        if math.isfinite(number := float(plain)):
+            return number
+    raise InputError(f"{what}: expected a number, but found {text!r}.")
 
 
 def author_of(given: str | None) -> str:

@@ -72,8 +72,8 @@ def status_of(student: Student, name: str) -> str:
 
 
 def lateness_of(final: Final) -> str:
-    if final.days_late:
-        return f"{points(final.days_late)} {'day' if final.days_late == 1 else 'days'} late"
+    if days := final.days_late or final.days_unpenalised:
+        return f"{points(days)} {'day' if days == 1 else 'days'} late"
     return "marked late" if final.marked_late and not final.extension else ""
 
 
@@ -84,6 +84,7 @@ def standing_of(final: Final) -> Standing:
         score, status, mark = student.score_of(name), status_of(student, name), marks.get(name)
         checks = (mark.status, mark.mistakes, mark.behaviour) if mark else ("", [], "")
         cells[name] = Cell(score, status, *checks)
+    is_held_back = final.score is None and student.score is not None  # its lateness is unknown
     return Standing(
         student.id,
         student.name,
@@ -91,7 +92,7 @@ def standing_of(final: Final) -> Standing:
         student.status,
         student.score,
         cells,
-        student.attention,
+        [*student.attention, final.reason] if is_held_back else student.attention,
         final.score,
         lateness_of(final),
         final.extension,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -42,6 +42,13 @@ class Standing:
     lateness: str = ""
     extension: str = ""
     comments: Sequence[str] = ()
+    _drawn: dict[Hashable, str] = field(default_factory=dict, repr=False)
+
+    def drawn_once(self, key: Hashable, caller: Callable[[], str]) -> str:
+        """Return a piece of a template, which a server need not draw again for every request."""
+        if key not in self._drawn:
+            self._drawn[key] = caller()
+        return self._drawn[key]
 
     @property
     def label(self) -> str:

@@ -74,3 +74,8 @@ def test_the_tables_of_a_lost_gradebook_bring_its_marks_back(desk, table):
 def test_a_damaged_history_is_refused(course, row):
     text = f"time,by,student_id,exercise,field,value\nnoon,A,{row}"
     assert "is damaged" in bring(course, text, code=2)
+
+
+def test_marks_after_penalties_are_not_taken_for_totals(course):
+    course.run("export")
+    assert "after late penalties" in bring(course, course.read("marks/final.csv"), code=2)

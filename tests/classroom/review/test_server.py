@@ -91,6 +91,21 @@ def test_unmarked_work_has_no_score_until_a_person_gives_one(course, markers):
     assert (students(course)["s1"].score, students(course)["s1"].status) == (10, "manual")
 
 
+def test_lateness_shows_before_marking_and_the_report_has_the_uploaded_mark(course, markers):
+    course.set_policy("due = 2027-03-01T23:59:00\n[late]\npercent_per_day = 10")
+    course.grade()
+    markers[0].save("/student?id=s1", submitted="2027-03-03 10:00")
+    assert "2 days late" in markers[0].read(BIAS("s1"))
+    markers[0].save(BIAS("s1"), score="3")
+    course.run("export")
+    assert course.scores("marks/final.csv")["s1"] == "10.4"
+    report = course.read("marks/reports/s1.html")
+    assert '"total">10.4 / 13<' in report and "13 earned − 2.6 late penalty" in report
+    markers[0].save("/student?id=s1", excused="yes")
+    course.run("export")
+    assert '"total">Excused<' in course.read("marks/reports/s1.html")
+
+
 def test_an_items_points_change_for_everyone(course, markers):
     one, other = markers
     one.save(BIAS("s1"), items=[NAMES, EXAMPLE])

@@ -8,7 +8,8 @@ from typing import Any, Literal
 FORMAT = 1
 NOT_JUDGED = "The grader could not judge this, so it has no mark: "
 
-Status = Literal["passed", "failed", "not_started", "blocked", "error"]
+# Only a question can be "unmarked": it has no mark until a person gives one.
+Status = Literal["passed", "failed", "not_started", "blocked", "error", "unmarked"]
 
 
 @dataclass
@@ -104,7 +105,7 @@ class ExerciseResult:
         checks = [
             {**vars(check), "chart": check.chart and vars(check.chart)} for check in self.checks
         ]
-        score = None if self.status == "error" else self.score
+        score = None if self.status in ("error", "unmarked") else self.score
         totals = {"score": score, "max_score": self.max_score}
         nested = {
             "checks": checks,

@@ -11,10 +11,17 @@ from pathlib import Path
 
 from ..course import Assignment, Course, Exercise, assignments_of
 from ..errors import CourseError
+from ..questions import course_questions
 from ..sandbox.host import Sandbox
 
 READ_BY_STUDENTS = ("lesson.md", "hints.toml")
-KNOWN_FILES = ("assignment.toml", "checks.py", "experiments.py", *READ_BY_STUDENTS)
+KNOWN_FILES = (
+    "assignment.toml",
+    "checks.py",
+    "experiments.py",
+    "questions.toml",
+    *READ_BY_STUDENTS,
+)
 
 
 def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> None:
@@ -40,7 +47,7 @@ def missing_texts(exercises: Sequence[Exercise]) -> list[str]:
 
 def read_course(course: Course) -> None:
     """Read the files that all assignments share."""
-    _ = course.readings, course.mistakes
+    _ = course.readings, course.mistakes, course_questions(course)
     for path in sorted(course.root.glob("assignments/*/checks.py")):
         _require_file(
             path.with_name("assignment.toml"), "To drop the assignment, delete its folder."

@@ -31,7 +31,10 @@ def reasons_to_look(student: Student) -> list[str]:
         reasons += record.reading.flags
         reasons += [record.reading.problem] if status == "ungradable" else []
     marks = student.marks
-    reasons += [flag for mark in marks.values() for flag in mark.flags]
+    settled = {
+        n for n, mark in marks.items() if mark.status == "unmarked" and student.is_by_hand(n)
+    }
+    reasons += [flag for name, mark in marks.items() if name not in settled for flag in mark.flags]
     untouched = {mark.status for mark in marks.values()} == {"not_started"}
     if untouched and not any(map(student.is_by_hand, marks)):
         reasons.append("No exercise was started. It may be the wrong file.")
@@ -64,7 +67,7 @@ def _errors(student: Student) -> list[str]:
     """Return a sentence for each cause that left exercises without a mark."""
     exercises = defaultdict(list)
     for name, mark in student.marks.items():
-        if student.score_of(name) is None:
+        if mark.status == "error" and student.score_of(name) is None:
             exercises[mark.error_cause.rstrip(".")].append(name)
     sentences = []
     for cause, (first, *others) in exercises.items():

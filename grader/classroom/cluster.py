@@ -18,14 +18,13 @@ from urllib.parse import urlsplit
 from distributed import Client, Future, Worker, WorkerPlugin, get_worker
 
 from ..course import Course
-from ..course.fingerprint import fingerprint
 from ..course.packages import Packages
 from ..disk import write_new
 from ..errors import InputError
 from ..sandbox.host import Sandbox
 from .installation import Installation, find_installation
 from .jobs import Grader, Job, Outcome, failed, grade_job, require_confinement, require_packages
-from .selection import Selection
+from .selection import Selection, fingerprint_of
 
 WORKER_WAIT_SECONDS = 60
 QUEUED_PER_WORKER = 4
@@ -70,7 +69,7 @@ class Site(WorkerPlugin):
             write_new(root, self.files)
             course = Course(root)
             for name, expected in self.fingerprints.items():
-                if fingerprint(course.exercises[name]) != expected:
+                if fingerprint_of(course, name) != expected:
                     raise InputError(f"{place} has another version of grade. {INSTALL_ALIKE}")
             installation = _check_installation(course.packages, self.essentials, worker)
             self._resources = resources.pop_all()

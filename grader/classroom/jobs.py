@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 
 from ..course import Course
 from ..errors import InputError, UngradableError
+from ..questions import course_questions, questions_of
+from ..questions.marking import mark_number, staff_flags
+from ..questions.work import open_work
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
-from ..submission import Submission
 from .gradebook import Reading
 from .installation import Installation
 
@@ -70,12 +72,17 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
 
     new, flags = {}, {}
     try:
-        submission = Submission(job.files, course.modules)
-        for name in job.exercises:  # all of them, so that the notes are whole on a regrade too
-            submission.find(name)
-        warn_of_packages([course.exercises[name] for name in job.exercises], submission)
+        exercises = [course.exercises[name] for name in job.exercises if name in course.exercises]
+        submission, answers = open_work(job.files, course, questions_of(exercises))
+        for exercise in exercises:  # all of them, so that the notes are whole on a regrade too
+            submission.find(exercise.name)
+        warn_of_packages(exercises, submission)
         reading_flags = list(submission.flags)
         for name in job.ungraded:
+            if question := course_questions(course).get(name):
+                new[name] = mark_number(question, answers)
+                flags[name] = staff_flags(new[name], answers)
+                continue
             new[name] = grade_exercise(course.exercises[name], submission, sandbox, job.seed)
             # A flag is stored with each result that raised it, and so lasts as long as they do.
             flags[name] = [flag for flag in submission.flags if flag not in reading_flags]
@@ -93,7 +100,6 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
 
 def failed(job: Job, course: Course, cause: str) -> Outcome:
     """Our fault, so it is no zero, and the next run tries again."""
-    results = [
-        ExerciseResult.of_error(name, course.exercises[name].points, cause) for name in job.ungraded
-    ]
+    parts = course.exercises | course_questions(course)
+    results = [ExerciseResult.of_error(name, parts[name].points, cause) for name in job.ungraded]
     return Outcome(job.id, job.reading, results)

@@ -50,7 +50,7 @@ def find_moves(
         submission = record.digest[:SUBMISSION_DIGEST_LENGTH]
         for name in student.exercises:
             mark, key = record.marks.get(name), f"{name} {student.id}"
-            if mark and mark.status == "error":
+            if mark and mark.status in ("error", "unmarked"):
                 continue
             new = Announced(None, submission)
             if mark:

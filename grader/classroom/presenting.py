@@ -25,7 +25,7 @@ def overview_of(
 
 
 def prompts_of(book: Gradebook) -> dict[str, str]:
-    return {name: question["prompt"] for name, question in book.get("questions", {}).items()}
+    return book.get("prompts", {})
 
 
 def review_of(final: Final, prompts: dict[str, str]) -> Review:
@@ -83,6 +83,8 @@ def standing_of(final: Final) -> Standing:
     for name in student.exercises:
         score, status, mark = student.score_of(name), status_of(student, name), marks.get(name)
         checks = (mark.status, mark.mistakes, mark.behaviour) if mark else ("", [], "")
+        if checks[0] == "unmarked":  # the checks left it to a person, and gave no verdict
+            checks = ("", [], "")
         cells[name] = Cell(score, status, *checks)
     is_held_back = final.score is None and student.score is not None  # its lateness is unknown
     return Standing(

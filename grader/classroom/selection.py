@@ -15,7 +15,8 @@ from ..course.finding import builtin_root, find_overlay, find_root, open_course
 from ..course.fingerprint import Fingerprint, fingerprint
 from ..course.settings import refuse_unknown
 from ..errors import InputError
-from ..questions import Question, questions_of
+from ..questions import Question, prompts_of, questions_of
+from ..questions.marking import question_fingerprint
 from .gradebook import Gradebook
 from .lateness import LatePolicy, Policies, read_policy
 
@@ -53,7 +54,20 @@ class Selection:
 
     @cached_property
     def fingerprints(self) -> dict[str, Fingerprint]:
-        return {exercise.name: fingerprint(exercise) for exercise in self.exercises}
+        return {name: fingerprint_of(self.course, name) for name in self.points}
+
+    @property
+    def points(self) -> dict[str, float]:
+        """The points of all that is marked automatically: exercises and numeric questions."""
+        numeric = {each.name: each.points for each in self.questions if each.is_numeric}
+        return {exercise.name: exercise.points for exercise in self.exercises} | numeric
+
+
+def fingerprint_of(course: Course, name: str) -> Fingerprint:
+    """Return that of an exercise or of a numeric question."""
+    if name in course.exercises:
+        return fingerprint(course.exercises[name])
+    return question_fingerprint(course, name)
 
 
 def _marked_parts(assignment: Assignment) -> list[str]:
@@ -111,7 +125,7 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
 
     Returns the exercises that counted before and now do not. Their results are kept.
     """
-    exercises = {exercise.name: exercise.points for exercise in selection.exercises}
+    exercises = selection.points
     before = book.get("exercises", exercises)
     if not before.keys() & exercises.keys():
         raise InputError(
@@ -134,6 +148,7 @@ def adopt(book: Gradebook, selection: Selection, seed: int | None) -> list[str]:
             for each in selection.questions
             if not each.is_numeric
         },
+        prompts=prompts_of(questions_of(selection.exercises)),
         secret=secret,
         policies=_as_stored(selection.policies),
         finished=False,

@@ -116,7 +116,7 @@ class Student:
     def automatic(self, exercise: str) -> float | None:
         """Return the mark that the checks gave."""
         mark = self.record.marks.get(exercise) if self.record else None
-        return mark.score if mark and mark.status != "error" else None
+        return mark.score if mark and mark.status not in ("error", "unmarked") else None
 
     def hand_mark(self, exercise: str) -> float | None:
         """Return the mark that was given as a number, or else by rubric items.
@@ -154,7 +154,9 @@ class Student:
             return "unmarked"
         if not self.record:
             return "missing"
-        if all(self.is_written(name) for name in self.exercises if self.score_of(name) is None):
+        left = {name for name, mark in self.marks.items() if mark.status == "unmarked"}
+        waiting = (name for name in self.exercises if self.score_of(name) is None)
+        if all(self.is_written(name) or name in left for name in waiting):
             return "unmarked"
         if self.record.reading and self.record.reading.problem:
             return "ungradable"

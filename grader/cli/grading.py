@@ -15,6 +15,7 @@ from . import OWN_FAULT, options
 
 if TYPE_CHECKING:
     from ..course import Course, Exercise
+    from ..questions import Answers
     from ..reports.terminal import Brevity
     from ..results import Result
     from ..sandbox.host import Sandbox
@@ -59,15 +60,22 @@ def check(
     if assignment or only or names:
         exercises = course.select(assignment, [*only, *course.named(names)])
     with open_sandbox(course) as sandbox:
+        from ..questions import questions_of
+        from ..questions.work import open_work, progress_notes, unanswered
         from ..reports.terminal import Brevity
         from ..student.guidance import next_step
         from ..student.handin import read_work
-        from ..submission import Submission
 
-        def show(result: Result, submission: Submission, focus: Sequence[str] | None) -> None:
+        questions = questions_of(exercises)
+
+        def show(
+            result: Result, submission: Submission, answers: Answers, focus: Sequence[str] | None
+        ) -> None:
+            result.notes += progress_notes(questions, answers)
+            left = unanswered(questions, answers)
             brevity = Brevity(FAILURES_SHOWN if focus is None else 1, SEE_MORE, focus)
-            advice = "" if as_json else next_step(result, plan, submission)
-            _print(result, exercises, as_json, None if in_full else brevity, advice)
+            advice = "" if as_json else next_step(result, plan, submission, left)
+            _print(result, exercises, as_json, None if in_full else brevity, advice, answers)
             _save_report(result, course, out)
 
         if watch:
@@ -75,13 +83,13 @@ def check(
             from .watch import keep_checking
 
             rechecker = Rechecker(exercises, sandbox, seed, jobs)
-            _exit(keep_checking(folder, course, rechecker, show, as_json))
+            _exit(keep_checking(folder, course, questions, rechecker, show, as_json))
         try:
-            submission = Submission(read_work(folder), course.modules)
+            submission, answers = open_work(read_work(folder, questions), course, questions)
             result = _grade(exercises, submission, sandbox, seed, jobs)
         except UngradableError as error:
             _refuse(error, exercises, seed, as_json)
-    show(result, submission, None)
+    show(result, submission, answers, None)
     _exit(result)
 
 
@@ -112,18 +120,22 @@ def submit(
     exercises = course.select(assignment, only)
     with open_sandbox(course, path) as sandbox:
         from ..engine.reproduction import point_at
+        from ..questions import questions_of
+        from ..questions.work import open_work, progress_notes
         from ..reports.terminal import Brevity
         from ..student.handin import read_work, write_archive, write_report
-        from ..submission import Submission
 
+        questions = questions_of(exercises)
         try:
-            files = read_work(path)
-            result = _grade(exercises, Submission(files, course.modules), sandbox, seed, jobs)
+            files = read_work(path, questions)
+            submission, answers = open_work(files, course, questions)
+            result = _grade(exercises, submission, sandbox, seed, jobs)
         except UngradableError as error:
             _refuse(error, exercises, seed, as_json)
     point_at(result, path)
+    result.notes += progress_notes(questions, answers)
     brevity = Brevity(FAILURES_SHOWN, "The report explains them all.", whole_table=True)
-    _print(result, exercises, as_json, brevity)
+    _print(result, exercises, as_json, brevity, answers=answers)
     if out or not as_json:
         from ..reports.html import render_report
 
@@ -203,11 +215,17 @@ def _print(
     as_json: bool,
     brevity: Brevity | None = None,
     advice: str = "",
+    answers: Answers | None = None,
 ) -> None:
+    from ..questions import questions_of
+    from ..questions.work import progress_json
     from ..reports.terminal import render
 
     if as_json:
-        click.echo(json.dumps(result.to_json(), allow_nan=False))
+        record = result.to_json()
+        if answers and (questions := questions_of(exercises)):
+            record["questions"] = progress_json(questions, answers)
+        click.echo(json.dumps(record, allow_nan=False))
         return
     headings = {exercise.name: exercise.assignment.title for exercise in exercises}
     click.echo(render(result, headings, brevity, advice))

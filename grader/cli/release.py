@@ -40,6 +40,7 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     from ..kit.gradescope import autograder_zip
     from ..kit.imports import refuse_undeclared_imports
     from ..kit.student import student_kit
+    from ..questions import questions_of
     from ..reports.text import points
 
     course = find_course()
@@ -58,9 +59,17 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     files = {f"student/{name}": content for name, content in kit.items()}
     files["gradescope.zip"] = autograder_zip(course, assignments, unconfined, secret)
     write_release(out, files, secret)
-    total = points(sum(exercise.points for exercise in exercises))
+    questions = [question for question in questions_of(exercises) if question.points]
+    numeric = sum(question.points for question in questions if question.is_numeric)
+    total = points(sum(exercise.points for exercise in exercises) + numeric)
     click.echo(f"For students:    {click.format_filename(out / 'student')}  (no solutions)")
     click.echo(
         f"For Gradescope:  {click.format_filename(out / 'gradescope.zip')}  "
         f"({total} points; holds the solutions)"
     )
+    if written := [question for question in questions if not question.is_numeric]:
+        click.echo(
+            f"The autograder leaves {points(sum(each.points for each in written))} more points to "
+            "Gradescope's manual grading. Enable that, and add these written questions to the "
+            f"outline: {', '.join(f'{each.name} ({points(each.points)})' for each in written)}."
+        )

@@ -11,6 +11,8 @@ import click
 
 from ..course import Course
 from ..errors import UngradableError
+from ..questions import Answers, Question
+from ..questions.work import open_work
 from ..reports.terminal import prose
 from ..results import Result
 from ..student.watching import Rechecker, saves
@@ -22,8 +24,9 @@ NAMES_SHOWN = 3
 def keep_checking(
     folder: Path,
     course: Course,
+    questions: Sequence[Question],
     rechecker: Rechecker,
-    show: Callable[[Result, Submission, Sequence[str]], None],
+    show: Callable[[Result, Submission, Answers, Sequence[str]], None],
     as_json: bool,
 ) -> Result | None:
     """Runs until Ctrl-C, and returns the last result."""
@@ -33,12 +36,12 @@ def keep_checking(
         click.echo(click.style(prose(text), dim=True), err=as_json)
 
     with contextlib.suppress(KeyboardInterrupt):
-        for files in saves(folder):
+        for files in saves(folder, questions):
             say("Checking...")
             try:
                 if isinstance(files, str):
                     raise UngradableError(files)
-                submission = Submission(files, course.modules)
+                submission, answers = open_work(files, course, questions)
                 result, touched = rechecker.check(submission)
             except UngradableError as error:
                 result = None
@@ -46,7 +49,7 @@ def keep_checking(
                 continue
             if not as_json:
                 click.clear()
-            show(result, submission, touched)
+            show(result, submission, answers, touched)
             names = (
                 ", ".join(touched) if len(touched) <= NAMES_SHOWN else f"{len(touched)} exercises"
             )

@@ -18,6 +18,9 @@ from .. import system
 from ..course import Exercise, load_course
 from ..disk import write_whole
 from ..errors import CourseError, UngradableError
+from ..questions import questions_of
+from ..questions.marking import mark_number, staff_flags
+from ..questions.work import open_work, progress_notes
 from ..reports.leads import leads_text
 from ..reports.text import points, printable
 from ..results import ExerciseResult
@@ -26,7 +29,12 @@ from .autograder_settings import read_settings, submission_seed
 
 FORMAT = 1  # of `extra_data`
 NOT_A_MARK = "THIS IS NOT A MARK."
-WORDS = {"not_started": " (not started)", "blocked": " (blocked)", "error": " (NOT GRADED)"}
+WORDS = {
+    "not_started": " (not started)",
+    "blocked": " (blocked)",
+    "error": " (NOT GRADED)",
+    "unmarked": " (TO MARK BY HAND)",
+}
 OUR_FAULT = "The grader failed, which is no fault of your work. Please tell your instructor."
 TIMED_OUT = (
     "The grader was stopped before it had finished. If your code is slow or never ends, mend that "
@@ -41,6 +49,7 @@ class ResultsFile:
         self._path = path
         self.exercises: Sequence[Exercise] = ()
         self.results: dict[str, ExerciseResult] = {}
+        self.numbers: list[ExerciseResult] = []  # the results of numeric questions
         self.notes: Sequence[str] = ()
         self.for_staff: dict[str, Any] = {}  # only they see `extra_data`
 
@@ -57,16 +66,23 @@ class ResultsFile:
         first = f"Score: {points(score)} / {points(sum(each.points for each in self.exercises))}"
         if trouble:
             first = f"{NOT_A_MARK} {trouble}"
+        # Shown at once, numeric marks would let a student find the answers by resubmitting.
+        numbers = [
+            _test(each.name, each) | {"visibility": "after_published"} for each in self.numbers
+        ]
+        unmarked = [each.name for each in self.numbers if each.status == "unmarked"]
         record = {
-            "score": score,  # Gradescope shows none of the rest without one
+            # Gradescope shows none of the rest without a score.
+            "score": round(score + sum(each.score for each in self.numbers), 6),
             "output": printable("\n\n".join([first, *self.notes])),
             # The default would render a student's text as HTML.
             **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
             "stdout_visibility": "hidden",
-            "tests": [_test(e, self.results.get(e.name)) for e in self.exercises],
+            "tests": [_test(e.name, self.results.get(e.name)) for e in self.exercises] + numbers,
             "extra_data": {
                 "format": FORMAT,
-                "is_mark": not trouble,
+                "is_mark": not (trouble or unmarked),
+                "unmarked": unmarked,
                 "errors": self.errors,
                 **self.for_staff,
             },
@@ -112,7 +128,7 @@ def _grade_or_explain(root: Path, file: ResultsFile) -> str:
 
 def _grade(root: Path, file: ResultsFile) -> None:
     from ..engine import grade_submission
-    from ..submission import Submission, read_files
+    from ..submission import read_files
 
     source, handed_in = root / "source", root / "submission"
     course = load_course(source / "course")
@@ -121,10 +137,13 @@ def _grade(root: Path, file: ResultsFile) -> None:
     file.write(OUR_FAULT)  # this stands if the process is killed, as for want of memory
     if missing := course.packages.missing():
         raise CourseError(f"{', '.join(missing)}: not installed. Build the autograder again.")
-    files = read_files([handed_in])
+    questions = questions_of(file.exercises)
+    files = read_files([handed_in], documents=bool(questions))
     seed = submission_seed(settings.secret, root / "submission_metadata.json", files)
     file.for_staff["seed"] = str(seed)
-    submission = Submission(files, course.modules)
+    submission, answers = open_work(files, course, questions)
+    file.numbers = [mark_number(q, answers) for q in questions if q.is_numeric and q.points]
+    submission.flags += [flag for each in file.numbers for flag in staff_flags(each, answers)]
 
     def keep(result: ExerciseResult) -> None:
         file.results[result.name] = result
@@ -139,19 +158,20 @@ def _grade(root: Path, file: ResultsFile) -> None:
             )
         file.for_staff["protection"] = sandbox.protection
         result = grade_submission(file.exercises, submission, sandbox, seed, 1, keep)
-    file.notes, file.for_staff["flags"] = result.notes, result.flags
+    file.notes = [*result.notes, *progress_notes(questions, answers)]
+    file.for_staff["flags"] = result.flags
 
 
-def _test(exercise: Exercise, result: ExerciseResult | None) -> dict[str, Any]:
+def _test(name: str, result: ExerciseResult | None) -> dict[str, Any]:
     """An exercise that was not graded has no score, which is not a score of zero."""
     if result is None:
-        return {"name": exercise.name + WORDS["error"], "status": "failed"}
+        return {"name": name + WORDS["error"], "status": "failed"}
     test: dict[str, Any] = {
-        "name": exercise.name + WORDS.get(result.status, ""),
+        "name": name + WORDS.get(result.status, ""),
         "status": "passed" if result.status == "passed" else "failed",
         "output": printable(_feedback(result)),
     }
-    if result.status != "error":
+    if result.status not in ("error", "unmarked"):
         test |= {"score": result.score, "max_score": result.max_score}
     return test
 

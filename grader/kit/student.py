@@ -21,6 +21,9 @@ from ..disk import write_new
 from ..engine.pool import run_all
 from ..errors import CourseError
 from ..plots.catalog import read_experiments
+from ..questions import questions_of
+from ..questions.model import FILE as QUESTIONS_FILE
+from ..questions.model import public_file
 from ..student.hints import read_hints
 from ..student.workspace import workspace_files
 from .archives import requirements_file, wheel
@@ -79,6 +82,8 @@ def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) ->
         folder = f"assignments/{assignment.name}"
         for path in filter(Path.is_file, (assignment.folder / name for name in COPIED)):
             files[f"{folder}/{path.name}"] = path.read_bytes()
+        if questions := questions_of(assignment.exercises):
+            texts[f"{folder}/{QUESTIONS_FILE}"] = public_file(questions)
         assignment.checks  # noqa: B018 (reports a broken file by its own place)
         with tokenize.open(assignment.folder / "checks.py") as file:
             texts[f"{folder}/checks.py"] = checks = without_truths(file.read())

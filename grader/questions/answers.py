@@ -17,6 +17,7 @@ _TEXT_FILE = re.compile(r"\.(md|markdown|txt)$", re.IGNORECASE)
 # What a workspace or a repository holds anyway.
 _NO_ANSWER = re.compile(r"(^|/)lessons/|(readme|requirements|licen[cs]e)[^/]*$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(rf"([*_]?)(?:{re.escape(WRITE_HERE)}|{re.escape(NUMBER_HERE)})\1")
+_BARE_LABEL = re.compile(r"\A[#*_ ]*answer[*_]*(:(\*\*|__)? *|\n)", re.IGNORECASE)
 
 
 @dataclass
@@ -43,6 +44,9 @@ class Answers:
     # Files that name no question, such as one scan of everything. They may answer any of them.
     unplaced: list[Attachment] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)  # the names of files that may hold more
+    # Notebooks, and code that names a question: they may answer it in a form that we do not know.
+    searched: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)  # files that an answer links to in vain
     notes: list[str] = field(default_factory=list)  # for the student and the marker
 
     @property
@@ -69,6 +73,8 @@ class _Search:
     def read(self, file: str) -> None:
         """Take the answers out of a notebook or a text file."""
         content, kind = self.files[file], kind_of_file(file)
+        if kind == "ipynb" or (kind == "py" and self._names_a_question(content)):
+            self.answers.searched.append(file)
         if kind == "ipynb":
             passages = read_notebook(file, content)
         elif kind in (None, "data") and _TEXT_FILE.search(file) and content:
@@ -120,7 +126,11 @@ class _Search:
                 for target in targets:
                     self._attach(answer, self._attachment(target))
                 if is_asked and is_document(link) and not targets:
+                    self.answers.missing.append(link)
                     self._note(f"The answer to {question} links to {link}, which is not there.")
+
+    def _names_a_question(self, code: bytes) -> bool:
+        return any(name.encode() in code for name in self.prompts)
 
     def _attachment(self, file: str) -> Attachment:
         return Attachment(file, self.files[file])
@@ -137,17 +147,31 @@ class _Search:
 def _own_words(section: list[Passage], prompt: str) -> list[Passage]:
     """Return the passages without the prompt and the placeholder.
 
-    The prompt is the quotation under the heading. Lines of it that the course does not have are
-    an earlier wording, if an answer follows. If none does, they may be the answer.
+    A quotation under the heading that is not the prompt is an earlier wording of it, if an answer
+    follows. If none does, it may be the answer.
     """
     first, *rest = (replace(each, text=_PLACEHOLDER.sub("", each.text)) for each in section)
     lines = first.text.strip("\n").split("\n")
-    quoted = next((n for n, line in enumerate(lines) if not line.startswith(">")), len(lines))
-    is_answered = any(lines[quoted:]) or any(each.text.strip() or each.pictures for each in rest)
-    kept = lines[quoted:] if is_answered else lines
-    # Compared without white space, since a formatter may have wrapped the prompt anew.
-    asked = "".join(prompt.split()).replace(">", "")
-    if not is_answered:
-        kept = [line for line in kept if "".join(line.split()).replace(">", "") not in asked]
-    first.text = "\n".join(kept)
-    return [replace(each, text=each.text.strip("\n").rstrip()) for each in (first, *rest)]
+    start = _prompt_end(lines, prompt)
+    if not start:
+        start = next((n for n, line in enumerate(lines) if not line.startswith(">")), len(lines))
+        if not any(lines[start:]) and not any(each.text.strip() or each.pictures for each in rest):
+            start = 0
+    first.text = "\n".join(lines[start:])
+    return [replace(each, text=_trimmed(each.text)) for each in (first, *rest)]
+
+
+def _prompt_end(lines: list[str], prompt: str) -> int:
+    """Return how many of the first lines are the prompt, however a formatter has wrapped it."""
+    left = re.sub(r"[\s>]", "", prompt)
+    for count, line in enumerate(lines, 1):
+        letters = re.sub(r"[\s>]", "", line)
+        if not left.startswith(letters):
+            break
+        if not (left := left.removeprefix(letters)):
+            return count
+    return 0
+
+
+def _trimmed(text: str) -> str:
+    return _BARE_LABEL.sub("", text.lstrip("\n"), count=1).lstrip("\n").rstrip()

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 from .model import Question
 
-FOLDER = "answers"
 WRITE_HERE = "Write your answer here."
 NUMBER_HERE = "Write one number here."
 CELL_ID_PREFIX = "answer-"
@@ -36,6 +35,11 @@ def answer_text(question: Question) -> str:
 
 def introduction(questions: Sequence[Question]) -> str:
     return f"## Questions\n\n{HOW_TO.format(name=questions[0].name)}"
+
+
+def answers_path(assignment: str) -> str:
+    """It lies beside the code, so that whoever hands in that folder hands in the answers."""
+    return f"exercises/{assignment}-answers.md"
 
 
 def answers_file(title: str, questions: Sequence[Question]) -> str:

@@ -26,6 +26,7 @@ MARKS: dict[Status, tuple[str, str, str | None]] = {
     "not_started": ("·", ".", None),
     "blocked": ("!", "!", "yellow"),
     "error": ("?", "?", "magenta"),
+    "unmarked": ("?", "?", "yellow"),
 }
 WORDS = {"not_started": "not started", "blocked": "blocked", "error": "not graded"}
 

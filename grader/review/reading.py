@@ -60,7 +60,7 @@ def student_page(
     queues = queues_for(snapshot.overview, part, among)
     files, result = files_of(book, student), result_of(book, student, part)
     classroom().note_visit(session["key"], session["marker"], student.id, part)
-    is_written, prompts = student.is_written(part), prompts_of(book)
+    prompts = prompts_of(book)
     return render(
         "student.html",
         snapshot,
@@ -71,8 +71,8 @@ def student_page(
         prompt=prompts.get(part, ""),
         result=result,
         files=files,
-        listings=[] if is_written else listings(files or {}, result),
-        answers=find_answers(files or {}, prompts) if is_written else None,
+        listings=[] if part in prompts else listings(files or {}, result),
+        answers=find_answers(files or {}, prompts) if part in prompts else None,
         media_type=media_type,
         passages=prose_of(files or {}),
         form=form,

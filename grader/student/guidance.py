@@ -6,17 +6,26 @@ import re
 from collections.abc import Sequence
 
 from ..course import Exercise
+from ..questions import Question
+from ..questions.places import answers_path
 from ..results import Result
 from ..submission import Submission
 
 
-def next_step(result: Result, course_plan: Sequence[Exercise], submission: Submission) -> str:
+def next_step(
+    result: Result,
+    course_plan: Sequence[Exercise],
+    submission: Submission,
+    unanswered: Sequence[Question] = (),
+) -> str:
     """`course_plan` is every exercise of the workspace, whether it was checked or not."""
     course = course_plan[0].course
     unpassed = next((e for e in result.exercises if e.status not in ("passed", "error")), None)
     if unpassed is None:
         if result.has_error:
             return ""
+        if question := next((each for each in unanswered if each.points), None):
+            return f"Next: answer {question.name} in {answers_path(question.assignment)}."
         coming = _coming_after(course.exercises[result.exercises[-1].name], course_plan)
         if unwritten := next((e for e in coming if not _started(e, submission)), None):
             return _write(unwritten, submission)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..course import Exercise
 from ..engine.grading import gather, grade_submission
 from ..errors import UngradableError
+from ..questions import Question
 from ..results import ExerciseResult, Result
 from ..sandbox.host import Sandbox
 from ..submission import Answer, Submission
@@ -26,21 +27,21 @@ SETTLE_SECONDS = 0.05
 LOOKUPS_BY_TEXT = {"eval", "exec", "getattr", "globals", "locals", "vars"}
 
 
-def saves(folder: Path) -> Iterator[dict[str, bytes] | str]:
+def saves(folder: Path, questions: Sequence[Question] = ()) -> Iterator[dict[str, bytes] | str]:
     """The files now and after each save, or why they cannot be read."""
     last = None
     while True:
-        if (state := _look(folder)) == last:
+        if (state := _look(folder, questions)) == last:
             time.sleep(POLL_SECONDS)
             continue
         time.sleep(SETTLE_SECONDS)  # an editor may empty or move a file before it writes it
-        if _look(folder) == state:
+        if _look(folder, questions) == state:
             yield (last := state)
 
 
-def _look(folder: Path) -> dict[str, bytes] | str:
+def _look(folder: Path, questions: Sequence[Question]) -> dict[str, bytes] | str:
     try:
-        return read_work(folder)
+        return read_work(folder, questions)
     except (UngradableError, OSError) as error:
         return str(error)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..course import Exercise
 from ..course.stubs import stub
+from ..questions import places, questions_of
 
 EARLIER_HEADING = "From earlier assignments"
 
@@ -89,6 +90,11 @@ def _cells(
         yield f"about-{exercise.name}", "markdown", f"### `{exercise.name}` ({worth})"
         yield f"answer-{exercise.name}", "code", stub(exercise)
         yield f"check-{exercise.name}", "code", f'grade.check("{exercise.name}")'
+    if questions := questions_of(exercises):
+        yield "questions", "markdown", places.introduction(questions)
+    for question in questions:
+        yield f"question-{question.name}", "markdown", places.question_text(question)
+        yield places.CELL_ID_PREFIX + question.name, "markdown", places.answer_text(question)
     yield "all", "markdown", "### The whole assignment"
     yield "all-checks", "code", f'grade.check("{assignment.name}")'
     yield "hand-in", "markdown", HAND_IN.format(assignment=assignment.name)

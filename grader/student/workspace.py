@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import posixpath
 from collections.abc import Mapping, Sequence
 
 from ..course import Course, Exercise, assignments_of
 from ..course.stubs import stub_files
+from ..questions import places, questions_of
 from .worksheet import imported_exercises, worksheet
 
 README = """\
@@ -41,6 +43,10 @@ def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, 
         files[lesson] = assignment.lesson()
         files[notebook] = worksheet(members, files[lesson], stubs)
         modules = ", ".join(dict.fromkeys(f"`{exercise.module}.py`" for exercise in members))
+        if questions := questions_of(members):
+            answers = places.answers_path(assignment.name)
+            files[answers] = places.answers_file(assignment.title, questions)
+            modules += f", `{posixpath.basename(answers)}`"
         title = assignment.title.replace("|", r"\|")
         rows.append(
             f"| {title} | [lesson](<{lesson}>) | {modules} | [{assignment.name}](<{notebook}>) |"

@@ -58,6 +58,7 @@ class Submission:
         files: Mapping[str, bytes],
         expected: Mapping[str, str],
         history: Sequence[tuple[str, str]] = (),
+        needs_code: bool = True,
     ) -> None:
         self.is_live = bool(history)
         self.notes: list[str] = []
@@ -81,7 +82,8 @@ class Submission:
                     raise  # the files that were read in time are not the whole work
                 except UngradableError as error:
                     unreadable.append(str(error))
-        if not any(_has_code(module) for module in modules):
+        self.has_code = any(_has_code(module) for module in modules)
+        if not self.has_code and (needs_code or unreadable):
             raise UngradableError(
                 " ".join(unreadable[:5])
                 or "No Python code was found. Hand in .py files or notebooks, or a zip of them."

@@ -3,7 +3,8 @@
     python benchmarks/term.py [--size 300] [--jobs N]
 
 It does so for Canvas and for a German Moodle. What each student must get is worked out here from
-how their work was made, and the exports are read by the rules of the LMS's own importer.
+how their work was made, and the exports are read by the rules of the LMS's own importer. Some
+marks are given in a browser, which needs Chromium and chromedriver.
 """
 
 import argparse
@@ -18,6 +19,7 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from by_browser import mark_in_browser
 from generated_class import GREEDY, IMPORTS, notebook, zipped
 
 EXERCISE = "epsilon_greedy_probabilities"
@@ -188,10 +190,9 @@ def run(lms: Canvas | Moodle, size: int, options: list[str]) -> list:
         (folder / "grade.toml").write_text(settings, encoding="utf-8")
         choice = ["--only", EXERCISE, "--roster", "grades.csv", *options]
         print(f"  class: {grade(folder, 'class', 'submissions.zip', *choice):.1f} s")
-        by_hand = ["--only", EXERCISE, "--score", exercise.points / 2, "--comment", "Half right."]
-        for student in students:
-            if student.is_marked_by_hand:
-                grade(folder, "override", student.id, *by_hand)
+        by_hand = [student.id for student in students if student.is_marked_by_hand]
+        mark_in_browser(folder, by_hand, exercise.points / 2, "Half right.")
+        print(f"  {len(by_hand)} marked in the browser")
         column = ["--column", "Week 1"] if isinstance(lms, Canvas) else []
         print(f"  export: {grade(folder, 'export', 'grades.csv', '--scale', *column):.1f} s")
         wrong = wrong_rows(folder, lms, students, exercise.points)

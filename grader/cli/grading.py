@@ -141,7 +141,7 @@ def submit(
 
         folder = out or Path(".." if Path.cwd().name == "exercises" else "", HAND_IN)
         stem = (path.resolve().name if path.is_dir() else path.stem).lstrip(".") or "submission"
-        page = render_report(result, course.title)
+        page = render_report(result, _title(result, course))
         archive = write_archive(folder, stem, files, page, path)
         report = write_report(folder, f"{stem}-report", page)
         click.echo(f"\nYour report:  {click.format_filename(report)}", err=as_json)
@@ -231,12 +231,18 @@ def _print(
     click.echo(render(result, headings, brevity, advice))
 
 
+def _title(result: Result, course: Course) -> str:
+    """Return the title of the one assignment that was graded, or else the course's."""
+    titles = {course.exercises[each.name].assignment.title for each in result.exercises}
+    return titles.pop() if len(titles) == 1 else course.title
+
+
 def _save_report(result: Result, course: Course, out: Path | None) -> None:
     if out:
         from ..reports.html import render_report
         from ..student.handin import write_report
 
-        path = write_report(out, "report", render_report(result, course.title))
+        path = write_report(out, "report", render_report(result, _title(result, course)))
         click.echo(f"Wrote {click.format_filename(path)}", err=True)
 
 

@@ -14,6 +14,7 @@ def test_the_archive_gets_the_same_score(workspace, grade, solve):
     first = grade("submit", ".", *QUICK)
     assert first.exit_code == 0 and "Score: 4 / 6" in first.stdout
     assert "4 / 6" in Path("hand-in/my work-report.html").read_text(encoding="utf-8")
+    assert "<h1>Returns and" in Path("hand-in/my work-report.html").read_text(encoding="utf-8")
     before = set(workspace.rglob("*"))
     again = json.loads(grade("submit", "hand-in/my work.zip", "--json", *QUICK).stdout)
     assert (again["score"], again["flags"]) == (4, [])

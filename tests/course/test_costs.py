@@ -12,6 +12,7 @@ from grader.classroom.lateness import read_policy
 from grader.cli import main
 from grader.course import Course, find_course, load_course
 from grader.course.costs import DEFAULT_COST
+from grader.course.finding import builtin_root
 from grader.course.fingerprint import fingerprint
 from grader.course.model import RECORDED
 from grader.disk import write_new
@@ -165,3 +166,12 @@ def test_handed_in_settings_are_refused(tmp_path, monkeypatch, inside):
     monkeypatch.chdir(download / inside)
     result = CliRunner().invoke(main, ["class", str(download), "--out", str(tmp_path / "marks")])
     assert result.exit_code == 2 and "a student may have written it" in result.output
+
+
+def test_every_built_in_mistake_has_its_own_title_and_costs_something():
+    course = load_course(builtin_root())
+    titles = [mistake.title for mistake in course.mistakes.values()]
+    assert len(set(titles)) == len(titles) and max(map(len, titles)) <= 50
+    for mistake in course.mistakes.values():
+        assert "default" in mistake.cost.values and min(mistake.cost.values.values()) >= 0.1
+    assert course.exercises["td0"].cost_of("no-experience") == 1

@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ..course import Assignment, Course, Exercise, assignments_of
+from ..course.vocabulary import VOCABULARY_FILE
 from ..errors import CourseError
 from ..questions import course_questions
 from ..sandbox.host import Sandbox
@@ -53,7 +54,9 @@ def read_course(course: Course) -> None:
             path.with_name("assignment.toml"), "To drop the assignment, delete its folder."
         )
     for path in sorted(course.reference.folder.glob("*.toml")):
-        if path.name != "readings.toml" and not path.name.startswith("equivalent"):
+        if path.name not in ("readings.toml", VOCABULARY_FILE) and not path.name.startswith(
+            "equivalent"
+        ):
             raise CourseError(
                 f"{path}: nothing reads this file. Known mistakes go in reference/mistakes/, and "
                 "readings in reference/readings.toml."

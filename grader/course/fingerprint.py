@@ -53,9 +53,10 @@ def digest(*parts: object) -> str:
 def _shared_digests(course: Course) -> tuple[str, str, str]:
     """Return the digests of the mistakes and readings, the declared packages and the grader."""
     engine = [path for name in JUDGING_FOLDERS for path in sorted((PACKAGE / name).rglob("*.py"))]
+    folder = course.reference.folder
     declared = sorted((str(each.requirement), each.imports) for each in course.packages.declared)
     return (
-        _digest_of_files(sorted(course.reference.folder.rglob("*.toml"))),
+        _digest_of_files(sorted([*folder.rglob("*.toml"), *folder.glob("mistakes/*.py")])),
         digest(declared),
         _digest_of_files([*engine, *(PACKAGE / name for name in JUDGING_FILES)]),
     )

@@ -235,12 +235,12 @@ class Course:
 
     @cached_property
     def readings(self) -> dict[str, Variant]:
-        return read_variants(self.reference.folder.glob("readings.toml"), self.reference.functions)
+        return read_variants(self.reference.folder.glob("readings.toml"), self.reference)
 
     @cached_property
     def mistakes(self) -> dict[str, Variant]:
         paths = sorted(self.reference.folder.glob("mistakes/*.toml"))
-        return read_variants(paths, self.reference.functions)
+        return read_variants(paths, self.reference)
 
     def is_dropped(self, name: str) -> bool:
         """Whether a function is in no assignment. A kit knows nothing of those that it lacks."""

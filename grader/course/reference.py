@@ -1,73 +1,39 @@
-"""The reference as source text, from which functions are built, as written or with edits."""
+"""The reference, from which functions are built, as written or with edits."""
 
 from __future__ import annotations
 import __future__
 
 import ast
-import tokenize
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
+from itertools import islice, permutations
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import CourseError
+from .edits import CACHED_TREES, Change, EditError, Edits, Rewrite, Substitute, TextEdit, rewritten
+from .local_names import standardised
+from .modules import Definition, Module
 from .rounds import bounded, count_rounds
+from .vocabulary import Vocabulary
 
-Edits = Sequence[tuple[str, str]]  # old text, new text
+__all__ = ["Definition", "EditError", "Edits", "Module", "Reference"]
 
-
-class EditError(CourseError):
-    """An edit's old text stands nowhere in the code that an exercise uses."""
-
-
-@dataclass(frozen=True, eq=False)
-class Definition:
-    """One top-level statement."""
-
-    module: Module
-    node: ast.stmt
-
-    @cached_property
-    def text(self) -> str:
-        """Its source, with any docstring blanked so that no edit can match there."""
-        node, lines = self.node, list(self.module.lines)
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) and node.body[1:]:
-            for line in range(node.body[0].lineno - 1, node.body[0].end_lineno or 0):
-                lines[line] = ""
-        return "\n".join(lines[self.line - 1 : node.end_lineno])
-
-    @property
-    def line(self) -> int:
-        return min(node.lineno for node in [self.node, *getattr(self.node, "decorator_list", [])])
+# Rewrites that do not compose in the order given may do so in another. This is all orders of four.
+MAX_ORDERS = 24
 
 
-class Module:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            with tokenize.open(path) as file:
-                source = file.read()
-            self.tree = ast.parse(source, str(path))
-        except (SyntaxError, ValueError) as error:
-            raise CourseError(f"{path}: {error}") from error
-        self.lines = source.split("\n")
-        self.definitions: dict[str, Definition] = {}
-        self.imported: dict[str, str] = {}  # name -> the sibling module that it comes from
-        for node in self.tree.body:
-            if isinstance(node, ast.ImportFrom) and node.level:
-                if not node.module or any(alias.asname for alias in node.names):
-                    raise CourseError(f"{path}, line {node.lineno}: use `from .module import name`")
-                self.imported |= {alias.name: node.module for alias in node.names}
-            else:
-                self.definitions |= dict.fromkeys(_bound_names(node), Definition(self, node))
+class Part(NamedTuple):
+    """A top-level statement after the edits."""
+
+    tree: ast.Module
+    text: str | None  # None once the tree has been rewritten
 
 
 class Reference:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._compiled: dict[tuple[object, ...], list[CodeType]] = {}
         self.modules = {path.stem: Module(path) for path in sorted(folder.glob("*.py"))}
         self.functions = {
             name: (module, definition.node)
@@ -75,6 +41,10 @@ class Reference:
             for name, definition in module.definitions.items()
             if isinstance(definition.node, ast.FunctionDef)
         }
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.folder)
 
     def files(self) -> dict[str, bytes]:
         """The whole reference, as if it were handed in."""
@@ -84,51 +54,36 @@ class Reference:
         self, name: str, edits: Edits = (), *, may_hang: bool = False
     ) -> Callable[..., Any]:
         """Only what the function uses is run, so an import that serves annotations is free."""
-        key = (name, may_hang, *edits)
-        if key not in self._compiled:
-            self._compiled[key] = [
-                _compile(text, part.module.path, part.line, may_hang and "while" in text)
-                for part, text in self.parts(name, edits).items()
-            ]
         namespace: dict[str, Any] = {"__name__": __name__}
         stoppable = bounded(namespace, name) if may_hang else None
-        for code in self._compiled[key]:
+        for code in _codes(self, name, tuple(edits), may_hang):
             exec(code, namespace)
         return stoppable or namespace[name]
 
     def source(self, name: str, edits: Edits = ()) -> str:
         """The function and all that it uses, as one file that could be handed in."""
-        texts = self.parts(name, edits).values()
+        texts = (part.text or ast.unparse(part.tree) for part in self.parts(name, edits).values())
         return "\n\n".join(["from __future__ import annotations", *texts]) + "\n"
 
-    def parts(self, name: str, edits: Edits = ()) -> dict[Definition, str]:
-        """The edited text of each statement that the function needs, in an order that runs."""
-        parts: dict[Definition, str] = {}
-        seen: dict[str, Definition] = {}
-        unused = {old for old, _ in edits}
+    def parts(self, name: str, edits: Edits = ()) -> dict[Definition, Part]:
+        """Return each statement that the edited function needs, in an order that runs.
 
-        def visit(name: str, definition: Definition) -> None:
-            if name in seen:
-                if seen[name].text != definition.text:
-                    raise CourseError(f"{definition.module.path}: {name}: another file has one too")
-                return
-            seen[name] = definition
-            text = definition.text
-            for old, new in edits:
-                if old in text:
-                    unused.discard(old)
-                    text = text.replace(old, new)
-            for used in _used_names(_compile(text, definition.module.path, definition.line, False)):
-                if found := self._resolve(used, definition.module):
-                    visit(used, found)
-            parts[definition] = text
+        Functions are substituted first, then text is replaced, and then trees are rewritten.
+        Raises EditError unless every edit can be made, and SyntaxError if one breaks the code.
+        """
+        substitutes = [edit for edit in edits if isinstance(edit, Substitute)]
+        texts = [edit for edit in edits if isinstance(edit, tuple)]
+        rewrites = [edit for edit in edits if isinstance(edit, Rewrite)]
+        errors = []
+        for order in islice(permutations(rewrites), MAX_ORDERS):
+            try:
+                return _Builder(self, substitutes, texts, order).build(name)
+            except EditError as error:
+                errors.append(str(error))
+        raise EditError(errors[0])
 
-        visit(name, self.functions[name][0].definitions[name])
-        if unused:
-            raise EditError(f"{name} has no `{min(unused)}` to replace")
-        return parts
-
-    def _resolve(self, name: str, module: Module) -> Definition | None:
+    def resolve(self, name: str, module: Module) -> Definition | None:
+        """Return what a global name means in that module."""
         home = self.modules.get(module.imported.get(name, ""), module)
         if name in home.definitions:
             return home.definitions[name]
@@ -136,23 +91,95 @@ class Reference:
         return self.functions[name][0].definitions[name] if name in self.functions else None
 
 
-def _bound_names(node: ast.stmt) -> Iterator[str]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        yield node.name
-    elif isinstance(node, ast.Import | ast.ImportFrom):
-        yield from (alias.asname or alias.name.partition(".")[0] for alias in node.names)
-    else:
-        for child in ast.walk(node):
-            if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
-                yield child.id
+class _Builder:
+    """Edits a function, and each statement that it then turns out to need."""
+
+    def __init__(
+        self,
+        reference: Reference,
+        substitutes: Sequence[Substitute],
+        texts: Sequence[TextEdit],
+        rewrites: Sequence[Rewrite],
+    ) -> None:
+        self._reference, self._texts, self._rewrites = reference, texts, rewrites
+        self._substitutes = {each.name: each.definition for each in substitutes}
+        if len(self._substitutes) < len(substitutes):
+            raise EditError("two functions cannot both take the place of one")
+        self._seen: dict[str, Definition] = {}
+        self._parts: dict[Definition, Part] = {}
+        self._replaced: set[str] = set()
+        self._matched: list[set[Change]] = [set() for _ in rewrites]
+
+    def build(self, name: str) -> dict[Definition, Part]:
+        self._visit(name, self._reference.functions[name][0].definitions[name])
+        unused = [each for each in self._substitutes if each not in self._seen]
+        unused += [old for old, _ in self._texts if old not in self._replaced]
+        for rewrite, matched in zip(self._rewrites, self._matched, strict=True):
+            unused += [c.old for c in rewrite.changes if c not in matched and not c.optional]
+        if unused:
+            raise EditError(f"{name} has no `{unused[0]}` to replace")
+        return self._parts
+
+    def _visit(self, name: str, definition: Definition) -> None:
+        if name in self._seen:
+            if self._seen[name].text != definition.text:
+                raise CourseError(f"{definition.module.path}: {name}: another file has one too")
+            return
+        self._seen[name] = definition
+        definition = self._substitutes.get(name, definition)
+        part = self._edit(name, definition)
+        for used in _used_names(_compile(part.tree, definition.module.path, counting=False)):
+            if found := self._reference.resolve(used, definition.module):
+                self._visit(used, found)
+        self._parts[definition] = part
+
+    def _edit(self, name: str, definition: Definition) -> Part:
+        text = definition.text
+        if name in self._substitutes and isinstance(definition.node, ast.FunctionDef):
+            text = text.replace(f"def {definition.node.name}(", f"def {name}(", 1)
+        for old, new in self._texts:
+            if old in text:
+                self._replaced.add(old)
+                text = text.replace(old, new)
+        written = _parse(text, definition.module.path, definition.line)
+        if not self._rewrites:
+            return Part(written, text)
+        listed = (
+            () if name in self._substitutes else self._reference.vocabulary.locals.get(name, ())
+        )
+        tree = original = _standardised(written, listed)
+        for rewrite, matched in zip(self._rewrites, self._matched, strict=True):
+            tree, changes = rewritten(tree, rewrite, original)
+            matched |= changes
+        return Part(written, text) if tree is original else Part(tree, None)
 
 
-@cache
-def _compile(text: str, path: Path, line: int, counting: bool) -> CodeType:
-    source = "\n" * (line - 1) + text
-    flags = __future__.annotations.compiler_flag
-    code = count_rounds(ast.parse(source, str(path))) if counting else source
-    return compile(code, str(path), "exec", flags, dont_inherit=True)
+@lru_cache(maxsize=CACHED_TREES)
+def _codes(reference: Reference, name: str, edits: Edits, may_hang: bool) -> list[CodeType]:
+    parts = reference.parts(name, edits).items()
+    return [_compile(part.tree, each.module.path, counting=may_hang) for each, part in parts]
+
+
+_standardised = lru_cache(maxsize=CACHED_TREES)(standardised)
+
+
+@lru_cache(maxsize=CACHED_TREES)
+def _parse(text: str, path: Path, line: int) -> ast.Module:
+    return ast.parse("\n" * (line - 1) + text, str(path))
+
+
+@lru_cache(maxsize=CACHED_TREES)
+def _compile(tree: ast.Module, path: Path, counting: bool) -> CodeType:
+    if counting:
+        counted = count_rounds(tree)
+        if counted is tree:
+            return _compile(tree, path, counting=False)
+        tree = counted
+    try:
+        flags = __future__.annotations.compiler_flag
+        return compile(tree, str(path), "exec", flags, dont_inherit=True)
+    except (TypeError, ValueError) as error:  # as when a pattern assigns to a number
+        raise SyntaxError(str(error)) from error
 
 
 def _used_names(code: CodeType) -> Iterator[str]:

@@ -9,6 +9,8 @@ import ast
 from collections.abc import Callable
 from typing import Any
 
+from .syntax_trees import Node, copied, map_children
+
 MAX_ROUNDS = 100_000  # of all the `while` loops of one call
 _COUNTER = "_another_round"
 
@@ -17,13 +19,16 @@ class EndlessError(Exception):
     pass
 
 
-def count_rounds(tree: ast.Module) -> ast.Module:
-    """Changes the tree, so that its code must be run through `bounded`."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.While):
-            count = ast.Expr(ast.Call(ast.Name(_COUNTER, ast.Load()), [], []))
-            node.body.insert(0, ast.copy_location(count, node))
-    return ast.fix_missing_locations(tree)
+def count_rounds(node: Node) -> Node:
+    """Return a tree that must be run through `bounded`, or the same one if it has no loop."""
+    if isinstance(node, ast.expr):
+        return node
+    node = map_children(node, count_rounds)
+    if isinstance(node, ast.While):
+        count = ast.Expr(ast.Call(ast.Name(_COUNTER, ast.Load()), [], []))
+        counted = [ast.fix_missing_locations(ast.copy_location(count, node)), *node.body]
+        return copied(node, body=counted)
+    return node
 
 
 def bounded(namespace: dict[str, Any], name: str) -> Callable[..., Any]:

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+import ast
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import CourseError
 from .costs import ByExercise, read_cost
-from .reference import Edits
+from .edits import Change, Edit, Edits, Rewrite, Substitute
+from .modules import Module
+from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
+from .vocabulary import text_pair
 
 # Where a variant differs from the reference: in what it returns on the same experience, in the
 # actions that it draws, or in its use of the environment and its inputs, which the engine
 # recognises unaided.
 SIGNS = ("result", "actions", "conduct")
 FIELDS = ("title", "explanation", "cost", "shows_in", "forms")
+FORM_FIELDS = ("exercises", "changes", "each", "function", "replaces", "edits")
+EACH = re.compile(r"\$each\b")
 
 
 @dataclass(frozen=True)
@@ -43,17 +50,16 @@ class Variant:
         return [form.edits for form in self.forms if exercise in form.exercises]
 
 
-def read_variants(paths: Iterable[Path], functions: Collection[str]) -> dict[str, Variant]:
+def read_variants(paths: Iterable[Path], reference: Reference) -> dict[str, Variant]:
     """A later file may add forms to a variant, so that each is explained only once."""
     tables = [(path, *item) for path in paths for item in read_settings(path).items()]
     forms: dict[str, list[Form]] = {}
     for path, name, table in tables:
         require({name: table}, name, dict, path)
         refuse_unknown(table, FIELDS, f"{path}: {name}")
-        forms.setdefault(name, []).extend(
-            Form(*_form(form, functions, f"{path}: {name}: forms"), path, number)
-            for number, form in enumerate(require(table, "forms", list, f"{path}: {name}"), 1)
-        )
+        own = forms.setdefault(name, [])
+        for number, form in enumerate(require(table, "forms", list, f"{path}: {name}"), 1):
+            own += _forms(form, reference, path, number, f"{path}: {name}: forms")
     variants: dict[str, Variant] = {}
     for path, name, table in sorted(tables, key=lambda entry: "explanation" not in entry[2]):
         where = f"{path}: {name}"
@@ -61,7 +67,8 @@ def read_variants(paths: Iterable[Path], functions: Collection[str]) -> dict[str
             explanation = " ".join(require(table, "explanation", str, where).split())
             shows_in = table.get("shows_in", SIGNS[0])
             refuse_unknown([shows_in], SIGNS, f"{where}: shows_in")
-            title, cost = _title(name, table, where), read_cost(table, "cost", functions, where)
+            title = _title(name, table, where)
+            cost = read_cost(table, "cost", reference.functions, where)
             own_forms = tuple(forms[name])
             variants[name] = Variant(name, title, explanation, cost, shows_in, own_forms, path)
         elif table.keys() != {"forms"}:
@@ -76,12 +83,61 @@ def _title(name: str, table: dict[str, Any], where: str) -> str:
     return " ".join(title.split()) or words[:1].upper() + words[1:]
 
 
-def _form(table: Any, functions: Collection[str], where: str) -> tuple[tuple[str, ...], Edits]:
+def _exercises(form: dict[str, Any], reference: Reference, where: str) -> tuple[str, ...]:
+    """A group of the vocabulary stands for its members."""
+    groups = reference.vocabulary.groups
+    names = require(form, "exercises", list, where)
+    refuse_unknown(names, reference.functions.keys() | groups.keys(), f"{where}: exercises")
+    for group in groups.keys() & names:
+        place = f"{reference.vocabulary.path}: groups: {group}"
+        refuse_unknown(groups[group], reference.functions, place)
+    return tuple(dict.fromkeys(each for name in names for each in groups.get(name, [name])))
+
+
+def _forms(table: Any, reference: Reference, path: Path, number: int, where: str) -> list[Form]:
+    """Return the form that a table states, or one for each value of its `each`."""
     require({"each": table}, "each", dict, where)
-    refuse_unknown(table, ("exercises", "edits"), where)
-    exercises = require(table, "exercises", list, where)
-    refuse_unknown(exercises, functions, f"{where}: exercises")
-    edits = require(table, "edits", list, where)
-    if not all(type(edit) is list and list(map(type, edit)) == [str, str] for edit in edits):
-        raise CourseError(f'{where}: edits: expected pairs such as [["old", "new"]]')
-    return tuple(exercises), tuple((old, new) for old, new in edits)
+    refuse_unknown(table, FORM_FIELDS, where)
+    exercises = _exercises(table, reference, where)
+    edits: list[Edit] = []
+    if table.keys() & {"function", "replaces"}:
+        edits.append(_substitute(table, exercises, reference, path, where))
+    if "edits" in table:
+        pairs = require(table, "edits", list, where)
+        edits += [text_pair(pair, f"{where}: edits") for pair in pairs]
+    if not table.keys() & {"changes", "each"} and table.keys() != {"exercises"}:
+        return [Form(exercises, tuple(edits), path, number)]
+    rewrites = _rewrites(table, reference.vocabulary.changes, where)
+    return [Form(exercises, (*edits, rewrite), path, number) for rewrite in rewrites]
+
+
+def _rewrites(form: dict[str, Any], shared: Mapping[str, Change], where: str) -> list[Rewrite]:
+    entries, place = require(form, "changes", list, where), f"{where}: changes"
+    refuse_unknown([entry for entry in entries if isinstance(entry, str)], shared, place)
+    changes = [shared[e] if isinstance(e, str) else Change(*text_pair(e, place)) for e in entries]
+    if "each" not in form:
+        return [Rewrite(tuple(changes))]
+    values = require(form, "each", list, where)
+    if not values or not all(type(value) in (str, int, float) for value in values):
+        raise CourseError(f"{where}: each: expected numbers, or expressions in quotes")
+    if not any(EACH.search(change.new) for change in changes):
+        raise CourseError(f"{where}: each: no replacement has $each")
+    return [
+        Rewrite(tuple(c._replace(new=f"({value})".join(EACH.split(c.new))) for c in changes))
+        for value in values
+    ]
+
+
+def _substitute(
+    form: dict[str, Any], exercises: tuple[str, ...], reference: Reference, path: Path, where: str
+) -> Substitute:
+    """The function is in the Python file that has the TOML file's name."""
+    function = require(form, "function", str, where)
+    if "replaces" not in form and len(exercises) != 1:
+        raise CourseError(f"{where}: replaces: name the function that {function} stands in for")
+    replaced = form["replaces"] if "replaces" in form else exercises[0]
+    refuse_unknown([replaced], reference.functions, f"{where}: replaces")
+    definitions = Module(path.with_suffix(".py")).definitions
+    functions = [name for name, d in definitions.items() if isinstance(d.node, ast.FunctionDef)]
+    refuse_unknown([function], functions, f"{where}: function")
+    return Substitute(replaced, definitions[function])

@@ -1,6 +1,6 @@
 import contextlib
-import json
 import os
+import re
 import shutil
 import zipfile
 
@@ -37,17 +37,14 @@ def copy_course(root):
     shutil.copytree(source.root / "assignments", root / "assignments")
     ignored = shutil.ignore_patterns("mistakes", "__pycache__")
     shutil.copytree(source.root / "reference", root / "reference", ignore=ignored)
-    lines = ["format = 1"]
-    for name, mistake in source.mistakes.items():
-        if name in KEPT or mistake.shows_in == "conduct":
-            forms = ", ".join(
-                f"{{exercises = {json.dumps(form.exercises)}, edits = {json.dumps(form.edits)}}}"
-                for form in mistake.forms
-            )
-            lines += [f"[{name}]", f"explanation = {json.dumps(mistake.explanation)}"]
-            lines += [f'shows_in = "{mistake.shows_in}"', f"forms = [{forms}]"]
     (root / "reference" / "mistakes").mkdir()
-    (root / "reference" / "mistakes" / "some.toml").write_text("\n".join(lines), encoding="utf-8")
+    for path in (source.root / "reference" / "mistakes").iterdir():
+        text = path.read_text(encoding="utf-8")
+        for name, mistake in source.mistakes.items():
+            if mistake.path == path and name not in KEPT and mistake.shows_in != "conduct":
+                # Its table and its forms, up to the next mistake's table.
+                text = re.sub(rf"(?ms)^\[{name}\]$.*?(?=^\[[\w-]+\]$|\Z)", "", text)
+        (root / "reference" / "mistakes" / path.name).write_text(text, encoding="utf-8")
     return root
 
 

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from grader.course import load_course
+from grader.course.edits import Rewrite
 from grader.course.finding import PACKAGE, builtin_root
 from grader.errors import CourseError
 from grader.kit.archives import zipped
@@ -31,7 +32,8 @@ def telling_lines():
         and any(isinstance(each, ast.BinOp) for each in ast.walk(node))
     }
     for variant in [*COURSE.mistakes.values(), *COURSE.readings.values()]:
-        texts = [new for form in variant.forms for _, new in form.edits]
+        rewrites = [e for form in variant.forms for e in form.edits if isinstance(e, Rewrite)]
+        texts = [change.new for rewrite in rewrites for change in rewrite.changes]
         lines |= {line for text in texts for line in text.split("\n") if "gamma *" in line}
     return {line for line in map(squeezed, lines) if len(line) > 30}
 

@@ -1,0 +1,72 @@
+"""The built-in mistakes and readings outlast edits to the reference that change no behaviour."""
+
+import ast
+import copy
+import shutil
+
+import pytest
+
+from grader.course import Course, load_course
+from grader.course.edits import Rewrite, Substitute
+from grader.course.finding import builtin_root
+from grader.course.local_names import local_variables, rename, standardised
+
+COURSE = load_course(builtin_root())
+FORMS = [form for each in (COURSE.mistakes | COURSE.readings).values() for form in each.forms]
+FUNCTIONS = {name: node for name, (_, node) in COURSE.reference.functions.items()}
+LISTED = COURSE.reference.vocabulary.locals
+
+
+def standard_text(function):
+    return ast.unparse(standardised(ast.Module([function], []), LISTED.get(function.name, ())))
+
+
+def test_no_form_depends_on_text():
+    assert all(isinstance(edit, Rewrite | Substitute) for form in FORMS for edit in form.edits)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_patterns_see_the_same_function_after_any_one_rename(name):
+    expected = standard_text(FUNCTIONS[name])
+    count = len(local_variables(FUNCTIONS[name]))
+    assert count == len(LISTED.get(name, ())), "list its variables in reference/vocabulary.toml"
+    for index in range(count):
+        function = copy.deepcopy(FUNCTIONS[name])
+        rename(list(local_variables(function).values())[index], "renamed")
+        assert standard_text(function) == expected
+
+
+def test_a_rename_is_seen_beside_a_new_variable():
+    text = ast.unparse(FUNCTIONS["td0"]).replace("future", "later")
+    text = text.replace("    V = ", "    unused = 1\n    V = ")
+    assert "future = 0.0 if" in standard_text(ast.parse(text).body[0])
+
+
+def test_a_listed_name_that_now_means_something_else_is_left_alone():
+    tree = ast.parse("def f(x):\n    y = x + 1\n    return x * y")
+    assert ast.unparse(standardised(tree, ["x"])) == ast.unparse(tree)
+
+
+def test_every_form_is_the_same_once_the_reference_is_renamed_and_reformatted(tmp_path):
+    shutil.copy(COURSE.root / "course.toml", tmp_path)
+    shutil.copytree(COURSE.reference.folder, tmp_path / "reference")
+    for module in COURSE.reference.modules.values():
+        tree = copy.deepcopy(module.tree)
+        for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+            for number, uses in enumerate(local_variables(function).values()):
+                rename(uses, f"variable{number}")
+            if ast.get_docstring(function):
+                del function.body[0]
+        text = ast.unparse(tree).replace("    ", "\t").replace(", ", " ,  ")
+        text = text.replace("\n", "  # a comment\n\n")
+        (tmp_path / "reference" / module.path.name).write_text(text, encoding="utf-8")
+    disguised = Course(tmp_path).reference
+
+    def rewritten(reference, name, edits):
+        parts = reference.parts(name, edits).values()
+        return [ast.unparse(part.tree) for part in parts if part.text is None]
+
+    for form in FORMS:
+        for name in form.exercises:
+            expected = rewritten(COURSE.reference, name, form.edits)
+            assert rewritten(disguised, name, form.edits) == expected

@@ -122,7 +122,8 @@ class _Builder:
 
     def _visit(self, name: str, definition: Definition) -> None:
         if name in self._seen:
-            if self._seen[name].text != definition.text:
+            first = self._seen[name]
+            if first.text != definition.text and ast.dump(first.node) != ast.dump(definition.node):
                 raise CourseError(f"{definition.module.path}: {name}: another file has one too")
             return
         self._seen[name] = definition

@@ -1,6 +1,6 @@
 """Takes a generated class from an LMS's download to its upload and feedback, and checks each row.
 
-    python benchmarks/term.py [--size 300] [--jobs N]
+    python -m benchmarks.term [--size 300] [--jobs N]
 
 It does so for Canvas and for a German Moodle. What each student must get is worked out here from
 how their work was made, and the exports are read by the rules of the LMS's own importer. Some
@@ -19,8 +19,8 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from by_browser import mark_in_browser
-from generated_class import GREEDY, IMPORTS, notebook, zipped
+from .by_browser import mark_in_browser
+from .generated_class import GREEDY, IMPORTS, notebook, zipped
 
 EXERCISE = "epsilon_greedy_probabilities"
 SETTINGS = "format = 1\n[assignments.{}]\ndue = 2027-03-01T23:59:00\nlate.percent_per_day = 10\n"

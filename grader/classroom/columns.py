@@ -58,8 +58,9 @@ def find_columns(sheet: Sheet) -> Columns:
         handle=sheet.column("github_username"),
     )
     last = len(sheet.header) - 1
-    if len(canvas := sheet.columns("ID", "Section")) == 2 and sheet.columns("Student", "LastName"):
-        found.lms, found.required = "canvas", list(range(canvas[1] + 1))
+    if len(sheet.columns("ID", "Section")) == 2 and sheet.columns("Student", "LastName"):
+        found.lms = "canvas"
+        found.required = sheet.columns("Integration ID", "Root Account", "Section")
     elif sheet.columns("canvas_user_id"):  # the CSV of a set of groups
         found.lms = "canvas"
     elif set(sheet.cells(last)) == {"#"}:

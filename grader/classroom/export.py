@@ -44,13 +44,15 @@ def export_marks(
         raise InputError(f"{path} would be overwritten. Give the sheet from the LMS.")
     if not path and (column or scale is not None):
         raise InputError("--column and --scale need the sheet that you downloaded from the LMS.")
-    withdraw_exports(book)
+    withdrawn = withdraw_exports(book)
     sheet = read_class_sheet(path) if path else None
     with book.writing():
         _require_finished(book)
         refresh_policies(book)
         notes = refresh_roster(book)
         _settle(book, sheet, column, scale)
+    if UPLOAD in withdrawn and not sheet:
+        notes.append(f"The earlier {UPLOAD} was removed. For a new one, give the LMS's sheet.")
     publish(book)  # which is slow, so markers do not wait for it
     with book.writing():
         _require_finished(book)

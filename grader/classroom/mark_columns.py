@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
 from ..reports.text import points
@@ -23,7 +24,7 @@ _BRIGHTSPACE = re.compile(
     r"(?P<title>.*?)(?: Points Grade(?= <|$)|(?= <[^<]*>$))"
     r"(?: <(?P<kind>[^\s>]+)[^:>]*(?::\s*(?P<max>\d[\d.,]*))?.*>)?"
 )
-# How Blackboard shows a column, and so how it reads what is uploaded to it.
+# How Blackboard shows a column, and so what its cells hold.
 _SHOWN_AS_POINTS = re.compile(r"score|points?|punkt|punt|pont|note|poäng", re.IGNORECASE)
 _SHOWN_AS_PERCENT = re.compile(r"p(er|our|or|ro)[cz]ent", re.IGNORECASE)
 _NOT_NUMERIC = ("SelectBox", "Selectbox", "PassFail", "Pass/Fail", "Calculated", "Formula", "Text")
@@ -100,19 +101,16 @@ def _mark_columns(sheet: Sheet, columns: Columns) -> Iterator[MarkColumn]:
         return
     found = False
     for index, cell in enumerate(sheet.header):
-        if index not in columns.identity and (headed := _read_heading(index, cell.strip())):
-            if headed.maximum is None:
-                headed.maximum = _points_possible(sheet, columns, index)
+        if index not in columns.identity and (headed := _read_heading(index, cell)):
             found = True
-            yield headed
+            yield _with_points_possible(sheet, columns, headed)
     if not found:
         for index in sheet.columns(*MARK_COLUMNS):
-            yield MarkColumn(
-                index, sheet.header[index], "", _points_possible(sheet, columns, index)
-            )
+            yield _with_points_possible(sheet, columns, MarkColumn(index, sheet.header[index]))
 
 
 def _read_heading(index: int, heading: str) -> MarkColumn | None:
+    heading = unicodedata.normalize("NFKC", heading).strip()
     if found := _BLACKBOARD.fullmatch(heading):
         return _blackboard_column(index, found)
     if found := _CANVAS.fullmatch(heading):
@@ -142,11 +140,17 @@ def _blackboard_column(index: int, found: re.Match[str]) -> MarkColumn:
     return column
 
 
-def _points_possible(sheet: Sheet, columns: Columns, index: int) -> float | None:
+def _with_points_possible(sheet: Sheet, columns: Columns, column: MarkColumn) -> MarkColumn:
     """Canvas gives the maximum in a row that has no id, wherever sorting has since put it."""
-    rows = (row for row in sheet.rows if not any(row[each].strip() for each in columns.ids))
-    labelled = [row for row in rows if "pointspossible" in map(heading_key, row) or columns.lms]
-    return next((n for row in labelled if (n := read_number(row[index])) is not None), None)
+    for row in sheet.rows:
+        if any(row[each].strip() for each in columns.ids):
+            continue
+        cell, is_labelled = row[column.index], "pointspossible" in map(heading_key, row)
+        if (is_labelled or columns.lms) and (maximum := read_number(cell)) is not None:
+            return replace(column, maximum=maximum)
+        if is_labelled and cell.strip():
+            return replace(column, obstacle=f"has {cell!r} for Points Possible, and not a number")
+    return column
 
 
 def _titled(marks: Sequence[MarkColumn], title: str) -> list[MarkColumn]:
@@ -158,7 +162,7 @@ def _any_column(sheet: Sheet, columns: Columns, wanted: str) -> list[MarkColumn]
     index = sheet.column(wanted)
     if index is None:
         return []
-    column = MarkColumn(index, sheet.header[index], "", _points_possible(sheet, columns, index))
+    column = _with_points_possible(sheet, columns, MarkColumn(index, sheet.header[index]))
     described = {columns.group, columns.submitted, columns.extension, *columns.identity}
     is_total = any(cell.startswith("(") for cell in sheet.cells(index))  # "(read only)"
     if index in described or is_total or columns.lms not in ("", "canvas"):

@@ -85,7 +85,7 @@ class Marking:
 
     def _read(self, record: Record) -> dict[str, bytes]:
         """Read documents only for questions: elsewhere they would change stored digests."""
-        return self.download.read(record.entry, documents=bool(self.selection.questions))
+        return self.download.read(record.entry, documents=self.selection.reads_documents)
 
     def _fingerprints(self, installation: str) -> dict[str, str]:
         return {

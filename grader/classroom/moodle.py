@@ -25,6 +25,7 @@ WORDS_FOR_NO = {
 }
 
 _TIME = re.compile(r"(?=.*\d{4}|.*\d/\d)(?=.*\d[:.]\d\d).{10,80}")
+_SEPARATOR = re.compile(r" [-–—] ")  # between the parts of a status
 _STATUS_HEADING = re.compile(r"e?stat|estado|статус|状态|ステータス")
 
 
@@ -63,7 +64,7 @@ def is_draft(status: str) -> bool:
 
 def extension_in(status: str) -> str:
     """Return the part of a status that holds a time, which can only be that of an extension."""
-    return next((part for part in status.split(" - ") if _TIME.fullmatch(part)), "")
+    return next((part for part in _SEPARATOR.split(status) if _TIME.fullmatch(part)), "")
 
 
 def _by_headings(sheet: Sheet) -> Worksheet:
@@ -126,7 +127,7 @@ def _status_signs(sheet: Sheet, found: Worksheet, index: int) -> tuple[bool | in
         is_wordy and len(set(states)) <= MAX_STATES and not any(emails),
         bool(_STATUS_HEADING.match(heading_key(sheet.header[index]))),
         len(set(zip(states, absent, strict=True))) == len(set(states)),  # it tells who handed in
-        any(" - " in cell for cell in cells),
+        any(map(_SEPARATOR.search, cells)),
         index > 1,
         -index,
     )
@@ -145,7 +146,7 @@ def _is_scale(sheet: Sheet, index: int) -> bool:
 
 
 def _state(status: str) -> str:
-    return status.split(" - ")[0].rstrip(" -")
+    return _SEPARATOR.split(status)[0].rstrip(" -")
 
 
 def _is_time(cell: str) -> bool:

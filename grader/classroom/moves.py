@@ -12,6 +12,7 @@ from .installation import describe_changes
 from .students import Student
 
 SUBMISSION_DIGEST_LENGTH = 16
+NEW_SUBMISSION = "new submission"
 Versions = Mapping[str, Mapping[str, str]]  # of each installation that has graded, by its digest
 
 
@@ -36,11 +37,15 @@ class Move:
 
 
 def find_moves(
-    announced: Mapping[str, Sequence], students: Sequence[Student], versions: Versions
+    announced: Mapping[str, Sequence],
+    students: Sequence[Student],
+    versions: Versions,
+    reads_other_files: bool = False,
 ) -> tuple[list[Move], dict[str, Sequence]]:
     """Return the moves, and the scores to compare with next time, by exercise and student.
 
     The comparison is with the last run that finished, so that no kill can hide a move.
+    `reads_other_files` says that it took other kinds of file from each submission.
     """
     latest = dict(announced)
     moves = []
@@ -58,6 +63,8 @@ def find_moves(
             old = Announced(*announced.get(key, new))
             if old.score is not None and old.score != new.score:
                 cause = _cause(old, new, versions)
+                if cause == NEW_SUBMISSION and reads_other_files:
+                    cause = "new submission, or the assignment gained or lost its questions"
                 moves.append(Move(student.id, student.label, name, old.score, new.score, cause))
             latest[key] = new
     return moves, latest
@@ -66,7 +73,7 @@ def find_moves(
 def _cause(old: Announced, new: Announced, versions: Versions) -> str:
     """Return all that changed, since nothing tells which of several changes moved the score."""
     if old.submission != new.submission:
-        return "new submission"
+        return NEW_SUBMISSION
     if new.score is None:
         return "the same files could not be read this time"
     before, after = Fingerprint.parse(old.fingerprint), Fingerprint.parse(new.fingerprint)

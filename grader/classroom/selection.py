@@ -37,6 +37,12 @@ class Selection:
         """Those that count towards the mark, so not the ones for practice."""
         return [question for question in questions_of(self.exercises) if question.points]
 
+    @cached_property
+    def reads_documents(self) -> bool:
+        """Whether written answers are part of a submission. --only must not change what it is."""
+        exercises = [exercise for each in self.assignments for exercise in each.exercises]
+        return any(question.points for question in questions_of(exercises))
+
     @property
     def title(self) -> str:
         is_whole_course = 1 < len(self.assignments) == len(self.course.assignments)

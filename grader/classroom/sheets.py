@@ -122,7 +122,8 @@ def heading_key(heading: str) -> str:
 
 def read_number(cell: str) -> float | None:
     """Return a cell's number. The last comma or dot is the decimal mark, as it is for the LMS."""
-    found = re.fullmatch(r"(\d[\d.,\s]{0,20}?)(?:[.,](\d+))?", cell.strip())
+    plain = unicodedata.normalize("NFKC", cell).strip()
+    found = re.fullmatch(r"(\d[\d.,\s]{0,20}?)(?:[.,](\d+))?", plain)
     return float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}") if found else None
 
 

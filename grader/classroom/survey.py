@@ -27,7 +27,7 @@ def survey(book: Gradebook, selection: Selection, download: Download, accept: bo
     """Return the exercises that the class has answered so far, or raise if they show a mix-up."""
     known: list[str] | None = book.get("answered")
     records = {record.entry.id: record for record in book.records()}
-    sample = _sample(download, documents=bool(selection.questions))
+    sample = _sample(download, selection.reads_documents)
     unchanged = [
         id for id in sample if id in records and records[id].digest == digest_of(sample[id])
     ]

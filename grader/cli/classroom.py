@@ -140,20 +140,25 @@ def _mark(marking: Marking, as_json: bool) -> int:
     from ..classroom import summary
     from ..classroom.moves import find_moves
     from ..classroom.publishing import publish
-    from ..classroom.stale import withdraw_stale_exports
+    from ..classroom.stale import FINAL, withdraw_stale_exports
 
     book, download = marking.book, marking.download
+    was_exported = (book.folder / FINAL).exists()
     with options.progress(len(download.entries), "Grading") as advance:
         students = marking.run(advance)
     withdraw_stale_exports(book, students)
+    if was_exported and not (book.folder / FINAL).exists():
+        click.echo("The last export was removed as stale. Export again.", err=True)
     publish(book, marking.selection.course)
-    moves, scores = find_moves(book.get("announced", {}), students, book.get("versions"))
+    documents, announced = marking.selection.reads_documents, book.get("announced", {})
+    reads_other_files = documents != book.get("read_documents", False)
+    moves, scores = find_moves(announced, students, book.get("versions"), reads_other_files)
     facts = (marking.selection.title, students, marking.graded, moves, download.unmatched)
     if as_json:
         click.echo(json.dumps(summary.class_json(*facts)))
     else:
         _say(summary.class_lines(*facts, book.folder, download.layout))
-    book.set(announced=scores, finished=True)
+    book.set(announced=scores, read_documents=documents, finished=True)
     return OWN_FAULT if any(student.status == "error" for student in students) else 0
 
 

@@ -10,7 +10,8 @@ SOLVERS = ("environments/solving.py", "audit")
 # The same goes for the course, and for the example that a new assignment starts from.
 ALWAYS_LEFT_OUT = (*SOLVERS, "builtin", "authoring", "classroom", "review", "kit")
 INSTRUCTORS_COMMANDS = ("audit", "authoring", "classroom", "release", "review")
-INSTRUCTORS_PACKAGES = ("flask", "waitress")  # only those commands import them
+# Only those commands import these.
+INSTRUCTORS_PACKAGES = ("babel", "flask", "openpyxl", "waitress")
 LEFT_OUT = (*ALWAYS_LEFT_OUT, *(f"cli/{module}.py" for module in INSTRUCTORS_COMMANDS))
 
 

@@ -210,3 +210,33 @@ def test_canvas_groups_without_their_list_are_pointed_out(desk):
     desk.write("sheet.csv", CANVAS.format("", ""))
     output = desk.run("class", "class", "--unconfined", "--roster=sheet.csv")
     assert "group" in output and "lab2" in output
+
+
+def test_an_unreadable_maximum_is_not_taken_for_ours(canvas):
+    canvas.write("sheet.csv", CANVAS.format("", "").replace("10,00", "#VALUE!"))
+    assert "not a number" in canvas.run("export", "sheet.csv", code=2)
+
+
+QUESTION = 'format = 1\n[why]\npoints = 10\nprompt = "Why?"\n'
+
+
+def test_written_work_is_left_out_until_marked_and_then_shares_the_penalty(desk):
+    desk.write("assignments/hw1/questions.toml", QUESTION)
+    desk.set_policy("due = 2027-03-01\n[late]\npercent = 50")
+    desk.hand_in({"s1/hw.py": desk.RIGHT, "s1/why.md": "Because."})
+    desk.write("sheet.csv", "id,submitted,score\ns1,2027-03-02,\n")
+    desk.grade()
+    assert "a person must mark why" in desk.run("export", "sheet.csv")
+    assert (desk.read("marks/upload.csv"), desk.feedback()) == ("id,score\n", {})
+    desk.run("override", "s1", "--only=why", "--score=6")
+    desk.run("export", "sheet.csv")
+    assert desk.read("marks/upload.csv") == "id,score\ns1,8.00\n"
+    assert desk.grade("--only=double")["graded_now"] == 0  # the files are the same ones
+
+
+def test_a_new_question_is_not_blamed_on_the_student(desk):
+    desk.hand_in({"s1/hw.py": desk.RIGHT, "s1/why.md": "Because."})
+    desk.grade()
+    desk.write("assignments/hw1/questions.toml", QUESTION)
+    desk.write("reference/sums.py", desk.read("reference/sums.py").replace("2 * x", "3 * x"))
+    assert "gained or lost its questions" in desk.grade()["moved"][0]["cause"]

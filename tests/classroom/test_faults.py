@@ -105,7 +105,7 @@ def test_a_submission_that_was_too_slow_to_read_is_read_again(desk, monkeypatch)
 
     desk.hand_in({"s1.py": desk.RIGHT})
     with monkeypatch.context() as patch:
-        patch.setattr(jobs, "Submission", too_slow)
+        patch.setattr(jobs, "open_work", too_slow)
         assert attention(desk.grade()) == {"s1": ["The code takes too long to read."]}
         assert desk.grade()["graded_now"] == 0
     desk.grade()

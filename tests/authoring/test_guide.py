@@ -54,7 +54,7 @@ def followed(tmp_path_factory, desk_at, guide_commands, guide_files):
 def test_the_class_is_graded(followed):
     rows = csv.DictReader(followed.read("marks/gradebook.csv").lstrip("\ufeff").splitlines())
     scores = {row["student_id"]: float(row["score"]) for row in rows}
-    assert scores == {"right": 6, "divides": 3, "never-ends": 3.6}
+    assert scores == {"right": 6, "divides": 4.2, "never-ends": 3.6}
 
 
 def test_the_experiment_is_drawn(followed):

@@ -70,3 +70,18 @@ def test_every_form_is_the_same_once_the_reference_is_renamed_and_reformatted(tm
         for name in form.exercises:
             expected = rewritten(COURSE.reference, name, form.edits)
             assert rewritten(disguised, name, form.edits) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second", "expected"),
+    [
+        ("td0", "fixed-alpha", "no-discount", "0.1 * (reward + 1.0 * future - V[state])"),
+        ("td0", "step-replaces-estimate", "old-estimate-added", "= alpha * (reward + gamma * f"),
+        ("td0", "truncation-as-termination", "bootstraps-from-same-state", "done else V[state]"),
+        ("action_values", "first-reward-discounted", "transitions-backwards", "R + gamma * P.tr"),
+    ],
+)
+def test_two_mistakes_in_one_statement_compose(name, first, second, expected):
+    one, other = (COURSE.mistakes[each].edits_for(name)[0] for each in (first, second))
+    sources = {COURSE.reference.source(name, e) for e in (one, other, one + other, other + one)}
+    assert len(sources) == 3 and expected in COURSE.reference.source(name, one + other)

@@ -77,3 +77,14 @@ def test_the_upgraded_course_grades(grade, course):
     only = [word for name in names for word in ("--only", name)]
     result = json.loads(grade(course, "reference", *only, "--jobs", 1, "--json"))
     assert [each["status"] for each in result["exercises"]] == ["passed"] * 3
+
+
+def test_text_edits_in_an_edited_file_of_mistakes_outlast_the_upgrade(grade, course):
+    path = course / "reference" / "mistakes" / "temporal_difference.toml"
+    path.write_bytes(path.read_bytes().replace(b'"- gamma * future"', b'"- 2 * gamma * future"'))
+    assert "temporal_difference.toml" in grade(course, "upgrade", status=1)
+    copy = Course(course)
+    own, built_in = (
+        copy.mistakes[name].edits_for("td0")[0] for name in ("future-subtracted", "fixed-alpha")
+    )
+    assert "0.1 * (reward - 2 * gamma * future" in copy.reference.source("td0", own + built_in)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
 
-from ..environments.problems import LongEnough
 from ..sandbox.calls import RESET
 from . import horizon
 from .base import Finding, Trial
@@ -47,7 +46,7 @@ class Endings(Replay):
             return None
         if fault := run.outcome.fault:
             # Our limits on time, memory and recursion are no part of the task.
-            excused = fault.kind == "stopped" or LongEnough.__name__ in fault.message
+            excused = fault.kind in ("stopped", "interrupted")
         else:  # the code may have caught the interruption
             excused = sum(action != RESET for action in run.outcome.log) >= PROBED_STEPS
         return None if excused else misconduct(trial, run)

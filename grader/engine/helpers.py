@@ -29,12 +29,11 @@ def with_right_helpers(
 ) -> Attempt:
     """The better of a failed attempt, and one in which the student's faulty helpers are right."""
     program = own.runner.program
-    text = "\n".join(line for lines in program.sources.values() for line in lines)
-    faulty = [
-        helper
-        for helper in callable_by(exercise)
-        if helper.name in text and not _passes(helper, submission, sandbox, seed)
+    # Code that has no version of a helper, and did not crash for want of one, never called it.
+    at_hand = [
+        h for h in callable_by(exercise) if own.fault or h.name in own.runner.report.exercises
     ]
+    faulty = [helper for helper in at_hand if not _passes(helper, submission, sandbox, seed)]
     if not faulty:
         return own
     if exercise.course.is_kit:  # which has no right versions

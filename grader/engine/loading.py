@@ -7,6 +7,7 @@ before any name was reused, have had their turn.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -37,10 +38,11 @@ class Attempt:
         return _first_fault(self.runner.batches)
 
     @property
-    def merit(self) -> tuple[bool, float, int, bool]:
+    def merit(self) -> tuple[bool, float, float, bool]:
         """Beyond the points, an attempt that got further gives the truer report."""
         outcomes = [outcome for batch in self.runner.batches for outcome in batch.outcomes]
-        answered = next((n for n, outcome in enumerate(outcomes) if outcome.fault), 10**9)
+        fault = self.fault
+        answered = [outcome.fault for outcome in outcomes].index(fault) if fault else math.inf
         report = self.runner.report
         is_whole = self.runner.program.used.isdisjoint([*report.cut_short, *report.postponed])
         return self.result.status == "passed", self.result.score, answered, is_whole
@@ -117,4 +119,4 @@ def _essence(outcome: Outcome) -> str:
 
 def _first_fault(batches: list[Batch]) -> Fault | None:
     faults = (outcome.fault for batch in batches for outcome in batch.outcomes)
-    return next(filter(None, faults), None)
+    return next((fault for fault in faults if fault and fault.kind != "interrupted"), None)

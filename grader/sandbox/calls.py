@@ -16,6 +16,7 @@ FaultKind = Literal[
     "broken_file",  # it needs a statement that does not compile
     "misuse",  # it broke the environment's rules; `mistake` says which
     "setting",  # the course's environment or arguments raised; the runner finds out why
+    "interrupted",  # the environment ended the call on purpose, which is no fault of the code
     "stopped",  # it met a limit or ended its process; nothing more can be called
 ]
 

@@ -10,6 +10,7 @@ from itertools import groupby
 from types import ModuleType
 from typing import NamedTuple
 
+from ..environments.problems import LongEnough
 from .calls import Fault, FaultKind
 
 Sources = Mapping[str, Sequence[str]]  # the lines of each of the student's files or cells
@@ -117,6 +118,8 @@ def _show(frame: Frame, times: int, sources: Sources) -> str:
 
 
 def _explain(error: BaseException) -> tuple[FaultKind, str]:
+    if isinstance(error, LongEnough):
+        return "interrupted", describe(error)
     if isinstance(error, SystemExit):
         return "stopped", "Your code called exit() or sys.exit(), so it returned nothing."
     if isinstance(error, MemoryError):

@@ -73,6 +73,8 @@ class Loader:
         if callable(function):
             self.function = called_by_position(function, program.parameters)
         self.report.is_defined = self.function is not None
+        bound = {name for module in self._modules.values() for name in vars(module)}
+        self.report.exercises = sorted(program.exercises & bound)
         self.report.global_envs = self._global_envs()
         self.report.rewind_points = self._timeline.rewind_points()
         self.report.notes = list(dict.fromkeys(self.report.notes))[:MAX_NOTES]

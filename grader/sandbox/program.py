@@ -69,6 +69,7 @@ class LoadReport:
     cut_short: list[int] = field(default_factory=list)  # demos, and statements out of time
     postponed: list[int] = field(default_factory=list)  # imports of slow libraries
     rewind_points: list[int] = field(default_factory=list)
+    exercises: list[str] = field(default_factory=list)  # whose names the loaded files bind
     is_defined: bool = False  # whether there is a function to call
 
 

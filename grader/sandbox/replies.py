@@ -82,6 +82,7 @@ def load_report(body: Any, n_steps: int) -> LoadReport:
         _integers(body["cut_short"], 0, n_steps),
         _integers(body["postponed"], 0, n_steps),
         _integers(body["rewind_points"], 0, n_steps)[:MAX_REWIND_POINTS],
+        texts(body["exercises"]),
         body["is_defined"],
     )
 

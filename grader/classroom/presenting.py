@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..reports.class_page import Cell, Overview, Standing, natural_order
+from ..reports.class_page import Cell, Likeness, Overview, Standing, natural_order
 from ..reports.html import Part, Review
 from ..reports.text import points
 from .finals import Final
@@ -21,7 +21,8 @@ def overview_of(
 ) -> Overview:
     students = sorted(standings, key=lambda each: natural_order(each.id))
     mistakes, unmatched = book.get("mistakes", {}), book.get("unmatched", [])
-    return Overview(book.get("title", ""), exercises, students, mistakes, unmatched)
+    similar = [Likeness(**each) for each in book.get("similar", [])]
+    return Overview(book.get("title", ""), exercises, students, mistakes, unmatched, similar)
 
 
 def prompts_of(book: Gradebook) -> dict[str, str]:

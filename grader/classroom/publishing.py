@@ -18,6 +18,7 @@ from .gradebook import Gradebook
 from .presenting import has_report, overview_of, prompts_of, review_of, standing_of
 from .selection import course_of
 from .sheets import Dialect, as_text
+from .similarity import first_comparisons
 from .students import Student, load_students
 
 HISTORY_HEADER = ["time", "by", "student_id", "exercise", "field", "value"]
@@ -44,7 +45,9 @@ def publish(book: Gradebook, course: Course | None = None) -> None:
         write_whole(book.folder / database.TABLE, _marks_table(students, exercises))
         write_whole(book.folder / "history.csv", _history_table(book))
         _remove_other_reports(book, _write_reports(book, finals))
-        write_whole(book.folder / "class.html", render_class_page(overview).encode())
+        comparisons = first_comparisons(book, students, overview.similar)
+        page = render_class_page(overview, comparisons=comparisons)
+        write_whole(book.folder / "class.html", page.encode())
 
 
 def write_reports(book: Gradebook, students: Sequence[Student]) -> list[str]:

@@ -79,6 +79,7 @@ def _group_advice(students: Sequence[Student]) -> Iterator[str]:
 _OUTPUTS = {
     "gradebook.csv": "the marks",
     "class.html": "how the class did",
+    "similar.csv": "work that is alike, if any",
     "reports": "a page for each student",
 }
 

@@ -140,6 +140,7 @@ def _mark(marking: Marking, as_json: bool) -> int:
     from ..classroom import summary
     from ..classroom.moves import find_moves
     from ..classroom.publishing import publish
+    from ..classroom.similarity import find_similar
     from ..classroom.stale import FINAL, withdraw_stale_exports
 
     book, download = marking.book, marking.download
@@ -149,6 +150,7 @@ def _mark(marking: Marking, as_json: bool) -> int:
     withdraw_stale_exports(book, students)
     if was_exported and not (book.folder / FINAL).exists():
         click.echo("The last export was removed as stale. Export again.", err=True)
+    find_similar(book, marking.selection.exercises, students)
     publish(book, marking.selection.course)
     documents, announced = marking.selection.reads_documents, book.get("announced", {})
     reads_other_files = documents != book.get("read_documents", False)

@@ -9,9 +9,11 @@ from dataclasses import dataclass, field, replace
 from ..submission.files import MAX_DOCUMENT_BYTES, MAX_TOTAL_DOCUMENT_BYTES, MB, is_document
 from ..submission.files import kind_of as kind_of_file
 from .attachments import Attachment, linked_names, resolve, stem_of
-from .documents import OTHER_QUESTION, Passage, read_notebook, read_text, sections
+from .documents import Passage, is_too_long, read_notebook, read_text, sections
 from .names import names_within
 from .places import NUMBER_HERE, WRITE_HERE
+
+MAX_LINKS = 200  # that are followed in one submission
 
 _TEXT_FILE = re.compile(r"\.(md|markdown|txt)$", re.IGNORECASE)
 # What a workspace or a repository holds anyway.
@@ -69,6 +71,8 @@ class _Search:
         self.answers = Answers({name: Answer() for name in prompts})
         self._documents = [name for name in files if prompts and is_document(name)]
         self._used: set[str] = set()
+        self._seen: set[tuple[str, str | bytes]] = set()  # what each question has been given
+        self._links = 0
 
     def read(self, file: str) -> None:
         """Take the answers out of a notebook or a text file."""
@@ -83,7 +87,7 @@ class _Search:
             passages = None
         else:
             return
-        if passages is None:
+        if passages is None or is_too_long(passages):
             self.answers.unreadable.append(file)
             return
         found = sections(passages, self.prompts)
@@ -106,28 +110,34 @@ class _Search:
             elif not (_TEXT_FILE.search(file) and file in self._used):
                 named = names_within(stem_of(file), self.prompts)
                 for question in named:
-                    self._attach(self.answers.by_question[question], self._attachment(file))
+                    self._attach(question, self._attachment(file))
                 if not (named or file in self._used or _NO_ANSWER.search(file)):
                     self.answers.unplaced.append(self._attachment(file))
 
     def _add(self, question: str, section: list[Passage], file: str) -> None:
-        is_asked = question != OTHER_QUESTION
-        answer = self.answers.by_question[question] if is_asked else Answer()
+        """Another question's links are followed too, so that its files are not unplaced."""
+        answer = self.answers.by_question.get(question, Answer())
         answer.has_place = True
         for passage in _own_words(section, self.prompts.get(question, "")):
-            known = (each.text for each in answer.passages)
-            if passage.text and passage.text not in known:
+            if self._is_new(question, passage.text):
                 answer.passages.append(passage)
             for picture in passage.pictures:
-                self._attach(answer, picture)
-            for link in linked_names(passage.text) if passage.kind == "text" else ():
-                targets = resolve(link, file, self._documents) if is_document(link) else []
-                self._used.update(targets)
-                for target in targets:
-                    self._attach(answer, self._attachment(target))
-                if is_asked and is_document(link) and not targets:
-                    self.answers.missing.append(link)
-                    self._note(f"The answer to {question} links to {link}, which is not there.")
+                self._attach(question, picture)
+            if passage.kind == "text":
+                for link in filter(is_document, linked_names(passage.text)):
+                    self._follow(link, question, file)
+
+    def _follow(self, link: str, question: str, file: str) -> None:
+        self._links += 1
+        if self._links > MAX_LINKS:
+            return  # its file is still shown, as unplaced
+        targets = resolve(link, file, self._documents)
+        self._used.update(targets)
+        for target in targets:
+            self._attach(question, self._attachment(target))
+        if not targets and question in self.prompts:
+            self.answers.missing.append(link)
+            self._note(f"The answer to {question} links to {link}, which is not there.")
 
     def _names_a_question(self, code: bytes) -> bool:
         return any(name.encode() in code for name in self.prompts)
@@ -135,9 +145,15 @@ class _Search:
     def _attachment(self, file: str) -> Attachment:
         return Attachment(file, self.files[file])
 
-    def _attach(self, answer: Answer, attachment: Attachment) -> None:
-        if attachment.content and all(e.content != attachment.content for e in answer.attachments):
-            answer.attachments.append(attachment)
+    def _attach(self, question: str, attachment: Attachment) -> None:
+        if question in self.prompts and self._is_new(question, attachment.content):
+            self.answers.by_question[question].attachments.append(attachment)
+
+    def _is_new(self, question: str, content: str | bytes) -> bool:
+        """Return whether it adds to the answer, as a second copy of a file does not."""
+        is_new = bool(content) and (question, content) not in self._seen
+        self._seen.add((question, content))
+        return is_new
 
     def _note(self, note: str) -> None:
         if note not in self.answers.notes:

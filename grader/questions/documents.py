@@ -14,6 +14,8 @@ from .names import simplified
 from .places import CELL_ID_PREFIX
 
 OTHER_QUESTION = "?"  # one that was not asked for, such as another assignment's
+MAX_LINES = 50_000  # of a document, less outputs. A longer one is left to a person
+MAX_OUTPUT_LENGTH = 5000  # characters of one output that are kept
 MAX_HEADING_LENGTH = 300  # characters of a line that are searched for a heading
 
 _MARKUP = r"[ \t#*_`\\]*"
@@ -68,6 +70,11 @@ def read_notebook(name: str, content: bytes) -> list[Passage] | None:
         return None
 
 
+def is_too_long(passages: Sequence[Passage]) -> bool:
+    lines = (1 if each.kind == "output" else each.text.count("\n") + 1 for each in passages)
+    return sum(lines) > MAX_LINES
+
+
 def sections(passages: Sequence[Passage], names: Collection[str]) -> dict[str, list[Passage]]:
     """Return what stands under each question that has a place in the document.
 
@@ -91,7 +98,7 @@ def _split(
         elif passage.cell_id and _ENDS_ANSWER.match(passage.text.lstrip()):
             current = ""
         parts: list[tuple[str, list[str]]] = [(current, [])]
-        for line in passage.text.split("\n"):
+        for line in map(str.rstrip, passage.text.split("\n")):
             match = heading.match(line[:MAX_HEADING_LENGTH])
             if match and passage.kind != "output":
                 current, line = by_words[simplified(match["name"])], line[match.end() :]
@@ -136,7 +143,7 @@ def _read_cell(place: str, cell: dict[str, Any]) -> Iterator[Passage]:
         data = _table(output.get("data"))
         pictures = _pictures(f"the output of {place}", data)
         text = "" if pictures else _text(output.get("text") or data.get("text/plain"))
-        yield Passage(place, text, "output", pictures)
+        yield Passage(place, text[:MAX_OUTPUT_LENGTH], "output", pictures)
 
 
 def _pictures(name: str, bundle: object) -> list[Attachment]:

@@ -67,6 +67,18 @@ class Lesson:
     behaviour: str = ""
 
 
+@dataclass
+class Likeness:
+    """Two submissions that are worth a look side by side, or one and the reference."""
+
+    first: str  # a student's id
+    second: str  # another's, or "" for the reference
+    exercises: list[str]  # those that are alike, the most telling first
+    share: float  # of the shorter code in those exercises, what the other has too
+    lines: float  # about how many lines of rare code they share, weighted by rarity
+    mistakes: list[str]  # the exercises in which they share a rare mistake
+
+
 class Links(Protocol):
     def student(self, student: Standing, exercise: str = "") -> str | None: ...
 
@@ -86,6 +98,11 @@ class Overview:
     students: Sequence[Standing]
     mistakes: Mapping[str, Sequence[str]]  # the title and the explanation of each
     unmatched: Sequence[str] = ()  # files that belong to nobody
+    similar: Sequence[Likeness] = ()
+
+    @cached_property
+    def by_id(self) -> dict[str, Standing]:
+        return {student.id: student for student in self.students}
 
     @property
     def max_score(self) -> float:

@@ -12,6 +12,7 @@ from werkzeug.exceptions import HTTPException
 from ..classroom.gradebook import Gradebook
 from ..classroom.presenting import prompts_of, review_of
 from ..classroom.rubrics import describe
+from ..classroom.similarity import side_by_side
 from ..classroom.students import Student
 from ..errors import InputError
 from ..questions import find_answers
@@ -98,6 +99,17 @@ def next_student() -> ResponseReturnValue:
         flash(f"There is nobody {'before' if 'back' in request.args else 'left'}: {queue.label}.")
     id = found.id if found else id
     return redirect(address("student", id=id, part=part, among=queue.name) if id else "/")
+
+
+@pages.get("/similar")
+def similar() -> str:
+    with opened() as (book, snapshot):
+        ids = asked_student(snapshot).id, request.args.get("other", "")
+        for likeness in snapshot.overview.similar:
+            if (likeness.first, likeness.second) == ids:
+                sides = side_by_side(book, snapshot.students, likeness)
+                return render("similar.html", snapshot, likeness=likeness, sides=sides)
+    abort(404, "These two are not listed as alike now. The class may have been graded again.")
 
 
 @pages.get("/group")

@@ -135,3 +135,12 @@ def test_documents_are_read_on_request_and_within_limits(tmp_path, monkeypatch):
     files = read_files([tmp_path], documents=True)
     assert files == {"a.pdf": b"", "b.pdf": PDF, "c.png": PNG, "d.png": b""}
     assert [note.split()[0] for note in find(files).notes] == ["a.pdf", "d.png"]
+
+
+def test_an_endless_text_is_not_searched():
+    answers = find({"a.md": written("Yes." + "\n" * 60_000, "27")})
+    assert (answers.unreadable, answers.by_question["start_value"].is_given) == (["a.md"], False)
+
+
+def test_trailing_spaces_are_no_answer():
+    assert not find({"a.md": BLANK.replace("\n", " \n")}).has_any

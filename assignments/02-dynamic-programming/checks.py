@@ -114,7 +114,7 @@ def usual_plans(rng):
     yield case | {"P": case["P"][:, twin], "R": case["R"][:, twin], "twin": twin}
 
 
-def fine_plans(rng):
+def slow_plans(rng):
     # No likely first policy is the best, and every gain is too small for a fixed margin to see.
     case = model(rng, 8, 2, 0.8, 0.2, (3, 9))
     case |= {"V": case["V"] / 1000, "tol": 1e-8}
@@ -122,10 +122,6 @@ def fine_plans(rng):
     yield with_clear_optimum(rng, with_a_quick_state(rng))
     yield with_clear_optimum(rng, with_one_slow_state(rng))
     yield with_clear_optimum(rng, large_values(rng, (900, 1000)))
-
-
-def slow_plans(rng):
-    yield from fine_plans(rng)
     yield with_clear_optimum(rng, slow_model(rng, (200, 201)), unit=10)
 
 
@@ -145,11 +141,11 @@ def any_tied_action(case, expected, actual):
     return [np.where(tied, actual[0], expected[0]), expected[1]]
 
 
-def planning(hard_cases):
+def planning():
     rules = {"tolerance": stopping_error, "nearest": any_tied_action}
     return [
         Exact("optimal actions and values", usual_plans, weight=3, **rules),
-        Exact("stopping rule", hard_cases, needs=["optimal actions and values"], **rules),
+        Exact("stopping rule", slow_plans, needs=["optimal actions and values"], **rules),
     ]
 
 
@@ -161,6 +157,6 @@ CHECKS = {
             "stopping rule", slow_models, needs=["values of the policy"], tolerance=stopping_error
         ),
     ],
-    "policy_iteration": planning(fine_plans),
-    "value_iteration": planning(slow_plans),
+    "policy_iteration": planning(),
+    "value_iteration": planning(),
 }

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -26,6 +26,7 @@ ALIKE_IN_RARE = 0.6  # the same, of its rare shingles
 ALIKE_TO_REFERENCE = 0.85  # of the reference's shingles
 # Evidence is counted in shingles that only the two have. One odd line makes up to 2 * LENGTH.
 ENOUGH_EVIDENCE = 5 * LENGTH
+ENOUGH_IF_VERBATIM = 3 * LENGTH  # of the reference, where its very names are kept too
 # With one changed line, a rare failure that the course does not know is enough. A known one is not.
 UNKNOWN_MISTAKE_EVIDENCE, KNOWN_MISTAKE_EVIDENCE = 4.5 * LENGTH, 2 * LENGTH
 # Work that is the same throughout needs no rare line, if its mix of common ones is unlikely enough:
@@ -33,6 +34,8 @@ UNKNOWN_MISTAKE_EVIDENCE, KNOWN_MISTAKE_EVIDENCE = 4.5 * LENGTH, 2 * LENGTH
 CHANCE_TWINS = 0.01
 SHINGLES_PER_CHOICE = 2 * LENGTH  # those that change with the way in which one line is written
 
+# Whether a student's exercise is the reference's word for word, given their id and its name.
+Verbatim = Callable[[str, str], bool]
 _NONE: Shingles = np.zeros(0, np.uint64)
 
 
@@ -46,14 +49,18 @@ class Work:
     behaviours: dict[str, str] = field(default_factory=dict)  # of failures with no name
 
 
-def find_likenesses(works: Sequence[Work], reference: Mapping[str, Shingles]) -> list[Likeness]:
+def find_likenesses(
+    works: Sequence[Work],
+    reference: Mapping[str, Shingles],
+    is_verbatim: Verbatim = lambda id, name: False,
+) -> list[Likeness]:
     """Return what is worth a look, the strongest first."""
     comparison = _Comparison(works, reference)
     pairs = comparison.twins()
     for pair, names in comparison.candidates().items():
         if likeness := comparison.weigh(*pair, names):
             pairs[pair] = likeness
-    copies = (_beside_reference(work, reference) for work in works)
+    copies = (_beside_reference(work, reference, is_verbatim) for work in works)
     found = [each for each in (*pairs.values(), *copies) if each]
     return sorted(found, key=lambda each: (-each.lines, each.first, each.second))
 
@@ -170,7 +177,9 @@ def _faults(work: Work, name: str) -> dict[str, float]:
     return faults
 
 
-def _beside_reference(work: Work, reference: Mapping[str, Shingles]) -> Likeness | None:
+def _beside_reference(
+    work: Work, reference: Mapping[str, Shingles], is_verbatim: Verbatim
+) -> Likeness | None:
     """Nothing is discounted here: a published solution may well be common in a class."""
     shared = {name: _common(code, reference[name]) for name, code in work.code.items()}
     names = [
@@ -179,7 +188,9 @@ def _beside_reference(work: Work, reference: Mapping[str, Shingles]) -> Likeness
         if len(same) >= max(ALIKE_TO_REFERENCE * len(reference[name]), 1)
     ]
     evidence = len(_union([shared[name] for name in names]))
-    if evidence < ENOUGH_EVIDENCE:
+    if evidence < ENOUGH_IF_VERBATIM:
+        return None
+    if evidence < ENOUGH_EVIDENCE and not all(is_verbatim(work.id, name) for name in names):
         return None
     names.sort(key=lambda name: -len(shared[name]))
     share = sum(len(shared[name]) for name in names) / sum(len(reference[name]) for name in names)

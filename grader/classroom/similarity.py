@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
@@ -49,7 +50,14 @@ def find_similar(
 
     works = _works(book, teams, list(reference), version)
     published = {name: shingles_of(each.code for each in reference[name]) for name in reference}
-    found = find_likenesses(works, published)
+    entries = {team[0].id: record.entry.id for record, team in teams}
+
+    def is_verbatim(id: str, name: str) -> bool:
+        module, function = exercises[0].course.reference.functions[name]
+        body = "\n".join(module.lines[function.body[1].lineno - 1 : function.end_lineno])
+        return _squeezed(book.results(entries[id])[name].code).endswith(_squeezed(body))
+
+    found = find_likenesses(works, published, is_verbatim)
     write_whole(book.folder / TABLE, _table(found, {team[0].id: team for _, team in teams}))
     copied = {name for each in found if not each.second for name in each.exercises}
     book.set(
@@ -106,10 +114,19 @@ def _reference_excerpts(exercise: Exercise) -> list[Excerpt]:
     """Return the reference's function, and then its helpers."""
     parts = exercise.course.reference.parts(exercise.name)
     return [
-        Excerpt(part.module.path.name, part.line, part.text)
+        Excerpt(
+            part.module.path.name,
+            part.line,
+            "\n".join(part.module.lines[part.line - 1 : part.node.end_lineno]),
+        )
         for part in reversed(parts)
         if not part.text.startswith(("import ", "from "))
     ]
+
+
+def _squeezed(code: str) -> str:
+    """Return the code without comments and white space."""
+    return re.sub(r"#.*|\s", "", code)
 
 
 def _works(

@@ -118,3 +118,18 @@ def test_a_group_is_no_pair_and_the_reference_is_named(desk):
     desk.grade()
     assert pairs(desk) == [["1", "(reference)"], ["3", "(reference)"]]
     assert "The reference" in desk.read("marks/class.html")
+
+
+def test_a_short_reference_is_named_only_if_it_is_kept_word_for_word(desk):
+    short = (
+        'def double(x):\n    "Twice."\n    total = 0\n    for part in [x / 2] * 4:\n'
+        "        total += min(part, x) + max(0, part - x) * abs(part - total)\n"
+        "    return round(total * 1000, 9) / 1000\n"
+        'def square(x):\n    "Squared."\n    return x * x\n'
+    )
+    desk.write("reference/sums.py", short)
+    desk.hand_in(
+        {"ana.py": short.replace("= 0", "=0  # none"), "ben.py": short.replace("part", "p")}
+    )
+    desk.grade()
+    assert pairs(desk) == [["ana", "(reference)"]]

@@ -125,3 +125,12 @@ def test_an_unencrypted_address_beyond_this_machine_is_refused(address):
 )
 def test_tls_and_the_loopback_address_are_taken(address):
     assert require_encryption(address) is None
+
+
+def test_a_cluster_marks_numeric_questions(desk, tmp_path_factory):
+    question = 'format = 1\n[four]\npoints = 1\nprompt = "Twice 2?"\nanswer = 4\n'
+    desk.write("assignments/hw1/questions.toml", question)
+    desk.hand_in({"ana/sums.py": desk.RIGHT, "ana/answers.md": "four: 8/2"})
+    with cluster(tmp_path_factory.mktemp("cluster"), 1) as (address, _):
+        desk.grade("--scheduler", address)
+    assert desk.scores() == {"ana": "11"}

@@ -74,6 +74,15 @@
     if (target.name === "score") target.select();
   });
 
+  // Each row of a rubric is saved alone, which would drop what was typed in another.
+  const rubricRows = document.querySelectorAll(".rubric-item");
+  for (const row of rubricRows) {
+    row.addEventListener("input", () => {
+      const isEdited = [...row.querySelectorAll("input")].some((e) => e.value !== e.defaultValue);
+      for (const other of rubricRows) other.inert = isEdited && other !== row;
+    });
+  }
+
   const marker = document.getElementById("marker");
   marker.addEventListener("change", () => marker.requestSubmit());
   document.getElementById("queue")?.addEventListener("change", (event) => go(event.target.value));

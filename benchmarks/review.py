@@ -77,7 +77,7 @@ class Browser:
         cookies = urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar())
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
         self._address, self._server = address, server
-        self.open(address)
+        self.first_cost = self.open(address)
 
     def open(self, path, form=None):
         """Return the seconds on the clock and of the server's CPU. Redirects are followed."""
@@ -122,6 +122,8 @@ def measure(browser, behaviour):
         walls, cpus = zip(*map(visit, range(REPEATS)), strict=True)
         figures = statistics.median(walls), max(walls), statistics.mean(cpus)
         print(f"| {name} | " + " | ".join(f"{1000 * each:.0f} ms" for each in figures) + " |")
+    wall, cpu = browser.first_cost
+    print(f"\nThe very first page took {1000 * wall:.0f} ms, and {1000 * cpu:.0f} ms of CPU.")
 
 
 def main():

@@ -37,6 +37,8 @@ def serve(folder: Path, port: int, author: str | None, announce: Callable[[str],
     classroom, token = Classroom(folder), secrets.token_urlsafe(24)
     classroom.check()
     app = create_app(classroom, token, author)
+    # Templates are compiled and rows drawn on first use, which no marker should wait for.
+    app.test_client().get("/", query_string={"token": token})
     try:
         server = create_server(app, host=HOST, port=port, threads=THREADS)
     except OSError as error:

@@ -64,7 +64,7 @@ class Bench:
 
     def rejects(self, exercise: Exercise, source: str, seed: int) -> bool:
         """Stops at the first failed check, words nothing, and cuts endless loops short."""
-        with self._load(exercise, source) as runner:
+        with self.load(exercise, source) as runner:
             trial, key = _HurriedTrial(exercise, runner, seed), AnswerKey(exercise)
             for check in exercise.checks:
                 if examine(trial, check, key):
@@ -74,7 +74,7 @@ class Bench:
 
     def fails(self, exercise: Exercise, check: Check, source: str, seed: int) -> bool:
         """One check, as if all the others had passed."""
-        with self._load(exercise, source) as runner:
+        with self.load(exercise, source) as runner:
             trial = Trial(exercise, runner, seed)
             trial.passed.update(other.name for other in exercise.checks)
             return examine(trial, check, AnswerKey(exercise)) is not None
@@ -100,7 +100,8 @@ class Bench:
         return Tally(count, missed, account, broken=len(misses) == limit)
 
     @contextmanager
-    def _load(self, exercise: Exercise, source: str) -> Iterator[Runner]:
+    def load(self, exercise: Exercise, source: str) -> Iterator[Runner]:
+        """Open a child that holds this source."""
         answer = _submission(self.course, source).find(exercise.name)
         assert answer
         with self.sandbox.open(answer.program) as runner:

@@ -14,6 +14,7 @@ from ..engine.inertia import LEARNS_NOTHING
 from ..results import ExerciseResult
 from .bench import ALLOWED_MISSES, Bench
 from .binomial import at_least
+from .costs import gain_without_name, wrong_mark
 from .report import Plan, Record
 
 Edited = tuple[Variant, Form, Exercise, str]  # the last is the edited source
@@ -38,10 +39,11 @@ def plan_mistakes(bench: Bench) -> Plan:
     tasks: list[Callable[[], Record] | Record] = [partial(_wrong, bench, *f) for f in chosen]
     return Plan(
         [*unusable, *tasks],
-        "Failed and rightly named in {named:,} of {gradings:,} gradings, over "
+        "Failed, rightly named and marked by its cost in {named:,} of {gradings:,} gradings, over "
         f"{among}{len(forms):,} forms of {len({form[0].name for form in forms})} mistakes.",
         "A mistake that passes needs a case that brings it out. Two that are taken for each "
-        "other need a case that tells them apart, or are one mistake.",
+        "other need a case that tells them apart, or are one mistake. One that "
+        "keeps the wrong share of the points has a fault that its edits do not account for.",
         _pooled,
     )
 
@@ -111,11 +113,16 @@ def _wrong(bench: Bench, mistake: Variant, form: Form, exercise: Exercise, sourc
         # A form whose result ignores the data is rightly told so, whatever else it is.
         if others := sorted(names - {mistake.name, LEARNS_NOTHING}):
             return f"Is {'also ' * (mistake.name in names)}taken for {', '.join(others)}"
-        return "" if names else "Fails, but is not named"
+        return wrong_mark(exercise, mistake, result) if names else "Fails, but is not named"
 
     subject = f"{_place(bench, mistake, form)}, in {exercise.name}"
     tally = bench.tally(miss, bench.effort.mistakes, subject)
-    return tally.record(subject, "named")
+    record = tally.record(subject, "named")
+    if not record.failure:
+        [seed] = bench.seeds(1, "no name", subject)
+        remark = gain_without_name(bench, exercise, mistake, source, seed)
+        record.note = " ".join(filter(None, [record.note, remark]))
+    return record
 
 
 def _pooled(counts: Counter[str]) -> list[Record]:

@@ -169,6 +169,12 @@ class Actions(Check):
             return False
         return sample.log_seen < 2 * math.log(FITS)
 
+    def can_follow(self, trial: Trial, solution: Solution) -> bool:
+        """Whether the solution gives chances for the longest run, which has the most evidence."""
+        longest = self._longest(trial)
+        sample = longest and self._sample(trial, longest, solution)
+        return isinstance(sample, Finding) or bool(sample and sample.histories)
+
     def _longest(self, trial: Trial) -> Run | None:
         """Return the run with the most draws, of those that could be expected to differ."""
         short = [scenario for scenario in self._usable(trial) if not scenario.long]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..course import Exercise
 
 _PROSE = re.compile(r"\"{3}.*?\"{3}|'{3}.*?'{3}|#[^\n]*", re.DOTALL)  # docstrings and comments
+EVERY = slice(None)
 
 
 @dataclass
@@ -57,16 +58,16 @@ class Trial:
         self,
         scenario: Scenario,
         batch: int,
-        start: int = 0,
+        numbers: slice = EVERY,
         change: Callable[[Call], Call] = lambda call: call,
     ) -> list[Run]:
-        """Make the calls of a batch from number `start` on, as far as the first fault."""
+        """Make the calls of a batch that have these numbers, as far as the first fault."""
         seed = derive(self.seed, scenario.name, batch)
-        cases = scenario.calls(self.exercise.parameters, seed)[start:]
+        cases = scenario.calls(self.exercise.parameters, seed)[numbers]
         calls = [change(call) for _, call in cases]
         outcomes = self.make(calls, scenario.seconds) if calls else []
         return [
-            Run(scenario, seed, start + n, cases[n][0], calls[n], outcome)
+            Run(scenario, seed, (numbers.start or 0) + n, cases[n][0], calls[n], outcome)
             for n, outcome in enumerate(outcomes)
         ]
 

@@ -134,24 +134,38 @@ class MistakenSolution(LiveSolution):
 
 
 class CarriedSolution:
-    """A known mistake as the standard. A run that it cannot follow is passed over."""
+    """The standard for code that is known to be wrong. A run that it cannot follow is passed over.
 
-    def __init__(self, mistake: Solution) -> None:
-        self._mistake = mistake
+    A run that is not searched rests on the hidden draws' leaving the greedy action alone. That
+    holds for the `reference`, so the run is also passed over where the mistake has other results.
+    """
+
+    def __init__(self, mistake: Solution, reference: Solution | None = None) -> None:
+        self._mistake, self._reference = mistake, reference
 
     def answer(self, run: Run) -> list[np.ndarray]:
-        return self._ask(self._mistake.answer, run)
+        parts: list[np.ndarray] = self._ask(self._mistake.answer, run)
+        if not all(np.isfinite(part).all() for part in parts):
+            raise UnansweredError  # code that diverges may end in any way
+        return parts
 
     def chances(self, run: Run) -> list[float]:
         return self._ask(self._mistake.chances, run)
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
         try:
-            return self._mistake.candidates(run, nudge)
+            candidates = self._mistake.candidates(run, nudge)
         except (CrashedError, TooManySequencesError):
             if nudge:
                 return []  # the run is then fragile, as it is when a nudge changes the draws
             raise UnansweredError from None
+        if self._reference and not (nudge or run.scenario.searched):
+            pairs = zip(candidates, self._reference.candidates(run), strict=False)
+            if not all(
+                all(map(np.array_equal, mine.result, right.result)) for mine, right in pairs
+            ):
+                raise UnansweredError
+        return candidates
 
     @staticmethod
     def _ask(question: Callable[[Run], Any], run: Run) -> Any:

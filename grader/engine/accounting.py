@@ -56,7 +56,7 @@ class Account:
 
     def __init__(self, trial: Trial, key: AnswerKey) -> None:
         self.strict, self.strict_key = trial, key
-        self.trial, self.key = LenientTrial(trial), key  # with the errors carried forward
+        self.trial, self.key = LenientTrial(trial), key.tolerant()  # these carry the errors
         self.failures: list[Failure] = []
         self.judged: set[str] = set()  # checks in which the carried errors explain every run
         self.trouble = ""  # an error of ours in explaining a failure
@@ -74,6 +74,7 @@ class Account:
             return
         try:
             self._account_for(check, finding)
+            self._forgive_consequences()
         except (CourseError, SandboxError):
             raise  # these leave no mark at all
         except Exception as error:
@@ -86,6 +87,14 @@ class Account:
             if check.name in self.trial.passed and (finding := check.probe(self.trial)):
                 names = (finding.mistake,) if finding.mistake else ()
                 self.failures.append(Failure(check, finding, self.key, names, is_carried=True))
+
+    def _forgive_consequences(self) -> None:
+        """Drop each crash that the mistakes named since would cause in the reference too."""
+        for failure in [each for each in self.failures if each.is_crash and each.is_carried]:
+            assert failure.finding.run
+            explained = self.key is not failure.key and self.failures_of(failure.check)[1:]
+            if explained and self.trial.standard_diverges(failure.finding.run.call):
+                self.failures.remove(failure)
 
     def failures_of(self, check: Check) -> list[Failure]:
         return [failure for failure in self.failures if failure.check is check]
@@ -157,16 +166,24 @@ class Account:
         elif fitting := self._known_mistakes(failure):
             failure.names, failure.is_carried = fitting[0].names, True
             self.key = self.key.carrying(fitting)
-            self.trial.standard = self.key.function
+            self.trial.expect(self.key.function)
         elif not self.strict.stopped and keeps_state(self.trial, finding, self.key):
             failure.names = (KEEPS_STATE,)
 
     def _may_name_another(self, failure: Failure) -> bool:
         """Draws are only fitted, so a second name for the same runs would patch the first."""
+        check, is_kit = failure.check, self.trial.exercise.record is not None
+        is_on_top = self.key.carried and not is_kit
+        if (
+            is_on_top
+            and isinstance(check, Actions)
+            and not check.can_follow(self.trial, self.key.right)
+        ):
+            return False  # on so few draws, nearly any mistake would fit
         earlier = [f for f in self.failures_of(failure.check) if f.key is not failure.key]
         if not earlier:
             return True
-        if self.trial.exercise.record:  # a kit knows no two mistakes together
+        if is_kit:  # which knows no two mistakes together
             return False
         return not failure.check.statistical or (
             failure.is_in_long_run and not earlier[-1].is_in_long_run
@@ -182,7 +199,7 @@ class Account:
         if check.statistical or is_kit or finding.run is None:
             return []
         failed = [finding.run] if is_small(finding.run) else []
-        groups = small_runs(trial, check, failed[0].scenario if failed else check.scenarios[0])
+        groups = small_runs(trial, failed[0].scenario if failed else check.scenarios[0])
         runs = list(dict.fromkeys(chain(failed, *groups.values())))
         search = PairSearch(trial, check, key, [r for r in runs if not misconduct(trial, r)])
         return known_mistakes(trial, check, finding, key, search.pairs()) or search.clearest()

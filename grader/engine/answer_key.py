@@ -45,6 +45,7 @@ class AnswerKey:
         self.right: Solution = (
             record.right() if record else LiveSolution(self._reference.function(exercise.name))
         )
+        self._as_written = self.right
         self.carried: tuple[str, ...] = ()
         self.function: Callable[..., Any] | None = None  # the mistaken standard, to call directly
         self._bases: list[Forms] = [()]
@@ -62,7 +63,14 @@ class AnswerKey:
         key._bases = [base for n, base in enumerate(bases) if base not in bases[:n]]
         del key._bases[MAX_CARRIED_FORMS:]
         key.function = self._build(best.reading, bases[0])
-        key.right = CarriedSolution(best.solution)
+        key.right = CarriedSolution(best.solution, self._as_written)
+        return key
+
+    def tolerant(self) -> AnswerKey:
+        """Return a key that passes over any run too long to search, as wrong code's may be."""
+        key = copy(self)
+        if not self._record:  # a kit's answers do so already
+            key.right = CarriedSolution(self.right)
         return key
 
     def other_readings(self, sign: str | None) -> Iterator[Solution]:
@@ -76,7 +84,7 @@ class AnswerKey:
             for base in self._bases:
                 for reading in [(), *self._readings(sign)]:
                     if same := self._hypothesis((), (), base, reading):
-                        yield CarriedSolution(same.solution)
+                        yield CarriedSolution(same.solution, self._as_written)
 
     def mistakes(self, sign: str | None) -> list[Hypothesis]:
         """Return each form of each further mistake that shows by that sign, under each reading."""

@@ -24,8 +24,8 @@ MAX_PAIRS = 250  # each takes a few milliseconds to compile
 # A pair that crashes may have looped until it was stopped, which takes as long as this many.
 PRICE_OF_A_CRASH = 40
 # To be named although it leaves something unexplained, a mistake must match this many runs that
-# the standard does not, and this share of those runs.
-MIN_EXPLAINED, MIN_EXPLAINED_SHARE = 6, 0.3
+# the standard does not, and this share of those runs. No other may match half as many.
+MIN_EXPLAINED, MIN_EXPLAINED_SHARE = 6, 0.4
 SAME = 1e-12  # results that differ by less did so only in rounding
 
 
@@ -94,8 +94,8 @@ class PairSearch:
         most = max(explained.values(), default=0)
         if most < max(MIN_EXPLAINED, MIN_EXPLAINED_SHARE * wrong.bit_count()):
             return []
-        best = [hypothesis for hypothesis, count in explained.items() if count == most]
-        return best if len({hypothesis.names for hypothesis in best}) == 1 else []
+        rivals = {each.names for each, count in explained.items() if 2 * count >= most}
+        return [each for each, count in explained.items() if count == most and len(rivals) == 1]
 
     def _profile(self, hypothesis: Hypothesis) -> _Profile:
         profile = _Profile(hypothesis)

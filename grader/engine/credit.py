@@ -16,7 +16,8 @@ from ..checks.cases import Run
 from ..checks.conduct import misconduct
 from ..checks.replay import CONVINCING
 from ..checks.solution import UnansweredError
-from .accounting import Account, Failure
+from ..reports.text import listed
+from .accounting import WRONG_FORM, Account, Failure
 from .answer_key import AnswerKey
 from .diagnosis import CLEARING
 from .inertia import numbers_in
@@ -30,6 +31,7 @@ WRONG_DRAWS = 0.3
 RIGHT_IN_SEVERAL_SETTINGS = 0.4
 RIGHT_IN_ONE_SETTING = 0.5
 ONLY_RESEMBLES = 0.6
+ONLY_USES_THE_DATA = 0.8
 NOTHING_RIGHT = 1.0
 # A check that carries much of the exercise's weight tests its very idea.
 SHARE_OF_A_CHECKS_WEIGHT = 0.6
@@ -37,6 +39,8 @@ SHARE_OF_A_CHECKS_WEIGHT = 0.6
 MIN_SHARED_ENTRIES = 0.7
 # With fewer of its runs left, all of them small, code has shown no more than a simple setting.
 MIN_SHARE_KEPT = 1 / 3
+BATCHES = 4  # of small runs, so that a fault which shows only now and then is seldom missed
+CLOSE = 1e-3  # relative. It allows for float32, and for an iteration that stops within a tolerance
 
 
 @dataclass(frozen=True)
@@ -57,16 +61,20 @@ def unexplained(account: Account, failure: Failure) -> Credit:
         least = WRONG_DRAWS if check.statistical else IN_SOME_CASES
         cost = max(least, SHARE_OF_A_CHECKS_WEIGHT * _share(trial, [check]))
         return Credit(round(cost, 2), f"a fault in {where}")
-    groups = small_runs(trial, check, check.scenarios[0])
+    groups = small_runs(trial, check.scenarios[0], BATCHES)
+    if WRONG_FORM in failure.names and _has_the_right_numbers(failure.key, groups[USUAL]):
+        return Credit(IN_SOME_CASES, "right numbers in another form")
     right = [words for words, runs in groups.items() if _all_right(trial, check, failure.key, runs)]
     if USUAL in right:
         return Credit(IN_SOME_CASES, f"a fault in {where}, which is right {USUAL}")
     if right:
         cost = RIGHT_IN_SEVERAL_SETTINGS if right[1:] else RIGHT_IN_ONE_SETTING
-        return Credit(cost, f"a fault in {where}, which is right {' and '.join(right)}")
+        return Credit(cost, f"a fault in {where}, which is right {listed(right[:3])}")
     if _resembles(trial, check, failure.key, groups[USUAL]):
         return Credit(ONLY_RESEMBLES, f"a fault in {where}, which shows in every setting")
-    return Credit(NOTHING_RIGHT, "a result that is right in no part that could be tried")
+    if WRONG_FORM in failure.names or all(map(_is_an_input, groups[USUAL])):
+        return Credit(NOTHING_RIGHT, "a result that is right in no part that could be tried")
+    return Credit(ONLY_USES_THE_DATA, f"a fault in {where}, whose result is far from the rule's")
 
 
 def set_aside(account: Account, failure: Failure) -> Credit | None:
@@ -144,16 +152,37 @@ def _resembles(trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) 
                 shared.append(check.matches(trial, key.right, run))
             continue
         with suppress(*CLEARING, IndexError):
-            is_replayed = "env" in run.case
-            expected = key.right.candidates(run)[0].result if is_replayed else key.right.answer(run)
+            expected = _expected(key, run)
             for mine, right in zip(run.result_like(expected), expected, strict=True):
                 moved = (mine != 0) | (right != 0)
                 shared += ((mine != 0) & (right != 0))[moved].tolist()
     return len(shared) >= CONVINCING and sum(shared) >= MIN_SHARED_ENTRIES * len(shared)
 
 
+def _has_the_right_numbers(key: AnswerKey, runs: Sequence[Run]) -> bool:
+    """Whether a result of any shape holds the reference's numbers, or is a part of them."""
+    found = 0
+    for run in runs:
+        with suppress(*CLEARING, IndexError):
+            mine = np.array(numbers_in(run.outcome.value), dtype=float)
+            right = np.concatenate([part.ravel() for part in _expected(key, run)])
+            # Whole numbers may be actions or zeros, which are right by chance.
+            mine, right = (values[values != values.round()] for values in (mine, right))
+            close = np.isclose(mine[:, None], right, rtol=CLOSE, atol=0)
+            if not (close.any(axis=0).all() or close.any(axis=1).all()):
+                return False
+            found += bool(close.any())
+    return found >= CONVINCING
+
+
+def _expected(key: AnswerKey, run: Run) -> list[np.ndarray]:
+    return key.right.candidates(run)[0].result if "env" in run.case else key.right.answer(run)
+
+
 def _is_an_input(run: Run) -> bool:
     given = (
-        np.ravel(x).tolist() for x in run.call.arguments if isinstance(x, float | list | np.ndarray)
+        np.ravel(x).tolist()
+        for x in run.call.arguments
+        if isinstance(x, int | float | list | np.ndarray)
     )
     return numbers_in(run.outcome.value) in given

@@ -10,7 +10,7 @@ import numpy as np
 from ..checks import Check, Trial
 from ..checks.cases import Run
 from ..environments.problems import Natural, Problem, Scripted
-from ..sandbox.calls import Call
+from ..sandbox.calls import Call, Outcome
 from ..seeds import derive
 
 LEARNS_NOTHING = "learns-nothing"
@@ -41,9 +41,7 @@ def ignores_the_data(trial: Trial, check: Check) -> bool:
         ):
             return False  # no other inputs could be made
     outcomes = trial.make(calls, scenario.seconds)
-    # As text, in which NaN equals NaN.
-    before = [(None, repr(run.outcome.value)) for run in runs[-len(calls) :]]
-    return [(outcome.fault, repr(outcome.value)) for outcome in outcomes] == before
+    return all(map(_is_unchanged, runs[-len(calls) :], outcomes))
 
 
 def is_constant(trial: Trial, check: Check) -> bool:
@@ -58,6 +56,11 @@ def numbers_in(plain: Any) -> list[float]:
     if isinstance(plain, list):
         return [number for item in plain for number in numbers_in(item)]
     return [] if plain is None else [plain]
+
+
+def _is_unchanged(run: Run, other: Outcome) -> bool:
+    before, after = numbers_in(run.outcome.value), numbers_in(other.value)
+    return not other.fault and np.array_equal(before, after, equal_nan=True)
 
 
 def _answered(trial: Trial, check: Check) -> list[Run]:

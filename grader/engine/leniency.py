@@ -31,6 +31,7 @@ OLD_INTERFACES = ((FOUR_FROM_STEP,), (BARE_RESET,), (FOUR_FROM_STEP, BARE_RESET)
 AMENDED = frozenset({TOO_FEW, MODIFIES, SAME_SEED})
 # Estimates this large have diverged, and code that meets them may crash in any way.
 DIVERGED = 1e12
+FIXED_EPISODES = 1000  # the most that code is let play, if it ignores how many are asked for
 
 
 class LenientTrial(Trial):
@@ -41,14 +42,20 @@ class LenientTrial(Trial):
         self.source, self._strict = strict.source, strict
         self.habits: tuple[str, ...] = ()
         self.excused: set[str] = set()
-        self.standard: Callable[..., Any] | None = None  # the reference with the named mistakes
+        self._standard: Callable[..., Any] | None = None  # the reference with the named mistakes
         self._made: dict[tuple[str, int], list[Run]] = {}
         self._kept: dict[Run, Run | None] = {}
         self._originals: dict[Run, Run] = {}
+        self._most_runs: int | None = None  # of each scenario
         self._is_over = False  # the child met a limit that the standard meets too
 
     def excuse(self, name: str) -> None:
         self.excused.add(name)
+        self._kept.clear()
+
+    def expect(self, standard: Callable[..., Any] | None) -> None:
+        """Excuse the crashes that the reference has too, now that it has these mistakes."""
+        self._standard = standard
         self._kept.clear()
 
     def adopt_habit(self, run: Run) -> tuple[str, ...]:
@@ -69,6 +76,8 @@ class LenientTrial(Trial):
                 if not outcome.fault:
                     self.habits += habits
                     self._made.clear()
+                    if len(outcome.log) > FIXED_EPISODES:
+                        self._most_runs = 1  # now each is long, and slow to judge
                     return habits
         return ()
 
@@ -82,11 +91,13 @@ class LenientTrial(Trial):
     def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
         """Unlike a strict trial's, the list goes on past a fault that is excused."""
         key = scenario.name, batch
+        if self._most_runs and scenario.seconds > Scenario.seconds:
+            return []  # its episodes are large, and there would be a thousand
         if key not in self._made:
             self._made[key] = [] if self.habits else list(self._strict.runs(scenario, batch))
         made = self._made[key]
         while not made or (made[-1].outcome.fault and not self._keep(made[-1])):
-            more = self.new_runs(scenario, batch, len(made), self.lenient)
+            more = self.new_runs(scenario, batch, slice(len(made), self._most_runs), self.lenient)
             if not more:
                 break
             made += more
@@ -130,7 +141,7 @@ class LenientTrial(Trial):
         if fault := run.outcome.fault:
             if (fault.mistake or CRASH) in self.excused or self._is_over:
                 return True
-            excused = not fault.mistake and self._standard_diverges(run.call)
+            excused = not fault.mistake and self.standard_diverges(run.call)
             self._is_over = excused and fault.kind == "stopped"
             return excused
         if "env" not in run.case or not (self.excused or self.habits):
@@ -144,9 +155,9 @@ class LenientTrial(Trial):
         finding = misconduct(self._strict, run)
         return finding is not None and finding.mistake in self.excused - AMENDED
 
-    def _standard_diverges(self, call: Call) -> bool:
+    def standard_diverges(self, call: Call) -> bool:
         """Whether the named mistakes make the reference crash, loop or overflow on this call."""
-        if not self.standard:
+        if not self._standard:
             return False
         from ..sandbox.recording import Misuse, RecordingEnv  # imports gymnasium, which is slow
 
@@ -159,7 +170,7 @@ class LenientTrial(Trial):
         ]
         try:
             with np.errstate(all="ignore"):
-                parts = parts_of(self.standard(*arguments))
+                parts = parts_of(self._standard(*arguments))
         except Exception:
             return True
         except (Misuse, LongEnough):
@@ -171,5 +182,5 @@ def _lenient(call: Call, habits: tuple[str, ...]) -> Call:
     if not habits:
         return call
     if TOO_MANY in habits and call.max_episodes:
-        call = replace(call, max_episodes=call.max_episodes + 1)
+        call = replace(call, max_episodes=max(call.max_episodes + 1, FIXED_EPISODES))
     return replace(call, habits=(*call.habits, *habits))

@@ -16,6 +16,7 @@ from .credit import NOTHING_RIGHT, Credit, set_aside, unexplained, weight_lost
 from .inertia import LEARNS_NOTHING
 
 LEAST_LOSS = 0.01  # of the points, and in points: wrong code never gets full marks
+OVERLAP = 0.6  # the share of its usual cost that a fault has on top of a known mistake
 
 
 @dataclass(frozen=True)
@@ -32,18 +33,16 @@ def mark(account: Account) -> Mark:
         return Mark(0.0, "No points: the result does not depend on the rewards or the inputs.")
     costs: list[Credit] = []
     behaviours = []
-    for failure in account.failures:
-        named = [Credit(exercise.cost_of(n), title_of(exercise, n)) for n in failure.names]
-        named = [credit for credit in named if credit not in costs]
+    for failure, names in _causes(account):
+        named = [Credit(exercise.cost_of(name), title_of(exercise, name)) for name in names]
         rest, behaviour = _rest(account, failure)
-        if rest and failure.check.statistical and failure.key.carried:
-            # A known mistake that fits the draws only roughly is still one mistake.
-            earlier = account.failures_of(failure.check)[0]
-            named += [c for n in earlier.names for c in costs if c.words == title_of(exercise, n)]
-            costs = [credit for credit in costs if credit not in named]
+        if rest and not names and failure.key.carried:
+            # It may be only the way in which this code's mistake differs from the known form.
+            before = sum(credit.cost for credit in costs)
+            rest = Credit(round(max(rest.cost * OVERLAP, rest.cost - before), 2), rest.words)
         if rest and rest.cost > sum(credit.cost for credit in named):
-            words = listed([credit.words for credit in named])
-            named = [Credit(rest.cost, f"{words}, as {rest.words}") if named else rest]
+            titles = listed([credit.words for credit in named])
+            named = [Credit(rest.cost, f"{titles}, with {rest.words}") if named else rest]
         costs += named
         behaviours += [behaviour] if behaviour else []
     behaviour = "; ".join(behaviours)
@@ -69,6 +68,22 @@ def share_out(share: float, checks: Sequence[CheckResult]) -> None:
 def title_of(exercise: Exercise, mistake: str) -> str:
     known = exercise.course.mistakes.get(mistake)
     return f'"{known.title if known else mistake}"'
+
+
+def _causes(account: Account) -> list[tuple[Failure, tuple[str, ...]]]:
+    """Return each failure that costs points of its own, with the mistakes that it is charged as."""
+    causes: list[tuple[Failure, tuple[str, ...]]] = []
+    for failure in account.failures:
+        names = failure.names
+        if names and any(names == earlier for _, earlier in causes):
+            continue
+        if causes and failure.check.statistical and failure.finding.disagreement and not names:
+            # A known mistake that fits the draws only roughly is still one mistake.
+            last = causes[-1][0]
+            if last.check is failure.check and last.key is not failure.key:
+                names = causes.pop()[1]
+        causes.append((failure, names))
+    return causes
 
 
 def _rest(account: Account, failure: Failure) -> tuple[Credit | None, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..checks import Check, Scenario, Trial
+from ..checks import Scenario, Trial
 from ..checks.cases import Run
 from ..checks.recipes.simpler import simpler_scenarios
 
@@ -11,21 +11,26 @@ MAX_RUNS = 14
 MAX_STEPS = 60
 
 
-def small_runs(trial: Trial, check: Check, scenario: Scenario) -> dict[str, list[Run]]:
+def small_runs(trial: Trial, scenario: Scenario, batches: int = 1) -> dict[str, list[Run]]:
     """Return the scenario's small runs, as it is and in each simpler setting.
 
     Each key completes "It is right ...".
     """
-    usual = list(filter(is_small, trial.runs(scenario)))[:MAX_RUNS]
+
+    def runs_of(each: Scenario) -> list[Run]:
+        runs = trial.all_runs([each], range(batches))
+        return [run for run in runs if is_small(run) and run.number < MAX_RUNS]
+
+    usual = runs_of(scenario)
     groups = {USUAL: usual}
     if usual and "env" in usual[0].case:
         groups["for a single step"] = [run for run in usual if len(run.outcome.log) == 2]
         groups["for a single episode"] = [r for r in usual if r.case.get("n_episodes") == 1]
     elif usual:
-        groups["for the smallest input"] = usual[:1]
+        groups["for the smallest input"] = [run for run in usual if run.number == 0]
     if not trial.exercise.record:  # a kit has no answers for other settings
         for words, simpler in simpler_scenarios(scenario, trial.exercise.parameters).items():
-            groups[words] = list(filter(is_small, trial.runs(simpler)))
+            groups[words] = runs_of(simpler)
     return groups
 
 

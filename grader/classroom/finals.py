@@ -42,7 +42,8 @@ class Final:
 
     @property
     def comment(self) -> str:
-        late = [f"Late penalty: {points(self.penalty)} points."] if self.penalty else []
+        unit = "point" if self.penalty == 1 else "points"
+        late = [f"Late penalty: {points(self.penalty)} {unit}."] if self.penalty else []
         return " ".join([*self.student.remarks, *late])
 
 

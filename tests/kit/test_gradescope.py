@@ -80,7 +80,9 @@ def test_a_submission_is_marked_with_a_secret_seed_that_a_regrade_repeats(submit
     }
     results, again, other = submit(files), submit(files), submit({"a.py": "x = 1"}, id=2)
     assert again == results
-    assert results["score"] == sum(exercise.points for exercise in course.select("returns"))
+    sarsa = course.exercises["sarsa"]
+    kept = sarsa.points * (1 - sarsa.cost_of("q-learning-for-sarsa"))
+    assert results["score"] == pytest.approx(sum(e.points for e in course.select("returns")) + kept)
     assert results["extra_data"]["is_mark"] and results["extra_data"]["protection"]
     tests = {test["name"]: test for test in results["tests"]}
     assert course.explanation("q-learning-for-sarsa") in tests["sarsa"]["output"]

@@ -68,6 +68,7 @@ def read_assignment(assignment: Assignment) -> None:
     from ..classroom.lateness import read_policy
     from ..plots.catalog import experiments_of
     from ..student.hints import read_hints
+    from ..student.lessons import require_figures
 
     folder = assignment.folder
     present = {path.name for path in folder.iterdir()}
@@ -79,7 +80,7 @@ def read_assignment(assignment: Assignment) -> None:
     _require_file(folder / "checks.py", "It needs CHECKS, with a list for each exercise.")
     _ = assignment.checks, read_hints(assignment), read_policy(assignment)
     experiments_of(assignment)
-    assignment.lesson()
+    require_figures(assignment)
 
 
 def _require_file(path: Path, advice: str) -> None:

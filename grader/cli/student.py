@@ -24,6 +24,7 @@ def init(folder: Path, assignment: str | None, editable: bool) -> None:
     """
     from ..course import find_course
     from ..disk import write_new
+    from ..student.lessons import workspace_figures
     from ..student.location import record
     from ..student.workspace import workspace_files
 
@@ -35,9 +36,10 @@ def init(folder: Path, assignment: str | None, editable: bool) -> None:
 
         return init_course(folder, assignment)
     exercises = course.select(assignment)
-    files = workspace_files(course, exercises)
+    files = {name: text.encode() for name, text in workspace_files(course, exercises).items()}
+    files |= workspace_figures(exercises)
     record(folder, course, [exercises[0].assignment.name] if assignment else None)
-    written = write_new(folder, {name: text.encode() for name, text in files.items()})
+    written = write_new(folder, files)
     name, kept = click.format_filename(folder), len(files) - len(written)
     click.echo(
         f"Wrote {len(written)} files to {name}"

@@ -21,10 +21,11 @@ from ..disk import write_new
 from ..engine.pool import run_all
 from ..errors import CourseError
 from ..plots.catalog import read_experiments
-from ..questions import questions_of
+from ..questions import printed_questions
 from ..questions.model import FILE as QUESTIONS_FILE
 from ..questions.model import public_file
 from ..student.hints import read_hints
+from ..student.lessons import figures_of, workspace_figures
 from ..student.workspace import workspace_files
 from .archives import requirements_file, wheel
 from .leaks import refuse_leaks
@@ -59,7 +60,7 @@ def student_kit(
     package = package_files()
     shipped = _course_files(course, exercises, b"".join(package.values()))
     refuse_leaks(course, package | shipped)
-    workspace = _workspace(shipped)
+    workspace = _workspace(shipped) | workspace_figures(exercises)
     for name, answers in run_all(_record, exercises, jobs):
         shipped[f"{RECORDED}/{name}.zip"] = answers
         advance()
@@ -82,7 +83,8 @@ def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) ->
         folder = f"assignments/{assignment.name}"
         for path in filter(Path.is_file, (assignment.folder / name for name in COPIED)):
             files[f"{folder}/{path.name}"] = path.read_bytes()
-        if questions := questions_of(assignment.exercises):
+        files |= {f"{folder}/{name}": each for name, each in figures_of(assignment).items()}
+        if questions := printed_questions(assignment.exercises):
             texts[f"{folder}/{QUESTIONS_FILE}"] = public_file(questions)
         assignment.checks  # noqa: B018 (reports a broken file by its own place)
         with tokenize.open(assignment.folder / "checks.py") as file:

@@ -3,7 +3,7 @@
 from .answers import Answer, Answers, find_answers
 from .attachments import Attachment
 from .documents import Passage
-from .model import Question, course_questions, prompts_of, questions_of
+from .model import Question, course_questions, printed_questions, prompts_of, questions_of
 
 __all__ = [
     "Answer",
@@ -13,6 +13,7 @@ __all__ = [
     "Question",
     "course_questions",
     "find_answers",
+    "printed_questions",
     "prompts_of",
     "questions_of",
 ]

@@ -17,6 +17,7 @@ MAX_LINKS = 200  # that are followed in one submission
 
 _TEXT_FILE = re.compile(r"\.(md|markdown|txt)$", re.IGNORECASE)
 # What a workspace or a repository holds anyway.
+_LESSON_FIGURE = re.compile(r"(^|/)lessons/[^/]+/figures/")
 _NO_ANSWER = re.compile(r"(^|/)lessons/|(readme|requirements|licen[cs]e)[^/]*$", re.IGNORECASE)
 _PLACEHOLDER = re.compile(rf"([*_]?)(?:{re.escape(WRITE_HERE)}|{re.escape(NUMBER_HERE)})\1")
 _BARE_LABEL = re.compile(r"\A[#*_ ]*answer[*_]*(:(\*\*|__)? *|\n)", re.IGNORECASE)
@@ -100,6 +101,8 @@ class _Search:
 
     def place_other_files(self) -> None:
         for file in self._documents:
+            if _LESSON_FIGURE.search(file):  # it may well have a question's name
+                continue
             if not self.files[file] and not _NO_ANSWER.search(file):
                 self.answers.unreadable.append(file)
                 self._note(

@@ -41,6 +41,17 @@ class Question:
 
 
 def questions_of(exercises: Sequence[Exercise]) -> list[Question]:
+    """Return the questions whose answers are handed in with these exercises.
+
+    An assignment whose questions are all for practice is checked, packed and marked as if it had
+    none. Beside a question with points they count, since each one's heading ends an answer.
+    """
+    questions = printed_questions(exercises)
+    marked = {question.assignment for question in questions if question.points}
+    return [question for question in questions if question.assignment in marked]
+
+
+def printed_questions(exercises: Sequence[Exercise]) -> list[Question]:
     """Return the questions of each assignment whose exercises are all among these."""
     whole = {each.name for each in assignments_of(exercises) if {*each.exercises} <= {*exercises}}
     questions = course_questions(exercises[0].course).values() if whole else ()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
 
@@ -13,6 +13,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from ..errors import UngradableError
+from ..questions.attachments import take_out_pictures
 from ..questions.documents import Passage, read_notebook, read_text
 from ..reports.text import printable
 from ..results import ExerciseResult
@@ -75,6 +76,8 @@ def prose_of(files: Mapping[str, bytes]) -> list[Passage]:
         elif name.lower().endswith((".md", ".markdown", ".txt")):
             passages += read_text(name, content)
     texts = [each for each in passages if each.kind == "text" and each.text.strip()]
+    # A lesson's figures are data URLs, which would crowd the student's words out.
+    texts = [replace(each, text=take_out_pictures(each.text, each.place)[0]) for each in texts]
     lengths = accumulate(len(each.text) for each in texts)
     return [each for each, length in zip(texts, lengths, strict=True) if length <= MOST_SHOWN]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..course import Exercise
 from ..course.stubs import stub
-from ..questions import places, questions_of
+from ..questions import places, printed_questions
 
 EARLIER_HEADING = "From earlier assignments"
 
@@ -90,7 +90,7 @@ def _cells(
         yield f"about-{exercise.name}", "markdown", f"### `{exercise.name}` ({worth})"
         yield f"answer-{exercise.name}", "code", stub(exercise)
         yield f"check-{exercise.name}", "code", f'grade.check("{exercise.name}")'
-    if questions := questions_of(exercises):
+    if questions := printed_questions(exercises):
         yield "questions", "markdown", places.introduction(questions)
     for question in questions:
         yield f"question-{question.name}", "markdown", places.question_text(question)

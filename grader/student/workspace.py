@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 
 from ..course import Course, Exercise, assignments_of
 from ..course.stubs import stub_files
-from ..questions import places, questions_of
+from ..questions import places, printed_questions
+from .lessons import lesson_cell, lesson_file
 from .worksheet import imported_exercises, worksheet
 
 README = """\
@@ -40,10 +41,10 @@ def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, 
     for assignment in assignments_of(exercises):
         members = [exercise for exercise in exercises if exercise.assignment is assignment]
         lesson, notebook = f"lessons/{assignment.name}.md", f"notebooks/{assignment.name}.ipynb"
-        files[lesson] = assignment.lesson()
-        files[notebook] = worksheet(members, files[lesson], stubs)
+        files[lesson] = lesson_file(members)
+        files[notebook] = worksheet(members, lesson_cell(assignment), stubs)
         modules = ", ".join(dict.fromkeys(f"`{exercise.module}.py`" for exercise in members))
-        if questions := questions_of(members):
+        if questions := printed_questions(members):
             answers = places.answers_path(assignment.name)
             files[answers] = places.answers_file(assignment.title, questions)
             modules += f", `{posixpath.basename(answers)}`"

@@ -29,22 +29,19 @@ Index = tuple[int, ...]
 
 def first_wrong_update(comparison: Comparison) -> str:
     """Return a paragraph on it, or "" where the traces do not show which update it is."""
-    missed, wrong = comparison.missed, comparison.wrong
+    missed, wrong = comparison.missed, comparison.counterpart
     if not missed:
         return ""
-    position = comparison.right_updates.index(missed)
-    mine = comparison.my_updates[position : position + 1]
-    is_paired = wrong is not None and mine == [wrong] and wrong.shape == missed.shape
     # Code may rightly skip the values on the way, as by dividing a total once at the end.
-    if not (is_paired or _is_final(missed, comparison.right)):
+    if not (wrong or _is_final(missed, comparison.right)):
         return ""
     lacking = Numbers.of(comparison.mine.events).lacking(missed)
     index = _index_of(missed, missed.numbers.index(lacking[0]))
     rows = [("the rule", _worked(missed, index, comparison.right))]
-    if wrong and is_paired:
+    if wrong:
         rows.append((f"line {wrong.line.node.lineno}", _worked(wrong, index, comparison.mine)))
     entry = _entry(missed, index, comparison.right)
-    if is_paired:
+    if wrong:
         heading = f"The first update that goes wrong is of {entry}, after step {missed.step}:"
     else:
         heading = (

@@ -1,20 +1,14 @@
-"""Clues from how the code failed. Each returns the lines that it points at.
-
-A line that is returned twice counts once. A mapping gives each line a strength from 0 to 1.
-"""
+"""Clues from the symptom and the flow of values. Each returns the lines that it points at."""
 
 from __future__ import annotations
 
 import ast
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 
-from .comparison import Comparison
 from .evidence import Evidence
-from .listing import LOOPS, Function, Line
-from .smells import outlives_the_episode
+from .lines import LOOPS, Function, Line
 
-_RANDOM = (
+RANDOM = (
     *("random", "rand", "randn", "uniform", "integers", "randint", "randrange"),
     *("choice", "choices", "sample", "binomial", "multinomial"),
 )
@@ -98,96 +92,7 @@ def creates_the_result(e: Evidence) -> list[Line]:
     return [line for line in e.listing.lines if line.binds & e.listing.returned]
 
 
-# --- Wrong values, by the traces
-
-
-def first_goes_astray(e: Evidence) -> Mapping[Line, float]:
-    """Where right numbers first gave a foreign one, unless that also happens in runs that pass."""
-    passed = [e.comparisons[each] for each in e.passing if each in e.comparisons]
-    harmless = {event.site for each in passed for event in each.foreign}
-
-    def first(each: Comparison) -> list[Line]:
-        origins = [event for event in each.origins if event.site not in harmless] or each.origins
-        return [event.line for event in origins[-1:]]
-
-    return _votes(e, first)
-
-
-def goes_astray(e: Evidence) -> Mapping[Line, float]:
-    return _votes(e, lambda each: (event.line for event in each.origins))
-
-
-def carries_a_wrong_value(e: Evidence) -> Mapping[Line, float]:
-    return _votes(e, lambda each: (event.line for event in each.chain))
-
-
-def feeds_what_goes_astray(e: Evidence) -> Mapping[Line, float]:
-    def writers(each: Comparison) -> list[Line]:
-        reads = [event for origin in each.origins for event in origin.walk()]
-        return e.listing.writers(
-            filter(None, (e.listing.variable(r.line, r.site.node) for r in reads))
-        )
-
-    return _votes(e, writers)
-
-
-def supplies_a_stray_value(e: Evidence) -> Mapping[Line, float]:
-    """The source of a number in the first wrong update for which the rule has no use."""
-
-    def suppliers(each: Comparison) -> list[Line]:
-        found = []
-        for read in each.strays:
-            variable = e.listing.variable(read.line, read.site.node)
-            is_entry = isinstance(read.site.node, ast.Subscript) or not variable
-            found += [read.line] if is_entry else e.listing.writers(filter(None, [variable]))
-        return found
-
-    return _votes(e, suppliers)
-
-
-def controls_what_goes_astray(e: Evidence) -> Mapping[Line, float]:
-    return _votes(e, lambda each: _controls(e, (event.line for event in each.origins)))
-
-
-def controls_a_miscounted_update(e: Evidence) -> Mapping[Line, float]:
-    """What decides whether an update is made, where there are more or fewer than the rule's."""
-
-    def controls(each: Comparison) -> list[Line]:
-        if len(each.my_updates) == len(each.right_updates):
-            return []
-        return _controls(e, updates_the_result(e))
-
-    return _votes(e, controls)
-
-
-def agrees_with_the_rule(e: Evidence) -> Mapping[Line, float]:
-    return _votes(e, lambda each: each.sound_lines)
-
-
-def runs_only_in_failures(e: Evidence) -> list[Line]:
-    """A line that runs in every small run that fails, and in none that passes."""
-    if not (e.failing and e.passing):
-        return []
-    always = set.intersection(*(trace.lines for trace in e.failing))
-    return list(always.difference(*(trace.lines for trace in e.passing)))
-
-
-def never_runs(e: Evidence) -> list[Line]:
-    ran = {line for trace in [*e.failing, *e.passing] for line in trace.lines}
-    return [line for line in e.listing.lines if ran and line.scopes and line not in ran]
-
-
-def fails_only_after_an_episode(e: Evidence) -> list[Line]:
-    """What is carried between episodes, if the first episode is always right."""
-    firsts = [(c.missed, c.right.run.tape) for c in e.compared if "env" in c.right.run.case]
-    if any(missed and missed.step <= tape.episodes[0].stop for missed, tape in firsts):
-        return []
-    if any(len(t.run.tape.episodes) < 2 for t in e.failing if "env" in t.run.case):
-        return []
-    return outlives_the_episode(e)
-
-
-# --- Wrong values, by the flow of the text
+# --- Wrong values
 
 
 def feeds_the_result(e: Evidence) -> list[Line]:
@@ -202,17 +107,26 @@ def computes(e: Evidence) -> list[Line]:
     return [line for line in feeds_the_result(e) if _has_arithmetic(line)]
 
 
-def uses_a_setting(e: Evidence) -> list[Line]:
-    return [line for line in e.learning if line.reads & e.settings and _has_arithmetic(line)]
-
-
 def reads_the_estimates(e: Evidence) -> list[Line]:
     reading = [line for line in e.learning if line.reads & e.listing.results]
-    return [line for line in reading if line not in e.choosing and not _is_bare_return(line)]
+    others = [line for line in reading if line not in e.choosing and line not in e.listing.updates]
+    return [line for line in others if not _is_bare_return(line)]
+
+
+def keeps_a_side_table(e: Evidence) -> list[Line]:
+    """A change to what is kept beside the result, such as counts, traces or a model."""
+    changing = [line for line in e.listing.lines if line.changes and not line.calls_of("append")]
+    return [line for line in changing if line in e.learning and line not in e.listing.updates]
+
+
+def chooses_twice_a_step(e: Evidence) -> list[Line]:
+    """Several choices in one step, of which the one in the target may not be the one taken."""
+    inside = [line for line in names_the_action(e) if line.parent in e.step_loops]
+    return inside if len(inside) > 1 else []
 
 
 def controls_the_learning(e: Evidence) -> list[Line]:
-    return _controls(e, computes(e))
+    return controls(e, computes(e))
 
 
 def handles_an_odd_ending(e: Evidence) -> list[Line]:
@@ -228,21 +142,16 @@ def handles_an_odd_ending(e: Evidence) -> list[Line]:
     return [line for line in e.learning if line.reads & e.flags and line not in ending]
 
 
-def stops_the_iteration(e: Evidence) -> list[Line]:
-    """What ends a loop that runs until its values settle."""
-    if e.steps:
+def stops_a_near_miss(e: Evidence) -> list[Line]:
+    """What ends a loop that runs until its values settle, if they are nearly or often right."""
+    if e.steps or not (e.is_near_miss or e.passing):
         return []
     loops = [line for line in e.listing.lines if isinstance(line.node, LOOPS)]
     return _ending(e, [x for x in loops if isinstance(x.node, ast.While) or e.listing.exits(x)])
 
 
-def stops_a_near_miss(e: Evidence) -> list[Line]:
-    return stops_the_iteration(e) if e.is_near_miss or e.passing else []
-
-
 def picks_an_extreme(e: Evidence) -> list[Line]:
-    lines = e.choosing if e.symptom == "draws" else feeds_the_result(e)
-    return [line for line in lines if line.calls_of(*_EXTREMES)]
+    return [line for line in feeds_the_result(e) if line.calls_of(*_EXTREMES)]
 
 
 # --- Wrong draws
@@ -254,18 +163,14 @@ def feeds_the_action(e: Evidence) -> list[Line]:
 
 def names_the_action(e: Evidence) -> list[Line]:
     """A line that makes the choice, or asks a helper for it."""
-    choosers = (*e.listing.functions, *_RANDOM, *_EXTREMES)
+    choosers = (*e.listing.functions, *RANDOM, *_EXTREMES)
     playing = {scope for line in e.steps for scope in line.scopes} | {e.listing.entry}
     return [x for x in e.choosing if x.calls_of(*choosers) and playing.intersection(x.scopes[:1])]
 
 
-def draws(e: Evidence) -> list[Line]:
-    return [line for line in e.choosing if line.calls_of(*_RANDOM)]
-
-
 def draws_unseen(e: Evidence) -> list[Line]:
     """A draw that is no action, such as that of a pair to plan from."""
-    return [x for x in e.listing.lines if x.calls_of(*_RANDOM) and x not in e.choosing]
+    return [x for x in e.listing.lines if x.calls_of(*RANDOM) and x not in e.choosing]
 
 
 def branches(e: Evidence) -> list[Line]:
@@ -273,20 +178,6 @@ def branches(e: Evidence) -> list[Line]:
         return isinstance(line.node, ast.If) or any(isinstance(n, ast.IfExp) for n in line.parts)
 
     return [line for line in e.choosing if has_test(line)]
-
-
-def computes_the_chances(e: Evidence) -> list[Line]:
-    return [line for line in e.choosing if _has_arithmetic(line)]
-
-
-def chooses_from_foreign_values(e: Evidence) -> Mapping[Line, float]:
-    def origins(each: Comparison) -> list[Line]:
-        used = [event for event in each.foreign if event.line in e.choosing]
-        chain = each.chain_from(event for event in used if not event.line.calls_of(*_RANDOM))
-        found = [event.line for event, is_origin in chain.items() if is_origin]
-        return [line for line in found if not line.calls_of(*_RANDOM)]
-
-    return _votes(e, origins)
 
 
 def passes_a_constant(e: Evidence) -> list[Line]:
@@ -321,7 +212,7 @@ def _ending(e: Evidence, loops: list[Line]) -> list[Line]:
     return [*tests, *(line for line in inside if not line.changes & e.listing.results)]
 
 
-def _controls(e: Evidence, lines: Iterable[Line]) -> list[Line]:
+def controls(e: Evidence, lines: Iterable[Line]) -> list[Line]:
     """Return the `if`s and loops that decide how often those lines run, less those of playing."""
     found = []
     for line in lines:
@@ -332,12 +223,6 @@ def _controls(e: Evidence, lines: Iterable[Line]) -> list[Line]:
             found += [*e.listing.conditions(each), *loops, *exits]
     playing = [*e.episode_loops, *e.step_loops]
     return [x for x in found if x not in playing and not (x.reads and x.reads <= e.flags)]
-
-
-def _votes(e: Evidence, lines_of: Callable[[Comparison], Iterable[Line]]) -> dict[Line, float]:
-    """Return the share of the failing runs that point at each line."""
-    votes = Counter(line for each in e.compared for line in set(lines_of(each)))
-    return {line: count / len(e.compared) for line, count in votes.items()}
 
 
 def _has_arithmetic(line: Line) -> bool:

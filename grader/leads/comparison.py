@@ -6,13 +6,12 @@ foreign, and following foreign numbers backwards leads to the expression that fi
 
 from __future__ import annotations
 
-import ast
 import math
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
-from .listing import Line, Listing
+from .listing import Listing
 from .traces import Event, Trace
 
 # Relative. It allows for float32, and for sums that are taken in another order.
@@ -72,65 +71,46 @@ class Comparison:
         return next((each for each in self.right_updates if mine.lacking(each)), None)
 
     @cached_property
+    def counterpart(self) -> Event | None:
+        """The student's update in place of `missed`, if all before it agree one for one."""
+        for mine, right in zip(self.my_updates, self.right_updates, strict=False):
+            if mine.shape != right.shape or Numbers.of([mine]).lacking(right):
+                is_in_step = mine.step == right.step or mine in self._foreign
+                is_like = right is self.missed and mine.shape == right.shape
+                return mine if is_like and is_in_step else None
+        return None
+
+    @cached_property
     def wrong(self) -> Event | None:
-        """The student's first update with a foreign value, or else such a `return`."""
+        """The student's update in place of the missed one, or else the first foreign one."""
+        if self.counterpart:
+            return self.counterpart
         returned = [e for e in self.mine.events[-1:] if e.site.is_stored]
         return next((each for each in [*self.my_updates, *returned] if each in self._foreign), None)
 
     @cached_property
-    def chain(self) -> dict[Event, bool]:
-        """The events whose foreign numbers led to `wrong`, and whether each is where they began."""
-        return self.chain_from([self.wrong] if self.wrong else self._births_of_result())
-
-    @cached_property
     def origins(self) -> list[Event]:
-        """The expressions that made a foreign number out of right ones, earliest first."""
-        found = [event for event, is_origin in self.chain.items() if is_origin]
-        return sorted(found, key=lambda event: event.time)
+        """Where the foreign numbers of the first wrong update began."""
+        return self.origins_of([self.wrong] if self.wrong else self._births_of_result())
 
     @property
     def foreign(self) -> Iterable[Event]:
         return self._foreign
 
-    def chain_from(self, events: Iterable[Event]) -> dict[Event, bool]:
-        chain: dict[Event, bool] = {}
-        waiting = list(events)
+    def origins_of(self, events: Iterable[Event]) -> list[Event]:
+        """Follow foreign numbers back to what made them out of right ones, earliest first."""
+        origins, seen, waiting = [], set(), list(events)
         while waiting:
-            if (event := waiting.pop()) not in chain:
-                earlier = [each for each in event.inputs if each in self._foreign]
-                if not earlier:
-                    births = (self._births[repr(n)] for n in self._foreign.get(event, ()))
-                    earlier = [birth for birth in births if birth is not event]
-                chain[event] = not earlier
-                waiting += earlier
-        return chain
-
-    @cached_property
-    def strays(self) -> list[Event]:
-        """Reads by the first wrong update of values that the rule's own update does not use."""
-        if not self.missed:
-            return []
-        before = [each.time for each in self.right_updates if each.time < self.missed.time]
-        window = self.right.events[max(before, default=0) : self.missed.time + 1]
-        used = Numbers.of(each for each in window if each.is_scalar and not each.site.is_index)
-        return [
-            each
-            for origin in self.origins[:1]
-            for each in origin.walk()
-            if each.site.is_read and each.is_scalar and not each.site.is_index
-            if used.lacking(each)
-        ]
-
-    @cached_property
-    def sound_lines(self) -> set[Line]:
-        """The lines that computed fractions, and only such as the reference has too."""
-        computed = [
-            event
-            for event in self.mine.events
-            if isinstance(event.site.node, ast.BinOp | ast.AugAssign) and event.site.is_stored
-        ]
-        telling = {e.line for e in computed if any(number % 1 for number in e.numbers)}
-        return telling - {event.line for event in computed if event in self._foreign}
+            if (event := waiting.pop()) in seen:
+                continue
+            seen.add(event)
+            earlier = [each for each in event.inputs if each in self._foreign]
+            if not earlier:
+                births = (self._births[repr(n)] for n in self._foreign.get(event, ()))
+                earlier = [birth for birth in births if birth is not event]
+            origins += [] if earlier else [event]
+            waiting += earlier
+        return sorted(origins, key=lambda event: event.time)
 
     def _births_of_result(self) -> list[Event]:
         """For a result that is kept where the text does not show, as inside an object."""

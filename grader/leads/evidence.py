@@ -10,7 +10,8 @@ from typing import Literal
 
 from ..checks import Check, Finding
 from .comparison import Comparison
-from .listing import Line, Listing, Variable
+from .lines import Line, Variable
+from .listing import Listing
 from .traces import Trace
 
 Symptom = Literal["crash", "timeout", "conduct", "input", "form", "values", "draws"]
@@ -81,7 +82,8 @@ class Evidence:
                     self.listing.variable(line, e) for e in getattr(target, "elts", [])[2:4]
                 )
         size = -1
-        while size < (size := len(found)):
+        while size < len(found):  # until no further variable is made of flags alone
+            size = len(found)
             for variable, sources in self.listing.sources.items():
                 if any(used and used <= found for _, used in sources):
                     found.add(variable)
@@ -90,8 +92,7 @@ class Evidence:
     @cached_property
     def settings(self) -> set[Variable]:
         """The variables that hold a fractional argument, such as a step size."""
-        case = self.finding.run.case if self.finding.run else {}
-        arguments = self.finding.run.call.arguments if case and self.finding.run else ()
+        arguments = self.finding.run.call.arguments if self.finding.run else ()
         pairs = zip(self.listing.parameters, arguments, strict=False)
         given = {variable for variable, value in pairs if isinstance(value, float)}
         return given | {v for v in list(self.listing.sources) if self.listing.aliases(v) & given}
@@ -115,7 +116,9 @@ class Evidence:
             for line in self.steps
             if any(c.args for c in line.calls if c not in line.calls_of("step"))
         ]
-        plain = {line: n for line, n in found.items() if line not in (*self.steps, *self.resets)}
+        ending = [x for x in found if isinstance(x.node, ast.If) and x.reads <= self.flags]
+        playing = {*self.steps, *self.resets, *ending}
+        plain = {line: distance for line, distance in found.items() if line not in playing}
         return plain | dict.fromkeys(inline, 1)
 
     @cached_property

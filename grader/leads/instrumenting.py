@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..sandbox.tracing import NOTE
-from .listing import Function, Line, Listing
+from .lines import Function, Line
+from .listing import Listing
 
 # For `x += e`, "old" is `x` before and "new" is `x` after. "run" says only that a line was reached.
 Role = Literal["value", "old", "new", "run"]
@@ -31,13 +32,6 @@ class Site:
     parent: Site | None  # the expression that uses its value
     role: Role = "value"
     is_index: bool = False  # whether it is within the brackets of a subscript
-
-    @property
-    def is_read(self) -> bool:
-        """Whether it only fetches a value that was computed elsewhere."""
-        return self.role != "new" and isinstance(
-            self.node, ast.Name | ast.Attribute | ast.Subscript
-        )
 
     @property
     def is_stored(self) -> bool:

@@ -24,11 +24,12 @@ from .listing import Listing
 from .measuring import changed_settings, fitted_setting
 from .notices import signature_notice, state_notice
 from .ranking import likeliest, probabilities
-from .traces import OpenChild, Trace, TracedReference, trace_student
+from .traces import OpenChild, Trace, TracedReference, trace_student, traced_reference
 
 MAX_FAILURES = 3  # checks that are looked into
 MAX_FAILING_RUNS, MAX_PASSING_RUNS = 3, 2  # that are traced for each
 MAX_STEPS = 45  # of a run that is traced
+MAX_NODES = 8000  # of syntax, or about 500 lines. The judge has no limit on time of its own
 NEAR = 0.01  # a result this close to the expected one, relative to its size, is a near miss
 
 
@@ -47,12 +48,7 @@ class Investigation:
     ) -> None:
         self._trial, self._build, self._program = trial, build, program
         self._open_child, self._right, self._sources = open_child, right, sources
-        own = [
-            (each.cell.label, each.node)
-            for each in build.used
-            if not (each.problem or each.is_import or each.binds & program.served.keys())
-        ]
-        self._listing = Listing(own, trial.exercise.name)
+        self._listing = _listing_of(build, program)
 
     def add_leads(self, result: ExerciseResult) -> None:
         """Set `look_at`, and add what was measured to the message of the first failed check."""
@@ -190,7 +186,7 @@ class Investigation:
 
     @cached_property
     def _references(self) -> list[TracedReference]:
-        return [TracedReference(source, self._trial.exercise.name) for source in self._sources()]
+        return [traced_reference(source, self._trial.exercise.name) for source in self._sources()]
 
     @cached_property
     def _iterates(self) -> bool:
@@ -198,6 +194,22 @@ class Investigation:
         lines = self._references[0].listing.lines
         has_while = any(isinstance(line.node, ast.While) for line in lines)
         return has_while and "env" not in self._trial.exercise.parameters
+
+
+def _listing_of(build: Build, program: Program) -> Listing:
+    """Return the student's code that ran, less the longest statements if there is too much."""
+    own = [
+        each
+        for each in build.used
+        if not (each.problem or each.is_import or each.binds & program.served.keys())
+    ]
+    sizes = {each: sum(1 for _ in ast.walk(each.node)) for each in own}
+    kept, room = set(), MAX_NODES
+    for each in sorted(own, key=lambda each: (program.name not in each.binds, sizes[each])):
+        if sizes[each] <= room:
+            kept.add(each)
+            room -= sizes[each]
+    return Listing([(each.cell.label, each.node) for each in own if each in kept], program.name)
 
 
 def _is_small(run: Run) -> bool:

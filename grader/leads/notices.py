@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from .listing import Function, Line, Listing
+from .lines import Function, Line
+from .listing import Listing
 
 # Attributes by which tutorials put an environment into a state of their choosing.
 _STATE_ATTRIBUTES = ("s", "state", "player", "dealer", "agent_pos", "position")

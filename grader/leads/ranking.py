@@ -2,6 +2,7 @@
 
 A line's score is the sum of the weights of the clues that point at it, and is read as the log odds
 that the fault is there. `python -m benchmarks.leads --fit` fits the weights to labelled answers.
+Those of rare symptoms, such as crashes, are set by judgement.
 """
 
 from __future__ import annotations
@@ -12,86 +13,78 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ..reports.leads import CONTEXT
 from ..results import Place
-from . import clues, smells
+from . import clues, smells, trace_clues
 from .evidence import Evidence, Symptom
-from .listing import Line
+from .lines import Line
 
 MAX_PLACES = 3
-FAINT = 0.02  # a line that is less likely than this is not worth a look
+FAINT = 0.01  # a line that is less likely than this is not worth a look
 
 Clue = Callable[[Evidence], Collection[Line]]
 
 SMELLS: dict[Clue, float] = {
-    smells.odd_number: 2.5,
-    smells.changes_setting: 3,
-    smells.loses_precision: 2,
-    smells.odd_randomness: 2.5,
-    smells.shares_an_object: 2.5,
+    smells.odd_number: 4.2,
+    smells.changes_setting: 2.4,
+    smells.loses_precision: 2.6,
+    smells.odd_randomness: 4.4,
+    smells.shares_an_object: 2.4,
     smells.outlives_the_call: 2.5,
-    smells.outlives_the_episode: 0.5,
-    smells.restarts_the_result: 2,
-    smells.takes_a_snapshot: 2,
-    smells.is_offset: 0.5,
-    smells.starts_a_maximum_at_zero: 4,
-    smells.never_moves_on: 4,
-    smells.chooses_the_state: 7,
-    smells.has_other_parameters: 11,
-    clues.passes_a_constant: 2,
-    clues.only_defines: -2,
+    smells.discards_a_value: 3.4,
+    smells.restarts_the_result: 2.0,
+    smells.takes_a_snapshot: 2.2,
+    smells.is_offset: 1.3,
+    smells.starts_a_maximum_at_zero: 3.2,
+    smells.never_moves_on: 4.2,
+    smells.chooses_the_state: 7.0,
+    smells.has_other_parameters: 11.0,
+    clues.passes_a_constant: 2.8,
+    clues.only_defines: -2.4,
 }
 WEIGHTS: dict[Symptom, dict[Clue, float]] = {
     "crash": {
-        clues.raised: 7,
-        clues.misreads_the_environment: 6,
+        clues.raised: 7.0,
+        clues.misreads_the_environment: 6.0,
         clues.called_it: 3.5,
-        clues.feeds_what_raised: 4,
+        clues.feeds_what_raised: 4.0,
     },
     "timeout": {
-        clues.ends_the_running_loop: 5,
-        clues.was_stopped_outside_a_loop: 5,
-        clues.computes: 2,
+        clues.ends_the_running_loop: 5.0,
+        clues.was_stopped_outside_a_loop: 5.0,
+        clues.computes: 2.0,
     },
     "conduct": {
-        clues.ends_the_faulty_loop: 5,
-        clues.ends_an_episode: 1,
-        clues.resets: 5,
-        clues.misreads_the_environment: 4,
+        clues.ends_the_faulty_loop: 5.2,
+        clues.ends_an_episode: 1.0,
+        clues.resets: 5.0,
+        clues.misreads_the_environment: 4.0,
     },
-    "input": {clues.touches_the_input: 7},
-    "form": {clues.returns: 5, clues.creates_the_result: 4, clues.updates_the_result: 3},
+    "input": {clues.touches_the_input: 7.0},
+    "form": {clues.returns: 5.0, clues.creates_the_result: 4.0, clues.updates_the_result: 3.0},
     "values": {
-        clues.first_goes_astray: 1,
-        clues.goes_astray: 1,
-        clues.carries_a_wrong_value: 0.5,
-        clues.feeds_what_goes_astray: 0.5,
-        clues.supplies_a_stray_value: 1.5,
-        clues.controls_what_goes_astray: 0.5,
-        clues.controls_a_miscounted_update: 2,
-        clues.agrees_with_the_rule: -1,
-        clues.runs_only_in_failures: 1,
-        clues.never_runs: -1,
-        clues.fails_only_after_an_episode: 1.5,
-        clues.feeds_the_result: 1,
-        clues.updates_the_result: 0.5,
-        clues.computes: 0.5,
-        clues.uses_a_setting: 0.5,
-        clues.reads_the_estimates: 0.5,
-        clues.controls_the_learning: 1,
-        clues.handles_an_odd_ending: 2,
-        clues.stops_the_iteration: 0.5,
-        clues.stops_a_near_miss: 1.5,
-        clues.picks_an_extreme: 0.5,
-        clues.names_the_action: 0,
+        trace_clues.first_goes_astray: 0.6,
+        trace_clues.goes_astray: 1.8,
+        trace_clues.feeds_what_goes_astray: 0.4,
+        trace_clues.controls_a_miscounted_update: 1.7,
+        trace_clues.runs_only_in_failures: 1.7,
+        trace_clues.never_runs: -1.2,
+        trace_clues.fails_only_after_an_episode: 2.3,
+        clues.feeds_the_result: 1.4,
+        clues.computes: 0.7,
+        clues.reads_the_estimates: 1.6,
+        clues.controls_the_learning: 1.8,
+        clues.handles_an_odd_ending: 2.6,
+        clues.stops_a_near_miss: 2.0,
+        clues.picks_an_extreme: 1.0,
+        clues.keeps_a_side_table: 1.2,
+        clues.chooses_twice_a_step: 3.7,
     },
     "draws": {
-        clues.feeds_the_action: 2,
-        clues.names_the_action: 1.5,
-        clues.draws: 0.5,
-        clues.draws_unseen: 2.5,
-        clues.branches: 1,
-        clues.computes_the_chances: 0.5,
-        clues.chooses_from_foreign_values: 1.5,
-        clues.picks_an_extreme: 0.5,
+        clues.feeds_the_action: 2.1,
+        clues.names_the_action: 2.3,
+        clues.draws_unseen: 2.8,
+        clues.branches: 2.1,
+        trace_clues.chooses_from_foreign_values: 1.7,
+        clues.keeps_a_side_table: 1.1,
     },
 }
 

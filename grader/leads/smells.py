@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable
 
 from .evidence import Evidence
-from .listing import Function, Line, called_name
+from .lines import Function, Line, called_name
 from .notices import sets_the_state, signature_notice
 
 USUAL_NUMBERS = (0, 1, 2, 0.5)  # a half is a fair coin
@@ -76,7 +76,8 @@ def odd_randomness(e: Evidence) -> list[Line]:
 
 def shares_an_object(e: Evidence) -> list[Line]:
     """Rows that are all one list, or a second name for a table that goes on changing."""
-    changed = {each for line in e.listing.lines for each in line.changes if _sets_entry(line)}
+    entries = [each for line in e.listing.lines if _sets_entry(line) for each in line.changes]
+    changed = {alias for each in entries for alias in e.listing.aliases(each)}
 
     def repeats_a_list(node: ast.AST) -> bool:
         rows = (
@@ -164,6 +165,13 @@ def starts_a_maximum_at_zero(e: Evidence) -> list[Line]:
         elif line.parent and isinstance(line.parent.node, ast.If) and _is_plain_copy(line):
             running |= line.binds & line.parent.reads if not line.reads & sizes else set()
     return [line for line in _with_any(e, _is_zero) if line.binds & running and not line.reads]
+
+
+def discards_a_value(e: Evidence) -> list[Line]:
+    """A sum whose result is never used."""
+    read = {variable for line in e.listing.lines for variable in line.reads}
+    sums = _with_any(e, lambda node: isinstance(node, ast.BinOp))
+    return [x for x in sums if isinstance(x.node, ast.Assign) and x.binds and not x.binds & read]
 
 
 def never_moves_on(e: Evidence) -> list[Line]:

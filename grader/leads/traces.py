@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,10 +23,12 @@ from ..sandbox.tracing import MAX_NOTES, MAX_NUMBERS, NOTE, UNREAD, TraceFull, T
 from ..submission.building import Build
 from ..submission.syntax import compile_statement
 from .instrumenting import Instrumenter, Site
-from .listing import Line, Listing, called_name
+from .lines import Line, called_name
+from .listing import Listing
 
 SECONDS = 1.0  # for a traced call, which ends by itself after `MAX_NOTES` notes
 MAX_SEQUENCES = 64  # of hidden draws, for which the reference is traced
+MAX_REFERENCES = 64
 
 OpenChild = Callable[[Program], AbstractContextManager[ChildRunner]]
 
@@ -153,6 +155,12 @@ class TracedReference:
             return None
         closest = min(notes, key=lambda each: _distance(run, each[0])) if notes[1:] else notes[0]
         return Trace(run, self._instrumenter.sites, *closest[1:])
+
+
+@lru_cache(maxsize=MAX_REFERENCES)
+def traced_reference(source: str, name: str) -> TracedReference:
+    """Return one that is shared, since a whole class is compared with the same few."""
+    return TracedReference(source, name)
 
 
 def _distance(run: Run, result: Any) -> tuple[int, float]:

@@ -127,6 +127,16 @@ def test_a_fault_in_another_file_is_placed_there(grade):
     assert grade("incremental_mean", WITH_HELPERS).look_at[0].file == "steps.py"
 
 
+def test_a_huge_helper_is_left_out_of_the_search(grade):
+    table = "".join(f"    x{n} = count + {n}\n" for n in range(2000))
+    source = (
+        "def incremental_mean(mean, value, count):\n    return mean + value / size(count)\n"
+        f"def size(count):\n{table}    return x0"
+    )
+    result = grade("incremental_mean", source)
+    assert (result.look_at, result.notes) == ([Place("answer.py", 2)], [])
+
+
 def test_a_notebook_is_placed_by_cell(grade):
     sources = ["x = 1", "def incremental_mean(mean, value, count):\n    return mean +"]
     cells = [{"cell_type": "code", "source": source} for source in sources]

@@ -18,7 +18,7 @@ from .evidence import Evidence, Symptom
 from .lines import Line
 
 MAX_PLACES = 3
-FAINT = 0.01  # a line that is less likely than this is not worth a look
+FAINT = 0.002  # a line that is less likely than this is not worth a look
 
 Clue = Callable[[Evidence], Collection[Line]]
 

@@ -24,7 +24,9 @@ def odd_number(e: Evidence) -> list[Line]:
 
     def has_one(line: Line) -> bool:
         indices = [n.slice for n in line.parts if isinstance(n, ast.Subscript)]
-        return any(is_odd(node) and node not in indices for node in line.parts)
+        seeds = [part for call in line.calls for seed in _seeds(call) for part in ast.walk(seed)]
+        harmless = {*indices, *seeds}
+        return any(is_odd(node) and node not in harmless for node in line.parts)
 
     return [line for line in _with_any(e, is_odd) if has_one(line) and not _only_prints(line)]
 
@@ -67,9 +69,10 @@ def odd_randomness(e: Evidence) -> list[Line]:
     def is_odd(node: ast.AST) -> bool:
         if not isinstance(node, ast.Call):
             return False
-        is_seeded = called_name(node) in _SEEDING and bool(node.args)
-        has_seed = any(each.arg == "seed" for each in node.keywords)
-        return is_seeded or has_seed or called_name(node) in _NOT_UNIFORM
+        is_drawn = any(
+            isinstance(part, ast.Call) for seed in _seeds(node) for part in ast.walk(seed)
+        )
+        return (bool(_seeds(node)) and not is_drawn) or called_name(node) in _NOT_UNIFORM
 
     return _with_any(e, is_odd)
 
@@ -200,6 +203,11 @@ def has_other_parameters(e: Evidence) -> list[Line]:
 
 def _with_any(e: Evidence, test: Callable[[ast.AST], bool]) -> list[Line]:
     return [line for line in e.listing.lines if any(map(test, line.parts))]
+
+
+def _seeds(call: ast.Call) -> list[ast.expr]:
+    named = [each.value for each in call.keywords if each.arg == "seed"]
+    return [*named, *call.args] if called_name(call) in _SEEDING else named
 
 
 def _only_prints(line: Line) -> bool:

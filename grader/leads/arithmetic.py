@@ -39,7 +39,7 @@ def first_wrong_update(comparison: Comparison) -> str:
     index = _index_of(missed, missed.numbers.index(lacking[0]))
     rows = [("the rule", _worked(missed, index, comparison.right))]
     if wrong:
-        rows.append((f"line {wrong.line.node.lineno}", _worked(wrong, index, comparison.mine)))
+        rows.append(("yours", _worked(wrong, index, comparison.mine)))
     entry = _entry(missed, index, comparison.right)
     if wrong:
         heading = f"The first update that goes wrong is of {entry}, after step {missed.step}:"
@@ -62,7 +62,7 @@ def own_wrong_update(trace: Trace, listing: Listing, expected: Numbers) -> str:
                 text := _worked(update, _index_of(update, position), trace)
             ):
                 heading = f"After step {update.step}, your code worked out a wrong entry as:"
-                return f"{heading}\n{_row(f'line {update.line.node.lineno}', text)}"
+                return f"{heading}\n{_row('yours', text)}"
     return ""
 
 

@@ -162,9 +162,9 @@ def test_the_first_wrong_update_is_worked_in_numbers_that_add_up(grade):
     source, _ = changed("Q[state].max()", "Q[state].max() + 1")
     message = message_of(grade("q_learning", source))
     assert re.search(r"The first update that goes wrong is of Q\[\d, \d\], after step 1:", message)
-    rows = dict(re.findall(r"(?m)^    (the rule|line 23) +(.*)$", message))
+    rows = dict(re.findall(r"(?m)^    (the rule|yours) +(.* = .*)$", message))
     values = []
-    for label in ("the rule", "line 23"):
+    for label in ("the rule", "yours"):
         text, value = rows[label].split(" = ")
         assert re.fullmatch(r"[-+*/(). \d]+", text)  # no name, and so no code
         assert eval(text) == pytest.approx(float(value), abs=1e-3)
@@ -176,7 +176,7 @@ def test_without_the_reference_the_students_own_sum_is_shown(grade, monkeypatch)
     monkeypatch.setattr(AnswerKey, "sources", lambda self: [])
     source, line = changed("reward + gamma *", "reward - gamma *")
     result = grade("q_learning", source)
-    assert "your code worked out a wrong entry as:\n    line 23 " in message_of(result)
+    assert "your code worked out a wrong entry as:\n    yours " in message_of(result)
     assert "the rule  " not in message_of(result)
     assert min(abs(place.line - line) for place in result.look_at) <= 1
 

@@ -6,10 +6,11 @@ and for all later ones. That finds further mistakes, or shows that nothing else 
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
 from itertools import chain
 
-from ..checks import Check, Finding, Trial
+from ..checks import Check, Finding, HiddenDraws, Trial
 from ..checks.actions import Actions
 from ..checks.conduct import misconduct
 from ..errors import CourseError
@@ -73,8 +74,11 @@ class Account:
         if not self.trial.passed.issuperset(check.needs):
             return
         try:
-            self._account_for(check, finding)
-            self._forgive_consequences()
+            # Known mistakes divide by zero and the like, which is no news to whoever is marking.
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", RuntimeWarning)
+                self._account_for(check, finding)
+                self._forgive_consequences()
         except (CourseError, SandboxError):
             raise  # these leave no mark at all
         except Exception as error:
@@ -171,23 +175,16 @@ class Account:
             failure.names = (KEEPS_STATE,)
 
     def _may_name_another(self, failure: Failure) -> bool:
-        """Draws are only fitted, so a second name for the same runs would patch the first."""
-        check, is_kit = failure.check, self.trial.exercise.record is not None
-        is_on_top = self.key.carried and not is_kit
-        if (
-            is_on_top
-            and isinstance(check, Actions)
-            and not check.can_follow(self.trial, self.key.right)
-        ):
-            return False  # on so few draws, nearly any mistake would fit
-        earlier = [f for f in self.failures_of(failure.check) if f.key is not failure.key]
-        if not earlier:
+        """Draws are only fitted, so on little evidence a second name would patch the first."""
+        check = failure.check
+        is_named_here = any(each.key is not failure.key for each in self.failures_of(check))
+        if self.trial.exercise.record:  # a kit knows no two mistakes together
+            return not is_named_here
+        if not (isinstance(check, Actions) and self.key.carried):
             return True
-        if is_kit:  # which knows no two mistakes together
-            return False
-        return not failure.check.statistical or (
-            failure.is_in_long_run and not earlier[-1].is_in_long_run
-        )
+        # Hidden draws are read from results, which a mistake in the update rule makes doubtful.
+        is_doubtful = isinstance(check, HiddenDraws) and not self.strict.passed >= set(check.needs)
+        return not (is_named_here or is_doubtful) and check.can_follow(self.trial, self.key.right)
 
     def _known_mistakes(self, failure: Failure) -> list[Hypothesis]:
         trial, check, finding, key = self.trial, failure.check, failure.finding, self.key

@@ -7,6 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 RESET = -1  # stands for `env.reset()` in a log of actions
+# The mistakes that the environment names. A name has a cost, so a child may claim no other.
+NAMED_MISUSES = (
+    "missing-reset",
+    "too-many-episodes",
+    "steps-after-terminated",
+    "steps-after-truncated",
+)
 # Wrong uses of the environment that it can go along with, each by the name of its mistake.
 FOUR_FROM_STEP, BARE_RESET, BOTH_FLAGS = "old-gym-step", "old-gym-reset", "steps-after-terminated"
 

@@ -8,7 +8,7 @@ import re
 import sys
 from typing import Any, get_args
 
-from .calls import RESET, Fault, FaultKind, Outcome
+from .calls import NAMED_MISUSES, RESET, Fault, FaultKind, Outcome
 from .program import LoadReport
 
 MAX_DEPTH = 24
@@ -116,6 +116,7 @@ def _fault(body: Any) -> Fault:
     _require(type(body["places"]) is list)
     places = [(text(file), integer(line)) for file, line in map(pair, body["places"][:MAX_TEXTS])]
     function, mistake, missing_module = names
+    mistake = mistake if mistake in NAMED_MISUSES else None
     return Fault(body["kind"], text(body["message"]), function, mistake, missing_module, places)
 
 

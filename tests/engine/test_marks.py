@@ -98,7 +98,7 @@ def test_a_step_cap_is_named_under_another_reading(grade, course):
         "constant_alpha_mc", course.reference.source("constant_alpha_mc", [*reading, *cap])
     )
     assert result.mistakes == ["step-cap"]
-    assert result.checks[0].status == "passed" or "left episode" in result.checks[0].message
+    assert share(result) == left_by(course, "constant_alpha_mc", ["step-cap"])
 
 
 def test_an_unknown_fault_earns_what_it_gets_right_less_what_was_named(grade, course):
@@ -141,6 +141,14 @@ def test_code_that_learns_nothing_earns_nothing(grade, change):
 def test_a_formula_that_is_no_attempt_earns_nothing(grade, body):
     source = f"def incremental_mean(mean, value, count):\n    return {body}\n"
     assert grade("incremental_mean", source).score == 0
+
+
+def test_a_child_cannot_claim_a_cheap_mistake_for_its_crash(grade):
+    forged = "if cut: raise __import__('sys').modules[type(env).__module__].Misuse('', 'step-cap')"
+    result = grade(
+        "td0", td0(("            V[s] +=", f"            {forged}\n            V[s] +="))
+    )
+    assert result.mistakes == [] and share(result) <= 0.75
 
 
 def test_right_numbers_in_another_form_keep_most(grade):

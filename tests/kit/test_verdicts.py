@@ -53,9 +53,22 @@ def test_a_spare_reset_and_another_reading_are_right(course, kit, sandbox):
 def test_a_known_mistake_gets_the_full_graders_verdict(course, kit, sandbox, mistake):
     source = course.reference.source("sarsa", course.mistakes[mistake].edits_for("sarsa")[0])
     result = graded(kit, "sarsa", source, sandbox)
-    assert summary(result) == summary(graded(course, "sarsa", source, sandbox))
+    marked = graded(course, "sarsa", source, sandbox)
+    assert summary(result) == summary(marked)
+    # A kit's runs are too short to prove a fixed seed, so there that name moves no point.
+    assert (result.score == marked.score) == (mistake != "seed-inside-function")
+    assert "estimate" in result.why
     [named] = [check for check in result.checks if check.mistake]
     assert named.message.startswith(course.explanation(mistake))
+
+
+def test_it_names_separate_mistakes_and_gives_nothing_for_no_learning(course, kit, sandbox):
+    names = ["q-learning-for-sarsa", "step-cap"]
+    edits = [edit for name in names for edit in course.mistakes[name].edits_for("sarsa")[0]]
+    source = course.reference.source("sarsa", edits)
+    assert graded(kit, "sarsa", source, sandbox).mistakes == names
+    zeros = course.reference.source("sarsa", [("return Q", "return Q * 0")])
+    assert graded(kit, "sarsa", zeros, sandbox).score == 0
 
 
 def test_an_action_off_the_recorded_tree_fails_the_action_choice_alone(course, kit, sandbox):

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 NOT_PASSED = 1
 FAILURES_SHOWN = 3
 SEE_MORE = "`grade check NAME` explains one, and `grade check --all` explains all."
-HAND_IN = "hand-in"
 
 
 @click.command()
@@ -112,7 +111,8 @@ def submit(
 ) -> None:
     """Grade a folder, .py, .ipynb or .zip, and pack it to hand in.
 
-    The report and the archive go to ./hand-in, or to --out. Nothing is sent anywhere.
+    A lone file is packed with your files that it imports or reads. The report and the archive go
+    to the workspace's hand-in/, or to --out. Nothing is sent anywhere.
     """
     from ..course import find_course
 
@@ -123,27 +123,27 @@ def submit(
         from ..questions import questions_of
         from ..questions.work import open_work, progress_notes
         from ..reports.terminal import Brevity
-        from ..student.handin import read_work, write_archive, write_report
+        from ..student import handin
 
         questions = questions_of(exercises)
         try:
-            files = read_work(path, questions)
+            files = handin.read_work(path, questions)
             submission, answers = open_work(files, course, questions)
             result = _grade(exercises, submission, sandbox, seed, jobs)
         except UngradableError as error:
             _refuse(error, exercises, seed, as_json)
     point_at(result, path)
-    result.notes += progress_notes(questions, answers)
+    result.notes += [*progress_notes(questions, answers), *handin.cell_notes(result, files)]
     brevity = Brevity(FAILURES_SHOWN, "The report explains them all.", whole_table=True)
     _print(result, exercises, as_json, brevity, answers=answers)
     if out or not as_json:
         from ..reports.html import render_report
 
-        folder = out or Path(".." if Path.cwd().name == "exercises" else "", HAND_IN)
-        stem = (path.resolve().name if path.is_dir() else path.stem).lstrip(".") or "submission"
+        folder = out or handin.nearest(handin.hand_in_folder(Path.cwd()))
+        stem = handin.stem_for(path)
         page = render_report(result, _title(result, course))
-        archive = write_archive(folder, stem, files, page, path)
-        report = write_report(folder, f"{stem}-report", page)
+        archive = handin.write_archive(folder, stem, files, page, path)
+        report = handin.write_report(folder, f"{stem}-report", page)
         click.echo(f"\nYour report:  {click.format_filename(report)}", err=as_json)
         click.echo(f"To hand in:   {click.format_filename(archive)}", err=as_json)
     sys.exit(OWN_FAULT if result.has_error else 0)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ..errors import InputError, suggestion
+from ..errors import InputError
 from . import options
 
 STALLED = (
@@ -38,10 +38,12 @@ def plot(
     """
     from ..course import find_course
     from ..disk import write_whole
-    from ..plots.catalog import read_experiments
+    from ..plots.catalog import find_experiment, read_experiments
     from ..plots.functions import reference_functions, student_functions
     from ..plots.running import run_experiment
+    from ..student.handin import read_work
     from ..student.location import exercises_folder
+    from ..submission import Submission
 
     course = find_course()
     entries = read_experiments(course)
@@ -56,16 +58,15 @@ def plot(
             )
         click.echo("\nTo run one: grade plot NAME")
         return
-    if name not in entries:
-        raise InputError(f"There is no experiment {name}.{suggestion(name, entries)}")
     if reference and path:
         raise click.UsageError("Give either PATH or --reference, not both.")
-    experiment, source = entries[name]
+    experiment, source = find_experiment(course, name)
     if reference:
         functions = reference_functions(course, experiment.needs)
     else:
         path = path or exercises_folder("Go to your workspace, or give a PATH.")
-        functions = student_functions(course, experiment.needs, path)
+        submission = Submission(read_work(path), course.modules)
+        functions = student_functions(course, experiment.needs, submission)
     seed = options.seed_or_fresh(seed)
     file = (out or Path("plots")) / f"{name}{'-reference' * reference}.png"
     try:

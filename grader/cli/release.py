@@ -28,8 +28,16 @@ from . import options
 @click.option(
     "--unconfined", is_flag=True, help="Let Gradescope grade where it cannot confine student code."
 )
+@click.option(
+    "--kit-url",
+    metavar="URL",
+    help="The web or shared folder where you will put the kit's wheel. A notebook on Colab then "
+    "installs it from there.  [default: students upload the wheel]",
+)
 @options.jobs
-def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | None) -> None:
+def release(
+    out: Path, names: tuple[str, ...], unconfined: bool, kit_url: str | None, jobs: int | None
+) -> None:
     """Write the student kit and the Gradescope autograder.
 
     DIR/student holds no solutions. DIR/gradescope.zip holds them all, and is for staff only.
@@ -39,6 +47,7 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     from ..kit.destination import refuse_changed, write_release
     from ..kit.gradescope import autograder_zip
     from ..kit.imports import refuse_undeclared_imports
+    from ..kit.installing import folder_url
     from ..kit.student import student_kit
     from ..questions import questions_of
     from ..reports.text import points
@@ -46,6 +55,7 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     course = find_course()
     if course.is_kit:
         raise not_in_kit("grade release")
+    url = None if kit_url is None else folder_url(kit_url)
     chosen = {exercise.assignment for name in names or [None] for exercise in course.select(name)}
     assignments = [assignment for assignment in course.assignments if assignment in chosen]
     exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
@@ -55,7 +65,7 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
     if missing := missing_texts(exercises):
         raise CourseError("\n".join(missing))
     with options.progress(len(exercises), "Recording answers") as advance:
-        kit = student_kit(course, assignments, jobs, advance)
+        kit = student_kit(course, assignments, jobs, advance, url)
     files = {f"student/{name}": content for name, content in kit.items()}
     files["gradescope.zip"] = autograder_zip(course, assignments, unconfined, secret)
     write_release(out, files, secret)
@@ -67,6 +77,9 @@ def release(out: Path, names: tuple[str, ...], unconfined: bool, jobs: int | Non
         f"For Gradescope:  {click.format_filename(out / 'gradescope.zip')}  "
         f"({total} points; holds the solutions)"
     )
+    if url:
+        [wheel] = [out / name for name in files if name.endswith(".whl")]
+        click.echo(f"For notebooks:   put {click.format_filename(wheel)} in {url}")
     if written := [question for question in questions if not question.is_numeric]:
         click.echo(
             f"The autograder leaves {points(sum(each.points for each in written))} more points to "

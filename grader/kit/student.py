@@ -26,8 +26,9 @@ from ..questions.model import FILE as QUESTIONS_FILE
 from ..questions.model import public_file
 from ..student.hints import read_hints
 from ..student.lessons import figures_of, workspace_figures
-from ..student.workspace import workspace_files
+from ..student.workspace import notebook_path, workspace_files
 from .archives import requirements_file, wheel
+from .installing import Installer
 from .leaks import refuse_leaks
 from .package import package_files
 from .recording import record
@@ -42,6 +43,8 @@ You need Python 3.10 or later. In this folder, and best in a virtual environment
 
     python -m pip install -r requirements.txt
 
+On Colab, upload a notebook from `notebooks/` and run its first cell, which installs the kit.
+
 When a newer kit comes, install it in the same way. Then `grade init .`, in the folder with your
 work, adds the new files and keeps yours.
 
@@ -54,8 +57,13 @@ fresh and longer cases.
 
 
 def student_kit(
-    course: Course, assignments: Sequence[Assignment], jobs: int | None, advance: Callable[[], None]
+    course: Course,
+    assignments: Sequence[Assignment],
+    jobs: int | None,
+    advance: Callable[[], None],
+    url: str | None = None,
 ) -> dict[str, bytes]:
+    """Return the kit's files. `url` is that of the folder from which notebooks install it."""
     exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
     package = package_files()
     shipped = _course_files(course, exercises, b"".join(package.values()))
@@ -66,6 +74,10 @@ def student_kit(
         advance()
     built_in = {f"grader/builtin/{name}": shipped[name] for name in sorted(shipped)}
     name, content = wheel("kit", package | built_in)
+    installer = Installer(name, content, course.packages.requirements, url)
+    for assignment in assignments:
+        notebook = notebook_path(assignment)
+        workspace[notebook] = installer.added_to(workspace[notebook], assignment.name)
     return workspace | {name: content, "requirements.txt": requirements_file(name, course.packages)}
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..course import Assignment, Course
 from ..course.neighbours import run_course_file
 from ..course.settings import refuse_unknown, require
-from ..errors import CourseError
+from ..errors import CourseError, InputError, suggestion
 from .experiment import Experiment
 
 
@@ -27,6 +27,13 @@ def read_experiments(course: Course) -> dict[str, Entry]:
                 raise CourseError(f"{path}: {experiment.name}: already in {first.source}")
             entries[experiment.name] = Entry(experiment, path)
     return entries
+
+
+def find_experiment(course: Course, name: str) -> Entry:
+    entries = read_experiments(course)
+    if name not in entries:
+        raise InputError(f"There is no experiment {name}.{suggestion(name, entries)}")
+    return entries[name]
 
 
 def experiments_of(assignment: Assignment) -> list[Experiment]:

@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,11 +18,16 @@ from ..sandbox.host import Sandbox
 from ..sandbox.in_process import LocalFunction
 from ..sandbox.plain_data import to_plain
 from ..sandbox.program import Program
-from ..submission import Submission, read_files
+from ..submission import Submission
+
+HOW_TO_CHECK = "grade check {}"
+RUN_CELLS = "A function counts once you have run its cell."
+IN_A_NOTEBOOK = "If your code is in a notebook, run `grade.plot` in a cell there."
 
 
-def student_functions(course: Course, names: Sequence[str], path: Path) -> dict[str, Function]:
-    submission = Submission(read_files([path]), course.modules)
+def student_functions(
+    course: Course, names: Sequence[str], submission: Submission
+) -> dict[str, Function]:
     answers, unwritten = {}, []
     for name in names:
         answer = submission.find(name)
@@ -31,19 +35,21 @@ def student_functions(course: Course, names: Sequence[str], path: Path) -> dict[
             raise InputError(answer.problem)
         if answer and answer.started:
             answers[name] = answer
+        elif answer or not submission.is_live:
+            file = answer.file if answer else f"{course.modules[name]}.py"
+            unwritten.append(f"{name} (in {file})")
         else:
-            unwritten.append(
-                f"{name} (in {answer.file if answer else course.modules[name] + '.py'})"
-            )
+            unwritten.append(name)
     if unwritten:
-        raise InputError(
-            f"This experiment runs your own code. First write {' and '.join(unwritten)}."
-        )
+        message = f"This experiment runs your own code. First write {' and '.join(unwritten)}."
+        raise InputError(f"{message} {RUN_CELLS if submission.is_live else IN_A_NOTEBOOK}")
+    how_to_check = 'grade.check("{}")' if submission.is_live else HOW_TO_CHECK
     with Sandbox([course.root]) as sandbox:
-        return {
-            name: Function(name, working_program(course.exercises[name], answer, sandbox))
+        programs = {
+            name: working_program(course.exercises[name], answer, sandbox)
             for name, answer in answers.items()
         }
+    return {name: Function(name, program, how_to_check) for name, program in programs.items()}
 
 
 def reference_functions(course: Course, names: Sequence[str]) -> dict[str, Function]:
@@ -66,6 +72,7 @@ class Function:
 
     name: str
     program: Program
+    how_to_check: str = HOW_TO_CHECK
 
     def load(self) -> LocalFunction:
         return self._loaded
@@ -101,4 +108,4 @@ class Function:
         return "\n".join([f"{self.name} stopped with {type(error).__name__}: {error}", *places])
 
     def _failure(self, message: str) -> InputError:
-        return InputError(f"{message}\nFor more help, run: grade check {self.name}")
+        return InputError(f"{message}\nFor more help, run: {self.how_to_check.format(self.name)}")

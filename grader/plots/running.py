@@ -39,6 +39,7 @@ def run_experiment(
     jobs: int | None,
     on_progress: Callable[[], None],
     on_stall: Callable[[], None],
+    start_method: str | None = None,
 ) -> Results:
     """Slow code is right code, so a run that seems stuck is reported and not stopped."""
     settings = list(experiment.settings)
@@ -49,6 +50,7 @@ def run_experiment(
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(
         min(system.pool_size(jobs), len(tasks)),
+        multiprocessing.get_context(start_method),
         initializer=_start_worker,
         initargs=(course, experiment.name, functions, seed),
     )

@@ -27,14 +27,20 @@ def read_hints(assignment: Assignment) -> dict[str, list[str]]:
     return hints
 
 
-def next_hints(exercise: Exercise, workspace: Path, how_to_ask: str) -> list[str]:
-    """Paragraphs: the hints given so far, one more, and a last one on what to do then."""
+def next_hints(
+    exercise: Exercise, workspace: Path, how_to_ask: str, lesson: str = "", advance: bool = True
+) -> list[str]:
+    """Paragraphs: the hints given so far, one more, and a last one on what to do then.
+
+    Without `advance`, one more is given only if it is the first. `lesson` says where that is.
+    """
     hints = read_hints(exercise.assignment).get(exercise.name, [])
-    lesson = f"lessons/{exercise.assignment.name}.md"
+    lesson = lesson or f"lessons/{exercise.assignment.name}.md"
     if not hints:
         return [f"{exercise.name} has no hints. See its docstring, and {lesson}."]
     given = _recall(workspace)
-    count = given[exercise.name] = min(given.get(exercise.name, 0) + 1, len(hints))
+    count = given.get(exercise.name, 0)
+    count = given[exercise.name] = min(count + 1 if advance or not count else count, len(hints))
     with contextlib.suppress(OSError):  # a read-only folder must not keep a hint back
         write_whole(workspace / MEMORY, json.dumps({"format": FORMAT, "given": given}).encode())
     shown = [f"Hint {n} of {len(hints)}: {hint}" for n, hint in enumerate(hints[:count], 1)]

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..course import Course
 from ..errors import InputError
-from ..sandbox.settings import PACKAGE, library_path
 from ..submission import Submission, read_files
-from ..submission.files import MAX_BYTES, kind_of
+from ..submission.answers import KERNEL
+from ..submission.cells import python_cell
+from .own_files import files_used_by, nearby_data
 
-MAX_NEARBY_ENTRIES = 500  # a kernel may have been started in a home folder
-NEARBY = ("*", "*/*", "*/*/*")
+History = Sequence[tuple[str, str]]  # the label and the text of each cell
 
 # Which of the notebook's cells each run was of, by the number that Jupyter shows beside it.
 _cell_of_run: dict[int, str] = {}
+# The number of the run that last did each thing that `is_repeated` is asked about.
+_last_run_of: dict[str, int] = {}
 
 
 def follow_cells() -> None:
@@ -27,10 +28,24 @@ def follow_cells() -> None:
     if shell := running_shell():
 
         def note(run: Any) -> None:
-            if getattr(run, "cell_id", None) and run.store_history:
-                _cell_of_run[len(shell.history_manager.input_hist_raw)] = run.cell_id
+            metadata = (getattr(shell, "parent_header", None) or {}).get("metadata") or {}
+            cell = getattr(run, "cell_id", None) or (metadata.get("colab") or {}).get("cell_id")
+            if cell and run.store_history:
+                _cell_of_run[len(shell.history_manager.input_hist_raw)] = cell
 
         shell.events.register("pre_run_cell", note)
+
+
+def is_repeated(action: str) -> bool:
+    """Return whether the cell that does this has been run twice in a row, as Run All never does.
+
+    Outside a notebook every call is meant, and so counts as a repeat.
+    """
+    if not (shell := running_shell()):
+        return True
+    number = len(shell.history_manager.input_hist_raw) - 1
+    before, _last_run_of[action] = _last_run_of.get(action), number
+    return before == number - 1 and _cell_of_run.get(number - 1) == _cell_of_run.get(number)
 
 
 def running_shell() -> Any:
@@ -38,17 +53,21 @@ def running_shell() -> Any:
     return ipython.get_ipython() if ipython else None
 
 
-def live_submission(course: Course, namespace: Mapping[str, Any]) -> Submission:
-    """The work so far of the notebook or script whose globals are `namespace`."""
-    script = namespace.get("__file__")
+def history_of(namespace: Mapping[str, Any]) -> History:
+    """Return the code so far of the notebook or script whose globals are `namespace`."""
     if shell := running_shell():
-        history = cells_to_load(shell.history_manager.input_hist_raw, _cell_of_run)
-    elif script and os.path.isfile(script):
-        history = [(os.path.basename(script), Path(script).read_text("utf-8-sig", "replace"))]
-    else:
-        raise InputError("`grade.check` works in a notebook or a script. Here, run `grade check`.")
-    text = "\n".join(code for _, code in history)
-    return Submission(read_files(dict(_own_files(text))), course.modules, history)
+        return cells_to_load(shell.history_manager.input_hist_raw, _cell_of_run)
+    script = namespace.get("__file__")
+    if script and os.path.isfile(script):
+        return [(os.path.basename(script), Path(script).read_text("utf-8-sig", "replace"))]
+    raise InputError("This works in a notebook or a script. Here, use the command `grade`.")
+
+
+def live_submission(course: Course, history: History) -> Submission:
+    """Return the work so far, with the student's files that it uses and the data that it may."""
+    cells = [cell for entry in history if (cell := python_cell(*entry))]
+    files = nearby_data(Path.cwd()) | files_used_by(KERNEL, cells, Path.cwd(), sys.path)
+    return Submission(read_files(files), course.modules, history)
 
 
 def cells_to_load(runs: list[str], cell_of_run: Mapping[int, str]) -> list[tuple[str, str]]:
@@ -65,27 +84,3 @@ def cells_to_load(runs: list[str], cell_of_run: Mapping[int, str]) -> list[tuple
     order = [last_of[number] for number in sorted(last_of)]
     distinct = [last for place, last in enumerate(order) if not place or order[place - 1] != last]
     return [(f"cell [{last}]", runs[last]) for last in distinct]
-
-
-def _own_files(text: str) -> Iterator[tuple[str, Path]]:
-    """The student's modules that the kernel has imported, and the files nearby that it may read."""
-    here = Path.cwd()
-    nearby = (path for pattern in NEARBY for path in here.glob(pattern))
-    for path in islice(nearby, MAX_NEARBY_ENTRIES):
-        name = path.relative_to(here).as_posix()
-        is_wanted = kind_of(name) == "data" or (kind_of(name) == "py" and f"%run {name}" in text)
-        if is_wanted and "/." not in f"/{name}" and _is_readable(path):
-            yield name, path
-    libraries = tuple(os.path.join(path, "") for path in [*library_path(), PACKAGE])
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and file.endswith(".py") and not file.startswith(libraries):
-            path = Path(os.path.realpath(file))
-            if name != "__main__" and not str(path).startswith(libraries) and _is_readable(path):
-                ending = "/__init__.py" if path.name == "__init__.py" else ".py"
-                yield name.replace(".", "/") + ending, path
-
-
-def _is_readable(path: Path) -> bool:
-    is_plain = path.is_file() and not path.is_symlink() and os.access(path, os.R_OK)
-    return is_plain and path.stat().st_size <= MAX_BYTES["py"]

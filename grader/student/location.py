@@ -15,9 +15,9 @@ from ..errors import InputError
 OWN_FOLDERS = ("exercises", "lessons", "notebooks")
 
 
-def workspace_root() -> Path:
-    """The workspace around the working folder, else the working folder itself."""
-    here = Path.cwd()
+def workspace_root(start: Path | None = None) -> Path:
+    """The workspace around a folder, by default the working one, else that folder itself."""
+    here = start or Path.cwd()
     if (here / "exercises").is_dir():
         return here
     if here.name in OWN_FOLDERS and (here.parent / "exercises").is_dir():

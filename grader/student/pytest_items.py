@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 def claim(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    """A folder is ours if `grade init` made it, or a file of the course has its exercise there."""
+    """Return a collector for the folder if it is ours. Any project may have an exercises/."""
     made_by_init = (path.parent / WORKSPACE_RECORD).is_file()
     try:
         course = find_course(path.parent)
@@ -34,9 +34,27 @@ def claim(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         if made_by_init:
             raise pytest.UsageError(str(error)) from None
         return None  # other tools have files named course.toml too
-    if made_by_init or any(_defines(path / f"{m}.py", name) for name, m in course.modules.items()):
+    has_exercises = any(_defines(path / f"{m}.py", name) for name, m in course.modules.items())
+    if made_by_init or (has_exercises and _is_meant(path, course, parent.config)):
         return Folder.from_parent(parent, path=path, course=course)
     return None
+
+
+def _is_meant(path: Path, course: Course, config: pytest.Config) -> bool:
+    """Return whether the folder is a course's, though the hidden record has been lost.
+
+    Another project on reinforcement learning uses the same names, so those do not show it.
+    """
+    beside = path.parent
+    lessons = (beside / "lessons" / f"{each.name}.md" for each in course.assignments)
+    if beside.resolve() == course.root or any(map(Path.is_file, lessons)):
+        return True
+    if config.getoption("grade_seed") is not None:
+        return True
+    # Asked for by name, a folder with no tests of its own can only mean the checks.
+    asked = [config.invocation_params.dir / word.partition("::")[0] for word in config.args]
+    has_tests = any(any(path.rglob(pattern)) for pattern in config.getini("python_files"))
+    return not has_tests and any(each.resolve().is_relative_to(path.resolve()) for each in asked)
 
 
 def _defines(file: Path, name: str) -> bool:

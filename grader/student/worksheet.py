@@ -5,12 +5,16 @@ from __future__ import annotations
 import ast
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..course import Exercise
+from ..course import Course, Exercise
 from ..course.stubs import stub
+from ..engine.helpers import callable_by
+from ..plots.catalog import experiments_of
 from ..questions import places, printed_questions
+
+Part = tuple[str, str, str]  # a cell's key, its kind and its text
 
 EARLIER_HEADING = "From earlier assignments"
 
@@ -27,29 +31,36 @@ Your answers below may call these. A notebook is marked on what it holds, so to 
 your own finished version over its stub, with any helper that it calls, and run the cell.
 Leave the others as they are."""
 
+EXPERIMENTS = """\
+## Experiments
+
+Each runs your own functions many times, and draws what they do. It earns no points."""
+
+ALSO_NEEDED = """\
+They also need work from earlier assignments. Paste your own finished versions over these stubs,
+and run their cells. Leave a helper as it is if your code does not call it."""
+
 HAND_IN = """\
 ## Hand in
 
-Restart the kernel and run all cells, to be sure that nothing depends on a cell that you have
-deleted. If the check above is as you want it, save the notebook and hand it in. For a report and
-an archive, run this in a terminal in your workspace:
-
-```sh
-grade submit notebooks/{assignment}.ipynb --assignment {assignment}
-```"""
+**Save the notebook**, and run the cell below. It grades the notebook as marking will, warns you
+if that differs from what you have seen here, and writes the archive to upload."""
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def worksheet(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str]) -> str:
     """`exercises` are of one assignment, and `stubs` is the text of each file of exercises/."""
+    return notebook_text(_cells(exercises, lesson, stubs))
+
+
+def notebook_text(parts: Iterable[Part]) -> str:
+    """Return the file of a notebook with these cells."""
     import nbformat
     from nbformat import v4
 
     makers: dict[str, Any] = {"markdown": v4.new_markdown_cell, "code": v4.new_code_cell}
-    cells = [
-        makers[kind](text, id=_cell_id(key)) for key, kind, text in _cells(exercises, lesson, stubs)
-    ]
+    cells = [makers[kind](text, id=_cell_id(key)) for key, kind, text in parts]
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     notebook = v4.new_notebook(cells=cells, metadata=metadata)
     return nbformat.writes(notebook) + "\n"
@@ -60,17 +71,18 @@ def imported_exercises(stub_file: ast.Module) -> list[str]:
     return [alias.name for node in imports if node.level for alias in node.names]
 
 
-def _cells(
-    exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str]
-) -> Iterator[tuple[str, str, str]]:
+def _cells(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str]) -> Iterator[Part]:
     course, assignment = exercises[0].course, exercises[0].assignment
     names = [exercise.name for exercise in exercises]
     trees = {module: ast.parse(stubs[f"{module}.py"]) for module in set(course.modules.values())}
     imported = {name for e in exercises for name in imported_exercises(trees[e.module])}
-    earlier = [e for name, e in course.exercises.items() if name in imported - set(names)]
+    experiments = [each for each in experiments_of(assignment) if set(each.needs) & set(names)]
+    earlier = _with_helpers(course, [*imported, *names], less=names)
+    needs = [name for experiment in experiments for name in experiment.needs]
+    also_needed = _with_helpers(course, needs, less=[*names, *(each.name for each in earlier)])
     libraries = {
         ast.unparse(node)
-        for exercise in [*exercises, *earlier]
+        for exercise in [*exercises, *earlier, *also_needed]
         for node in trees[exercise.module].body
         if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0)
     }
@@ -82,14 +94,18 @@ def _cells(
     yield "setup", "code", "\n".join(setup).strip()
     if earlier:
         yield "earlier", "markdown", EARLIER
-    for exercise in earlier:
-        origin = f"{exercise.assignment.name}.ipynb or exercises/{exercise.module}.py"
-        yield f"earlier-{exercise.name}", "code", f"# Paste yours from {origin}.\n{stub(exercise)}"
+    yield from map(_earlier_cell, earlier)
     for exercise in exercises:
         worth = f"{exercise.points:g} point{'s' * (exercise.points != 1)}"
         yield f"about-{exercise.name}", "markdown", f"### `{exercise.name}` ({worth})"
         yield f"answer-{exercise.name}", "code", stub(exercise)
         yield f"check-{exercise.name}", "code", f'grade.check("{exercise.name}")'
+    if experiments:
+        introduction = f"{EXPERIMENTS}\n\n{ALSO_NEEDED}" if also_needed else EXPERIMENTS
+        yield "experiments", "markdown", introduction
+    yield from map(_earlier_cell, also_needed)
+    for experiment in experiments:
+        yield f"plot-{experiment.name}", "code", f'grade.plot("{experiment.name}")'
     if questions := printed_questions(exercises):
         yield "questions", "markdown", places.introduction(questions)
     for question in questions:
@@ -97,7 +113,20 @@ def _cells(
         yield places.CELL_ID_PREFIX + question.name, "markdown", places.answer_text(question)
     yield "all", "markdown", "### The whole assignment"
     yield "all-checks", "code", f'grade.check("{assignment.name}")'
-    yield "hand-in", "markdown", HAND_IN.format(assignment=assignment.name)
+    yield "hand-in", "markdown", HAND_IN
+    yield "submit", "code", f'grade.submit("{assignment.name}")'
+
+
+def _with_helpers(course: Course, names: Iterable[str], less: Sequence[str]) -> list[Exercise]:
+    """Return those exercises and all that they may call, in the course's order."""
+    wanted = [course.exercises[name] for name in names if name in course.exercises]
+    wanted += [helper for exercise in wanted for helper in callable_by(exercise)]
+    return [each for name, each in course.exercises.items() if each in wanted and name not in less]
+
+
+def _earlier_cell(exercise: Exercise) -> Part:
+    origin = f"{exercise.assignment.name}.ipynb or exercises/{exercise.module}.py"
+    return f"earlier-{exercise.name}", "code", f"# Paste yours from {origin}.\n{stub(exercise)}"
 
 
 def _cell_id(key: str) -> str:

@@ -6,8 +6,9 @@ import ast
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from ..course import Course, Exercise, assignments_of
+from ..course import Assignment, Course, Exercise, assignments_of
 from ..course.stubs import stub_files
+from ..plots.catalog import experiments_of
 from ..questions import places, printed_questions
 from .lessons import lesson_cell, lesson_file
 from .worksheet import imported_exercises, worksheet
@@ -21,7 +22,8 @@ Read a lesson, then write its functions, either in `exercises/` or in its notebo
 | --- | --- | --- | --- |
 {rows}
 
-Run these in this folder. A notebook has its own cells for checks and hints.
+Run these in this folder. If `grade` is not found, type `python -m grader` in its place. A notebook
+needs none of them: it has its own cells for checks, experiments and handing in.
 
 | Command | Does |
 | --- | --- |
@@ -29,7 +31,7 @@ Run these in this folder. A notebook has its own cells for checks and hints.
 | `grade check {exercise}` | Checks one exercise, once |
 | `grade hint {exercise}` | Gives the next hint |
 | `grade plot` | Lists the experiments that you can run with your own code |
-| `grade submit . --assignment {assignment}` | Writes a report, and the archive to hand in |
+| `grade submit exercises --assignment {assignment}` | Writes a report, and the archive to hand in |
 """
 
 
@@ -40,7 +42,7 @@ def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, 
     rows = []
     for assignment in assignments_of(exercises):
         members = [exercise for exercise in exercises if exercise.assignment is assignment]
-        lesson, notebook = f"lessons/{assignment.name}.md", f"notebooks/{assignment.name}.ipynb"
+        lesson, notebook = f"lessons/{assignment.name}.md", notebook_path(assignment)
         files[lesson] = lesson_file(members)
         files[notebook] = worksheet(members, lesson_cell(assignment), stubs)
         modules = ", ".join(dict.fromkeys(f"`{exercise.module}.py`" for exercise in members))
@@ -61,11 +63,18 @@ def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, 
     return files
 
 
+def notebook_path(assignment: Assignment) -> str:
+    return f"notebooks/{assignment.name}.ipynb"
+
+
 def _needed_files(
     course: Course, exercises: Sequence[Exercise], stubs: Mapping[str, str]
 ) -> list[str]:
-    """The exercises' own files, and all that those import."""
+    """The exercises' own files and their experiments', and all that those import."""
     names = list(dict.fromkeys(f"{exercise.module}.py" for exercise in exercises))
+    for assignment in assignments_of(exercises):
+        needs = [name for each in experiments_of(assignment) for name in each.needs]
+        names = list(dict.fromkeys([*names, *(f"{course.modules[name]}.py" for name in needs)]))
     for name in names:  # grows as it is walked
         for imported in imported_exercises(ast.parse(stubs[name])):
             if (file := f"{course.modules[imported]}.py") not in names:

@@ -2,6 +2,8 @@
 
 import json
 import re
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import nbformat
 import pytest
@@ -74,7 +76,8 @@ def test_from_stub_through_wrong_to_full_marks(kernel, run, course, sandbox):
     files = {"hw.py": f"import numpy as np\n{CHOOSE}{wrong}".encode()}
     from_file = grade_exercise(exercise, Submission(files, course.modules), sandbox, 3)
     assert f"Score: {from_file.score:g} / 6" in shown and from_file.status == "failed"
-    assert " ".join(from_file.checks[0].message.split()) in shown
+    message = " ".join(from_file.checks[0].message.split())
+    assert re.sub(r"line \d+", "", message) in re.sub(r"line \d+", "", shown)  # a cell has its own
 
     assert "Score: 6 / 6" in run(Q_LEARNING, "grade.check(q_learning)")
     alone = Submission({"hw.ipynb": json.dumps(kernel.nb).encode()}, course.modules)
@@ -154,4 +157,8 @@ def test_a_function_that_is_not_there_says_why(run):
 
 def test_a_chart_is_drawn_inline(run):
     timid = CHOOSE.replace("< epsilon", "< epsilon / 2")
-    assert "<svg" in run(timid, 'grade.check("epsilon_greedy_action")', kind="text/html")
+    page = run(timid, 'grade.check("epsilon_greedy_action")', kind="text/html")
+    # A notebook that is not trusted keeps an image, where it would turn <svg> into loose text.
+    [image] = re.findall(r'src="data:image/svg\+xml,([^"]+)"', page)
+    assert "<svg" not in page
+    assert ElementTree.fromstring(unquote(image)).findall(".//{*}rect")

@@ -47,6 +47,16 @@ def test_other_projects_are_left_alone(tmp_path):
     assert done.returncode == 0 and "collected 1 item" in done.stdout
 
 
+def test_another_project_may_use_the_courses_names(tmp_path):
+    (tmp_path / "exercises").mkdir()
+    own = "def discounted_returns(rewards): return rewards"
+    (tmp_path / "exercises" / "returns.py").write_text(own, encoding="utf-8")
+    (tmp_path / "test_agent.py").write_text("def test_agent(): pass", encoding="utf-8")
+    done = run_pytest(cwd=tmp_path)
+    assert done.returncode == 0 and "collected 1 item" in done.stdout
+    assert "discounted_returns" in run_pytest("exercises", "--collect-only", cwd=tmp_path).stdout
+
+
 def test_the_plugin_imports_nothing_else():
     code = "import sys, grader.student.pytest_plugin; print(*sorted(sys.modules))"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()

@@ -5,6 +5,7 @@ import nbformat
 import pytest
 
 from grader.course import find_course
+from grader.plots.catalog import experiments_of
 from grader.student.hints import read_hints
 from grader.student.workspace import workspace_files
 from grader.submission import Submission
@@ -30,6 +31,18 @@ def test_one_assignment_comes_with_the_files_that_it_imports(course):
     assert {name for name in files if name.endswith(".py")} == {
         f"exercises/{name}.py" for name in ("td_control", "exploration", "returns")
     }
+
+
+def test_a_notebook_has_all_that_its_experiments_need(course):
+    files = workspace_files(course, course.select())
+    for assignment in course.assignments:
+        cells = nbformat.reads(files[f"notebooks/{assignment.name}.ipynb"], 4).cells
+        code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+        for experiment in experiments_of(assignment):
+            before, call, _ = code.partition(f'grade.plot("{experiment.name}")')
+            assert call and all(f"def {name}(" in before for name in experiment.needs)
+        if "def epsilon_greedy_action(" in code:
+            assert "def epsilon_greedy_probabilities(" in code
 
 
 def test_init_keeps_work_and_adds_assignments(workspace, grade):

@@ -2,10 +2,14 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+# Seconds between tries. On Windows a virus scanner holds each new file open for a moment.
+REPLACE_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
 
 def write_whole(path: Path, content: bytes) -> Path:
@@ -14,11 +18,26 @@ def write_whole(path: Path, content: bytes) -> Path:
     draft = path.with_name(f".grade-{os.getpid()}.partial")
     try:
         draft.write_bytes(content)
-        return draft.replace(path)
+        return _replace(draft, path)
     except BaseException:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def _replace(draft: Path, path: Path) -> Path:
+    """Windows refuses while another program has either file open."""
+    for pause in REPLACE_PAUSES:
+        with suppress(PermissionError):
+            return draft.replace(path)
+        time.sleep(pause)
+    try:
+        return draft.replace(path)
+    except PermissionError as error:
+        raise PermissionError(
+            f"{path} could not be replaced, and is still the old file. Is it open in another "
+            "program, or read-only? Close it, and try again."
+        ) from error
 
 
 def write_new(folder: Path, files: Mapping[str, bytes]) -> list[str]:

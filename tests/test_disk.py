@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from grader import disk
 from grader.disk import read_versioned, visible_files, write_new, write_whole
 
 
@@ -16,6 +17,39 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         write_whole(path, b"new")
     assert {each.name: each.read_bytes() for each in path.parent.iterdir()} == {"final.csv": b"old"}
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """Makes `replace` refuse so many times, as Windows does while a file is open elsewhere."""
+    monkeypatch.setattr(disk.time, "sleep", lambda seconds: None)
+    replace = Path.replace
+
+    def hold(times):
+        refusals = iter(range(times))
+
+        def refuse(draft, path):
+            if next(refusals, None) is not None:
+                raise PermissionError(13, "Access is denied", str(draft))
+            return replace(draft, path)
+
+        monkeypatch.setattr(Path, "replace", refuse)
+
+    return hold
+
+
+def test_a_file_that_is_held_for_a_moment_is_replaced(tmp_path, held_open):
+    path = write_whole(tmp_path / "work.zip", b"old")
+    held_open(2)
+    assert write_whole(path, b"new").read_bytes() == b"new"
+
+
+def test_a_file_that_stays_open_is_named_and_kept(tmp_path, held_open):
+    path = write_whole(tmp_path / "work.zip", b"old")
+    held_open(100)
+    with pytest.raises(PermissionError, match="work.zip could not be replaced.*another program"):
+        write_whole(path, b"new")
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {"work.zip": b"old"}
 
 
 def test_new_files_replace_nothing(tmp_path):

@@ -16,7 +16,7 @@ from typing import Any
 import click
 
 from ..errors import InputError, not_in_kit
-from ..system import ONE_THREAD
+from ..system import ONE_THREAD, enable_escape_codes
 
 # Each command, and the module of this package that defines it.
 COMMANDS = {
@@ -81,6 +81,8 @@ def main() -> None:
     # Imports make most of the objects that a short command ever has, and none of them is garbage.
     gc.set_threshold(120_000)
     atexit.register(gc.freeze)  # nor is any worth collecting on the way out
+    if not enable_escape_codes():
+        click.get_current_context().color = False  # click then strips every escape code
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 import sys
 from pathlib import Path
 
 import click
 
 from ..errors import InputError
+from ..system import shell_quote
 
 
 @click.command()
@@ -106,7 +106,7 @@ def init_course(folder: Path, assignment: str | None) -> None:
         + f" These assignments are new there: {', '.join(added)}." * bool(kept and added)
     )
     click.echo("\nIt holds the solutions, so keep it from students. Commands run in it use it:\n")
-    click.echo(f"    cd {shlex.quote(name)}\n    grade new NAME\n    grade audit --quick")
+    click.echo(f"    cd {shell_quote(name)}\n    grade new NAME\n    grade audit --quick")
     click.echo("    grade release --out release")
 
 

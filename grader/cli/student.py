@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 
 import click
 
 from ..errors import not_in_kit
+from ..system import shell_quote
 from . import options
 
 
@@ -41,13 +41,10 @@ def init(folder: Path, assignment: str | None, editable: bool) -> None:
     record(folder, course, [exercises[0].assignment.name] if assignment else None)
     written = write_new(folder, files)
     name, kept = click.format_filename(folder), len(files) - len(written)
-    click.echo(
-        f"Wrote {len(written)} files to {name}"
-        + f", and kept {kept} as they were" * bool(kept)
-        + "."
-    )
+    ending = f", and kept {kept} as they were." if kept else "."
+    click.echo(f"Wrote {len(written)} files to {name}{ending}")
     click.echo(f"\nStart with lessons/{exercises[0].assignment.name}.md, and leave this running:\n")
-    click.echo(f"    cd {shlex.quote(name)}\n    grade check --watch")
+    click.echo(f"    cd {shell_quote(name)}\n    grade check --watch")
     click.echo("\nOr work in notebooks/, with Jupyter.")
 
 

@@ -11,7 +11,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
@@ -62,9 +62,10 @@ def run_experiment(
             (place, pool.submit(_work, place, index, scratch.name)) for place, index in tasks
         ]
         for place, future in futures:
-            if not stalled and not wait([future], PATIENCE_SECONDS).done:
+            if not stalled and not system.wait_for(future, PATIENCE_SECONDS):
                 stalled = True
                 on_stall()
+            system.wait_for(future)
             results[settings[place]].append(pickle.loads(future.result().read_bytes()))
             on_progress()
     except BrokenProcessPool:
@@ -103,7 +104,8 @@ def _run(
         function.load()
     try:
         run = Run(functions, seed, index)
-        return pickle.dumps(entry.experiment.run(run, entry.experiment.settings[place]))
+        work = partial(entry.experiment.run, run, entry.experiment.settings[place])
+        return pickle.dumps(system.with_usual_stack(work))
     except InputError:
         raise
     except Exception as error:

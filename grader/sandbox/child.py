@@ -16,6 +16,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
+from .. import system
 from . import faults, limits, quick_choice, randomness, unattended
 from .calls import Call, Outcome
 from .confinement import Cell
@@ -116,6 +117,10 @@ class Child:
             _release(error)
             return self.send("stopped", faults.OUT_OF_MEMORY)
         self._requests = requests
+        # Not the loading, whose timer can interrupt only the main thread.
+        system.with_usual_stack(lambda: self._answer_all(program, loader, requests))
+
+    def _answer_all(self, program: Program, loader: Loader, requests: Iterator[bytes]) -> None:
         for request in requests:
             try:
                 for call in _calls_in(request):

@@ -115,7 +115,7 @@ class Sandbox:
                 pass_fds=[theirs.fileno()],
                 cwd=self._settings.folder,
                 env=clean_environment(),
-                start_new_session=True,  # away from the terminal and its Ctrl-C
+                **system.away_from_ctrl_c(),
             )
 
     def _start_child(self) -> Process:

@@ -12,6 +12,7 @@ import sys
 import threading
 from typing import Protocol
 
+from .. import system
 from . import scratch
 from .settings import SandboxError, Settings, clean_environment
 
@@ -137,7 +138,7 @@ class Spawned:
             stdout=subprocess.PIPE,
             cwd=self.scratch,
             env=clean_environment(),
-            start_new_session=True,
+            **system.away_from_ctrl_c(),
         )
         self.pid = self._process.pid
         self._ended = False

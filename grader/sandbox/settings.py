@@ -7,7 +7,7 @@ import os
 import sys
 from typing import NamedTuple
 
-from ..system import ONE_THREAD
+from ..system import CHILD_VARIABLES, ONE_THREAD
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
@@ -23,7 +23,7 @@ from grader.sandbox.settings import Settings
 from grader.sandbox.{module} import {function}
 {function}(Settings(**fields), *sys.argv[1:])
 """
-_INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+_INHERITED = (*CHILD_VARIABLES, "PYTHONHOME")
 
 
 class SandboxError(RuntimeError):

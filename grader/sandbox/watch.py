@@ -18,6 +18,7 @@ TICK = 0.05
 DUMP_SIZE = 2**16
 DUMP_SECONDS = 0.5  # of CPU time or of sleep, for a child to say where it is
 ENDLESS_OUTPUT = 50_000  # bytes; more than this, by a run that times out, is worth a mention
+ACCESS_VIOLATION, STACK_OVERFLOW = 0xC0000005, 0xC00000FD  # exit codes on Windows
 UNREADABLE = "Your code interfered with the way its results are sent to the grader."
 
 
@@ -169,7 +170,7 @@ def _ending(code: int) -> str:
     if code == -9:
         # Its own memory is limited, and confined code cannot send itself this signal.
         raise SandboxError("The machine killed the code's process, perhaps for lack of memory.")
-    if code in (-signal.SIGSEGV, 0xC0000005):
+    if code in (-signal.SIGSEGV, ACCESS_VIOLATION, STACK_OVERFLOW):
         return "Your code crashed Python with a segmentation fault."
     names = {-number: number.name for number in signal.Signals}
     return f"Your code crashed Python ({names.get(code, f'exit code {code}')})."

@@ -27,6 +27,8 @@ class WorkingFolder:
         self._is_guarded = False
         for name, content in files.items():
             with contextlib.suppress(OSError, ValueError):  # code that needs it will say so
+                if not self.holds(self.path_of(name)):
+                    continue  # on Windows, `D:notes.txt` and `aux.py` name other places
                 if "/" in name:
                     os.makedirs(os.path.dirname(self.path_of(name)), exist_ok=True)
                 with open(self.path_of(name), "wb") as file:

@@ -7,6 +7,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,8 @@ def write_release(folder: Path, files: Mapping[str, bytes], secret: str) -> None
         write_whole(folder / name, content)
     for name in earlier.keys() - files.keys():
         (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):  # it stops at a folder that is not empty, as `folder` never is
+            os.removedirs((folder / name).parent)
     _save_manifest(folder, Manifest(digests, secret))
 
 

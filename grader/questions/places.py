@@ -16,6 +16,7 @@ CELL_ID_PREFIX = "answer-"
 HOW_TO = """\
 Keep the headings, and write below each "Answer". You can also answer in a picture or a PDF: link
 to it from your answer, or name it after the question, such as `{name}.pdf`, and hand it in too."""
+PRACTICE_ONLY = 'These are for practice, and carry no points. Write below each "Answer".'
 
 
 def question_text(question: Question) -> str:
@@ -34,6 +35,8 @@ def answer_text(question: Question) -> str:
 
 
 def introduction(questions: Sequence[Question]) -> str:
+    if not any(question.points for question in questions):
+        return f"## Questions\n\n{PRACTICE_ONLY}"
     return f"## Questions\n\n{HOW_TO.format(name=questions[0].name)}"
 
 

@@ -102,6 +102,7 @@ def test_a_course_that_does_not_load_is_left_as_it_is(copy, release, name):
 
 def test_both_halves_of_a_split_assignment_are_upgraded(copy, release):
     shutil.copytree(copy.root / RETURNS, copy.root / "assignments/02-means")
+    (copy.root / "assignments/02-means/questions.toml").unlink()
     copy.edit(f"{RETURNS}/assignment.toml", "incremental_mean = 2\n", "")
     copy.write(f"{RETURNS}/hints.toml", "format = 1\n")
     copy.write("assignments/02-means/hints.toml", "format = 1\n")
@@ -111,6 +112,18 @@ def test_both_halves_of_a_split_assignment_are_upgraded(copy, release):
     copy.run("upgrade")
     assert copy.read(CHECKS) == copy.read("assignments/02-means/checks.py")
     assert copy.course().exercises["incremental_mean"].checks[0].name == "the mean"
+
+
+def test_only_one_half_of_a_split_assignment_gains_the_questions_of_a_release(copy, release):
+    earlier = {name: each for name, each in release.items() if "questions" not in name}
+    base.write_snapshot(copy.root / base.RECORD, base.Snapshot("0.1", earlier))
+    (copy.root / RETURNS / "questions.toml").unlink()
+    shutil.copytree(copy.root / RETURNS, copy.root / "assignments/02-means")
+    for folder, names in ((RETURNS, "n_step_return"), ("assignments/02-means", "incremental_mean")):
+        copy.write(f"{folder}/hints.toml", "format = 1\n")
+        copy.write(f"{folder}/assignment.toml", f'format = 1\ntitle = "T"\nexercises.{names} = 1')
+    copy.run("upgrade")
+    assert list(copy.root.glob("*/*/questions.toml")) == [copy.root / RETURNS / "questions.toml"]
 
 
 @pytest.mark.parametrize("whole", [True, False])

@@ -12,8 +12,10 @@ from grader.errors import CourseError
 from grader.kit.archives import zipped
 from grader.kit.leaks import refuse_leaks
 from grader.kit.truths import without_truths
+from grader.student.lessons import workspace_figures
 
 COURSE = load_course(builtin_root())
+FIGURES = {path.read_bytes() for path in COURSE.root.glob("assignments/*/figures/*.png")}
 
 
 def squeezed(text):
@@ -41,6 +43,8 @@ def telling_lines():
 def search(files, lines):
     """Independent of the release's own guard. It opens zips at any depth."""
     for name, content in files.items():
+        if content in FIGURES:
+            continue
         if zipfile.is_zipfile(io.BytesIO(content)):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 yield from search(
@@ -67,6 +71,14 @@ def test_the_kit_holds_none_of_the_references_code(files):
     assert list(search(files, telling_lines())) == []
 
 
+def test_the_figures_of_released_lessons_are_in_the_workspace_and_the_wheel(kit, files):
+    figures = workspace_figures(kit.select())
+    assert len(figures) == 3 and set(figures.values()) <= FIGURES
+    assert {name: each for name, each in files.items() if name.endswith(".png")} == {
+        f"student/{name}": each for name, each in figures.items()
+    }
+
+
 def test_the_search_finds_planted_code(tmp_path):
     path = COURSE.root / "reference" / "td_control.py"
     py_compile.compile(str(path), str(tmp_path / "data"))
@@ -87,7 +99,7 @@ def test_its_reference_is_stubs_and_its_mistakes_are_words(kit, unpacked):
 def test_only_released_assignments_appear(kit, files):
     assert [assignment.name for assignment in kit.assignments] == ["01-returns", "06-td-control"]
     assert set(kit.reference.functions) == set(kit.exercises)
-    stubs = [name for name in files if "/exercises/" in name]
+    stubs = [name for name in files if "/exercises/" in name and name.endswith(".py")]
     assert sorted(stubs) == ["student/exercises/returns.py", "student/exercises/td_control.py"]
 
 

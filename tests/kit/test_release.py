@@ -72,7 +72,7 @@ def test_a_release_replaces_its_own_files_and_never_work(own_course, release, tm
     notes.write_text("mine", encoding="utf-8")
     (own_course / "assignments" / "01-returns").rename(own_course / "assignments" / "00-returns")
     assert release(own_course, out, "returns").exit_code == 0
-    assert [path.name for path in out.glob("student/lessons/*")] == ["00-returns.md"]
+    assert {path.name for path in out.glob("student/lessons/*")} == {"00-returns.md", "00-returns"}
     assert len(list(out.glob("student/*.whl"))) == 1 and notes.exists()
 
     (out / "student" / "exercises" / "returns.py").write_text("# work", encoding="utf-8")

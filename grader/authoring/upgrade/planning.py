@@ -11,6 +11,7 @@ import tomli
 
 from ...course.settings import read_settings, require
 from ...disk import visible_files
+from ...questions.model import FILE as QUESTIONS_FILE
 from .lines import ConflictError, normalised, styled_like
 from .merging import merge
 from .migrations import without_only_for
@@ -71,7 +72,12 @@ def make_plan(root: Path, base: Files, release: Files) -> Plan:
         plan.not_added = arrivals
 
     own = plan.contents()
+    placed = set()
     for name, origin in sorted(_places(sorted({*base, *release}), origins)):
+        # No two questions may share a name, so only one part of a split assignment gains them.
+        if origin.endswith(f"/{QUESTIONS_FILE}") and origin in placed and name not in own:
+            continue
+        placed.add(origin)
         if change := _change(name, base.get(origin), own.get(name), release.get(origin)):
             plan.changes[name] = change
     return plan

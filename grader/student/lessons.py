@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 
 from ..course import Assignment, Exercise, assignments_of
 from ..errors import CourseError
+from ..questions import places, printed_questions
 
 # SVG is not among them, since some notebook viewers refuse it inside a cell's text.
 MEDIA_TYPES = {
@@ -43,7 +44,10 @@ def lesson_file(exercises: Sequence[Exercise]) -> str:
     assignment = exercises[0].assignment
     text = _with_figures_at(assignment, lambda name, _: quote(f"{assignment.name}/{name}"))
     files = " and ".join(dict.fromkeys(f"`exercises/{each.module}.py`" for each in exercises))
-    return f"{text.rstrip()}\n\n{WHERE_TO_WORK.format(files=files, exercise=exercises[0].name)}\n"
+    note = WHERE_TO_WORK.format(files=files, exercise=exercises[0].name)
+    if printed_questions(exercises):
+        note += f"\nThen answer the questions in `{places.answers_path(assignment.name)}`."
+    return f"{text.rstrip()}\n\n{note}\n"
 
 
 def lesson_cell(assignment: Assignment) -> str:

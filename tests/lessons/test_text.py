@@ -47,3 +47,8 @@ def test_in_a_notebook_a_lesson_names_its_plots_and_no_file_or_shell_command(ass
     assert not re.search(r"\.py\b|`grade\s|\]\(figures", text)
     plots = re.findall(r'`grade\.plot\("(.+?)"\)`', text)
     assert sorted(plots) == sorted(each.name for each in experiments_of(assignment))
+
+
+@each_assignment
+def test_no_mark_depends_on_the_lesson_its_figures_or_the_practice(assignment):
+    assert {path.suffix for path in assignment.marking_files()} <= {".py", ".json"}

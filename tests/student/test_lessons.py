@@ -83,6 +83,7 @@ def test_commands_become_calls_in_a_notebook_and_only_the_file_names_files(with_
     assert lesson_cell(assignment) == calls
     in_file = lesson_file(assignment.exercises)
     assert in_file.startswith(text) and "`exercises/returns.py`" in in_file
+    assert "`exercises/01-own-answers.md`" in in_file
 
 
 def test_a_workspace_has_the_figures_and_none_passes_for_an_answer(

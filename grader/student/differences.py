@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import copy
 import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -35,8 +36,10 @@ def differences(packed: Graded, live: Graded, shown: Mapping[str, ExerciseResult
         name, last = ours.name, shown.get(ours.name)
         if "error" in (ours.status, kernels.status):
             continue
-        lines = _changed_lines(_code(live.submission, name), _code(packed.submission, name))
-        if ours.score != kernels.score or lines:
+        # A spare import is common in a kernel, and matters only if it moves the score.
+        scores_differ = ours.score != kernels.score
+        codes = [_code(each.submission, name, scores_differ) for each in (live, packed)]
+        if (lines := _changed_lines(*codes)) or scores_differ:
             warnings.append(_against_kernel(ours, kernels, lines))
         elif last and last.status != "error" and last.score != ours.score:
             warning = f"`{name}` gets {_score(ours)}, but its last check showed {_score(last)}."
@@ -59,29 +62,31 @@ def _against_kernel(ours: ExerciseResult, kernels: ExerciseResult, lines: list[s
     return "\n    ".join([f"{opening} The code differs:", *lines])
 
 
-def _code(submission: Submission, name: str) -> list[str]:
+def _code(submission: Submission, name: str, with_imports: bool) -> list[str]:
     """Return the lines that an answer seems to use, whatever their comments and cells' order."""
     answer = submission.find(name)
     if not (answer and answer.started):
         return []
-    texts = {_plain_text(each) for each in answer.build.used if not each.is_stub}
-    return [line for text in sorted(texts) for line in text.split("\n")]
+    used = [each for each in answer.build.used if with_imports or not each.is_import]
+    texts = {_plain_text(each) for each in used if not each.is_stub}
+    return [line for text in sorted(texts) for line in text.split("\n") if line]
 
 
 def _plain_text(statement: Statement) -> str:
     node = statement.node
     if isinstance(node, Broken):
         return statement.code
+    if isinstance(node, Function) and ast.get_docstring(node) is not None:
+        node = copy.copy(node)
+        node.body = node.body[1:]
     # A demo such as `sarsa(env).max()` seems to change what it calls, but is no part of an answer.
-    return ast.unparse(node) if isinstance(node, Function) or statement.binds else ""
+    return ast.unparse(node) if statement.binds else ""
 
 
 def _changed_lines(kernel: list[str], archive: list[str]) -> list[str]:
-    kernel, archive = [*filter(None, kernel)], [*filter(None, archive)]
     lines = []
-    for tag, start, end, first, last in difflib.SequenceMatcher(
-        None, kernel, archive, autojunk=False
-    ).get_opcodes():
+    matcher = difflib.SequenceMatcher(None, kernel, archive, autojunk=False)
+    for tag, start, end, first, last in matcher.get_opcodes():
         if tag != "equal":
             lines += [f"kernel only:   {line.strip()}" for line in kernel[start:end]]
             lines += [f"archive only:  {line.strip()}" for line in archive[first:last]]

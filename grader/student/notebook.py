@@ -6,7 +6,7 @@ import atexit
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from ..course import Course, Exercise, find_course
 from ..engine import grade_submission
 from ..engine.reproduction import point_at
-from ..errors import InputError
+from ..errors import InputError, UngradableError
 from ..questions import questions_of
 from ..questions.work import open_work, progress_notes
 from ..reports import terminal
@@ -45,6 +45,7 @@ REBUILT = [
     "The archive holds the cells of code as they were last run, and nothing that you wrote in text "
     'cells. If there is a saved file, name it: `grade.submit(notebook="my.ipynb")`.',
 ]
+NOT_COMPARED = "Warning: this kernel has run too much to compare it with the archive."
 STALLED = "A run is taking over a minute, so an episode may never end. You can stop the kernel"
 
 _shown: dict[str, ExerciseResult] = {}  # what each exercise's last check showed
@@ -147,18 +148,22 @@ def submit(
         else:
             work = find_notebook(chosen, namespace, [text for _, text in history])
         exercises, seed = course.select(chosen.name), _seed(seed)
-        live = kernel.live_submission(course, history)
-        in_kernel = Graded(live, _grade(exercises, live, seed, output, "Checking the kernel's"))
-        _hand_in(exercises, work, in_kernel, output)
+        in_kernel = None
+        with suppress(UngradableError):  # a long session's history must not keep the work back
+            live = kernel.live_submission(course, history)
+            in_kernel = Graded(live, _grade(exercises, live, seed, output, "Checking the kernel's"))
+        _hand_in(exercises, work, in_kernel, seed, output)
 
 
-def _hand_in(exercises: list[Exercise], work: Notebook, live: Graded, output: Output) -> None:
+def _hand_in(
+    exercises: list[Exercise], work: Notebook, live: Graded | None, seed: int, output: Output
+) -> None:
     """Grade and pack the work, and show its result with what differs from the kernel's."""
     course, questions = exercises[0].course, questions_of(exercises)
     home = work.path.parent if work.path else Path.cwd()
     files = handin.with_used_files({work.name: work.content}, home, questions, sys.path)
     submission, answers = open_work(files, course, questions)
-    result = _grade(exercises, submission, live.result.seed, output, "Grading the archive's")
+    result = _grade(exercises, submission, seed, output, "Grading the archive's")
     folder, stem = handin.hand_in_folder(home), handin.stem_for(Path(work.name))
     point_at(result, handin.nearest(work.path or handin.archive_path(folder, stem)))
     result.notes += [*progress_notes(questions, answers), *handin.cell_notes(result, files)]
@@ -166,8 +171,10 @@ def _hand_in(exercises: list[Exercise], work: Notebook, live: Graded, output: Ou
     archive = handin.write_archive(folder, stem, files, page)
     report = handin.write_report(folder, f"{stem}-report", page)
 
-    warnings = differences(Graded(submission, result), live, _shown)
+    warnings = differences(Graded(submission, result), live, _shown) if live else []
     warnings = [DIFFERS, *warnings, HOW_TO_AGREE] if warnings else []
+    if not live:
+        warnings.append(NOT_COMPARED)
     if work.is_rebuilt:
         warnings += REBUILT
     contents = ", ".join(f"`{name}`" for name in files)

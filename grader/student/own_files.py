@@ -84,7 +84,7 @@ class _Finder:
     def __init__(self, folder: Path, import_path: Iterable[str]) -> None:
         self.folder = folder
         workspace = workspace_root(folder)
-        added = [Path(entry).resolve() for entry in import_path]
+        added = [Path(str(entry)).resolve() for entry in import_path]
         self._roots = [folder, *added, workspace, workspace / "exercises"]
         self._libraries = [*library_path(), PACKAGE]
 
@@ -150,7 +150,7 @@ class _Finder:
             return False
         path = path.resolve()
         is_reference = any(
-            folder.name == "reference" and folder.with_name("course.toml").is_file()
+            folder.name == "reference" and os.path.isfile(folder.with_name("course.toml"))
             for folder in path.parents
         )
         if is_reference or any(map(path.is_relative_to, self._libraries)):
@@ -169,6 +169,6 @@ def _imported_modules(node: Import) -> list[tuple[int, str]]:
 
 
 def _is_readable(path: Path) -> bool:
-    is_plain = path.is_file() and not path.is_symlink() and os.access(path, os.R_OK)
+    is_plain = os.path.isfile(path) and not path.is_symlink() and os.access(path, os.R_OK)
     limit = MAX_BYTES["ipynb" if kind_of(path.name) == "ipynb" else "py"]
     return is_plain and path.stat().st_size <= limit

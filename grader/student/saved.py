@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from ..course import Assignment, Course
+from ..errors import InputError
 from ..submission import Submission
-from ..submission.files import MAX_BYTES
+from ..submission.cells import Cell
+from ..submission.files import MAX_BYTES, MB
 from .own_files import readable_cells
 from .worksheet import notebook_text
 
@@ -33,6 +35,13 @@ class Notebook:
     path: Path | None = None  # of the saved file, if there is one
     is_rebuilt: bool = False  # from the cells that were run, and so without its text cells
 
+    def __post_init__(self) -> None:
+        if len(self.content) > MAX_BYTES["ipynb"]:
+            raise InputError(
+                f"{self.name} is larger than {MAX_BYTES['ipynb'] // MB} MB, so marking would "
+                "refuse it. Clear its large outputs, save it, and submit again."
+            )
+
     @classmethod
     def at(cls, path: Path) -> Notebook:
         return cls(path.name, path.read_bytes(), path)
@@ -45,7 +54,7 @@ def find_notebook(
     name = f"{assignment.name}.ipynb"
     if content := _from_colab():
         return Notebook(name, content)
-    if path := _named_path(namespace) or _likeliest_path(assignment, runs):
+    if path := _likeliest_path(assignment, runs, _named_path(namespace)):
         return Notebook.at(path)
     cells = [(f"run-{number}", "code", text) for number, text in enumerate(runs)]
     return Notebook(name, notebook_text(cells).encode(), is_rebuilt=True)
@@ -96,17 +105,35 @@ def _named_path(namespace: Mapping[str, Any]) -> Path | None:
     return None
 
 
-def _likeliest_path(assignment: Assignment, runs: Sequence[str]) -> Path | None:
-    """Return the assignment's notebook here that holds most of the cells that were run."""
-    course, ran = assignment.course, {text.strip() for text in runs}
+def _likeliest_path(assignment: Assignment, runs: Sequence[str], named: Path | None) -> Path | None:
+    """Return the assignment's notebook here that holds most of the cells that were run.
+
+    After "Save as", Jupyter still names the old file. So a later one that holds more beats it.
+    """
+    ran = {text.strip() for text in runs}
     paths = {path for folder in (STARTING_FOLDER, Path.cwd()) for path in folder.glob("*.ipynb")}
-    usable = [p for p in paths if p.is_file() and p.stat().st_size <= MAX_BYTES["ipynb"]]
-    shared = {}
-    for path in sorted(usable, key=os.path.getmtime, reverse=True)[:MAX_CANDIDATES]:
-        with suppress(OSError):
-            cells = readable_cells(path.name, path.read_bytes())
-            history = [(cell.label, cell.text) for cell in cells]
-            defined = Submission({}, course.modules, history, needs_code=False).defined_names()
-            if main_assignment(course, defined) is assignment:
-                shared[path] = len(ran & {cell.text.strip() for cell in cells})
-    return max(filter(shared.get, shared), key=shared.__getitem__, default=None)
+    since = os.path.getmtime(named) if named else 0.0
+    later = [path for path in paths if os.path.isfile(path) and os.path.getmtime(path) > since]
+    best, most = named, len(ran & _texts(_cells_in(named))) if named else 0
+    for path in sorted(later, key=os.path.getmtime, reverse=True)[:MAX_CANDIDATES]:
+        cells = _cells_in(path)
+        if (shared := len(ran & _texts(cells))) > most and _is_for(assignment, cells):
+            best, most = path, shared
+    return best
+
+
+def _cells_in(path: Path) -> list[Cell]:
+    with suppress(OSError):
+        if path.stat().st_size <= MAX_BYTES["ipynb"]:
+            return readable_cells(path.name, path.read_bytes())
+    return []
+
+
+def _texts(cells: Sequence[Cell]) -> set[str]:
+    return {cell.text.strip() for cell in cells}
+
+
+def _is_for(assignment: Assignment, cells: Sequence[Cell]) -> bool:
+    course, history = assignment.course, [(cell.label, cell.text) for cell in cells]
+    defined = Submission({}, course.modules, history, needs_code=False).defined_names()
+    return main_assignment(course, defined) is assignment

@@ -113,14 +113,14 @@ def test_a_name_that_is_reused_further_down_costs_nothing(run):
     assert "1 passed" in run(*cells, "share = 0.5", "grade.check(incremental_mean)")
 
 
-def test_an_edited_cell_counts_only_as_it_now_stands(kernel, run):
+@pytest.mark.parametrize("metadata", [{"cellId": "helper"}, {"colab": {"cell_id": "helper"}}])
+def test_an_edited_cell_counts_only_as_it_now_stands(kernel, run, metadata):
     def run_cell(text):
-        # JupyterLab and Notebook send the cell's id like this.
         session, content = (
             kernel.kc.session,
             {"code": text, "silent": False, "stop_on_error": False},
         )
-        request = session.msg("execute_request", content, metadata={"cellId": "helper"})
+        request = session.msg("execute_request", content, metadata=metadata)
         kernel.kc.shell_channel.send(request)
 
     run_cell("def part(x, n): return x / n")

@@ -1,6 +1,7 @@
 """What a notebook shows is what its archive gets, or `grade.submit()` warns of the difference."""
 
 import json
+import os
 import random
 import re
 import zipfile
@@ -11,6 +12,7 @@ import pytest
 from grader.engine import grade_submission
 from grader.student.worksheet import notebook_text
 from grader.submission import Submission, read_files
+from grader.submission.modules import MAX_STATEMENTS
 
 SEED = 5
 SETUP = "from grader.student import notebook as grade"
@@ -83,6 +85,7 @@ def habits(e):
         Habit([f"%%writefile {own}.py\n{helper}", f"from {own} import _{e}", caller, check]),
         Habit([helper, loads % f"'{e}.txt'", scaled, check], data),
         Habit([right(e), check, pasted]),
+        Habit([["import numpy", ""], helper, f"import numpy as np; scale_{e} = 1", scaled, check]),
         Habit([helper, loads % f"'{e}' + '.txt'", scaled, check], data, is_sound=False),
         Habit([right(e), check, wrong(e)], is_sound=False),  # a trial below the last check
         Habit([[right(e), right(e).replace("):", ")")], check], is_sound=False),  # edited, not run
@@ -174,6 +177,20 @@ sys.modules["google.colab._message"] = colab._message""")
     assert archive.name in kernel.run("colab.files.download.call_args[0][0]")
     assert list(tmp_path.rglob("*.zip")) == [archive]
     assert "gone.ipynb" in kernel.run("grade.submit(notebook='gone.ipynb')")
+
+
+def test_after_save_as_and_in_a_long_session(tmp_path, start_kernel, monkeypatch):
+    monkeypatch.setenv("JPY_SESSION_NAME", "work/old.ipynb")
+    kernel, answer = start_kernel(tmp_path), right("incremental_mean")
+    save(tmp_path / "old.ipynb", [SETUP, wrong("incremental_mean")])
+    os.utime(tmp_path / "old.ipynb", (1e9, 1e9))
+    (tmp_path / "damaged.ipynb").write_text("{", encoding="utf-8")
+    kernel.run(answer)
+    assert "It holds `old.ipynb`" in kernel.run("grade.submit()")
+    save(tmp_path / "new.ipynb", [SETUP, answer])
+    kernel.run("x = 1\n" * MAX_STATEMENTS)
+    shown = kernel.run("grade.submit()")
+    assert "It holds `new.ipynb`" in shown and "1 passed" in shown and "run too much" in shown
 
 
 def test_the_command_packs_a_notebooks_files_in_the_same_place(workspace, grade, monkeypatch):

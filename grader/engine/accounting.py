@@ -8,19 +8,16 @@ from __future__ import annotations
 
 import warnings
 from dataclasses import dataclass
-from itertools import chain
 
 from ..checks import Check, Finding, HiddenDraws, Trial
 from ..checks.actions import Actions
-from ..checks.conduct import misconduct
 from ..errors import CourseError
 from ..sandbox.host import SandboxError
 from .answer_key import AnswerKey, Hypothesis, examine
-from .combinations import PairSearch
-from .diagnosis import keeps_state, known_mistakes
+from .combinations import fitting_mistakes
+from .diagnosis import keeps_state
 from .inertia import LEARNS_NOTHING, ignores_the_data, is_constant
 from .leniency import CRASH, LenientTrial
-from .small_runs import is_small, small_runs
 from .symptoms import guess_from_source
 
 MAX_CARRIED = 4  # a longer chain of known mistakes is more likely a coincidence than the truth
@@ -187,16 +184,6 @@ class Account:
         return not (is_named_here or is_doubtful) and check.can_follow(self.trial, self.key.right)
 
     def _known_mistakes(self, failure: Failure) -> list[Hypothesis]:
-        trial, check, finding, key = self.trial, failure.check, failure.finding, self.key
-        is_kit = trial.exercise.record is not None
-        if len(key.carried) >= MAX_CARRIED or not self._may_name_another(failure):
+        if len(self.key.carried) >= MAX_CARRIED or not self._may_name_another(failure):
             return []
-        if fitting := known_mistakes(trial, check, finding, key, key.mistakes(check.sign)):
-            return fitting
-        if check.statistical or is_kit or finding.run is None:
-            return []
-        failed = [finding.run] if is_small(finding.run) else []
-        groups = small_runs(trial, failed[0].scenario if failed else check.scenarios[0])
-        runs = list(dict.fromkeys(chain(failed, *groups.values())))
-        search = PairSearch(trial, check, key, [r for r in runs if not misconduct(trial, r)])
-        return known_mistakes(trial, check, finding, key, search.pairs()) or search.clearest()
+        return fitting_mistakes(self.trial, failure.check, failure.finding, self.key)

@@ -1,4 +1,4 @@
-"""Finds two mistakes that change the same result, without trying every pair.
+"""Finds two or three mistakes that change the same result, without trying every pair.
 
 Each known mistake is replayed alone on a few dozen small runs. Where only one of a pair shows, the
 student's result must be that one's, and where neither does, the standard's. Pairs are tried in
@@ -9,24 +9,48 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
-from ..checks import Check, Trial
+from ..checks import Check, Finding, Trial
 from ..checks.cases import Run
+from ..checks.conduct import misconduct
 from ..checks.solution import CrashedError, Solution
 from ..course.rounds import EndlessError
-from .answer_key import AnswerKey, Hypothesis
-from .diagnosis import CLEARING
+from .answer_key import AnswerKey, Hypothesis, examine
+from .diagnosis import CLEARING, known_mistakes
+from .small_runs import is_small, small_runs
 
 MAX_PAIRS = 250  # each takes a few milliseconds to compile
 # A pair that crashes may have looped until it was stopped, which takes as long as this many.
 PRICE_OF_A_CRASH = 40
-# To be named although it leaves something unexplained, a mistake must match this many runs that
-# the standard does not, and this share of those runs. No other may match half as many.
-MIN_EXPLAINED, MIN_EXPLAINED_SHARE = 6, 0.4
+# To be tried as the first of three, a mistake must match this many runs that the standard does not.
+MIN_EXPLAINED = 4
 SAME = 1e-12  # results that differ by less did so only in rounding
+
+
+def fitting_mistakes(
+    trial: Trial, check: Check, finding: Finding, key: AnswerKey, *, seek_three: bool = True
+) -> list[Hypothesis]:
+    """Return the forms of one mistake that fits, or of a pair, or of the first of three."""
+    if fitting := known_mistakes(trial, check, finding, key, key.mistakes(check.sign)):
+        return fitting
+    if check.statistical or trial.exercise.record or finding.run is None:
+        return []
+    failed = [finding.run] if is_small(finding.run) else []
+    groups = small_runs(trial, failed[0].scenario if failed else check.scenarios[0])
+    runs = dict.fromkeys(chain(failed, *groups.values()))
+    search = _PairSearch(trial, check, key, [run for run in runs if not misconduct(trial, run)])
+    if fitting := known_mistakes(trial, check, finding, key, search.pairs()):
+        return fitting
+    # An unknown fault often equals a known one on many runs, so a part of the runs proves nothing.
+    if seek_three and (first := search.clearest()):
+        onward = key.carrying(first)
+        rest = examine(trial, check, onward)
+        if rest and rest.disagreement:
+            return first if fitting_mistakes(trial, check, rest, onward, seek_three=False) else []
+    return []
 
 
 @dataclass
@@ -39,7 +63,7 @@ class _Profile:
     is_loose: bool = False  # it has more possible results than the standard, by hidden draws
 
 
-class PairSearch:
+class _PairSearch:
     def __init__(self, trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> None:
         self._trial, self._check, self._key = trial, check, key
         self._standard: dict[Run, np.ndarray] = {}
@@ -84,7 +108,7 @@ class PairSearch:
         return found
 
     def clearest(self) -> list[Hypothesis]:
-        """Return the forms of the one mistake that explains much of what went wrong, if any."""
+        """Return the forms of the one mistake that explains far more runs than any other."""
         wrong = self._all & ~self._right
         explained = {
             profile.hypothesis: (profile.matches & wrong).bit_count()
@@ -92,7 +116,7 @@ class PairSearch:
             if not (self._right & ~profile.matches or profile.is_loose)
         }
         most = max(explained.values(), default=0)
-        if most < max(MIN_EXPLAINED, MIN_EXPLAINED_SHARE * wrong.bit_count()):
+        if most < MIN_EXPLAINED:
             return []
         rivals = {each.names for each, count in explained.items() if 2 * count >= most}
         return [each for each, count in explained.items() if count == most and len(rivals) == 1]

@@ -110,6 +110,14 @@ def test_an_unknown_fault_earns_what_it_gets_right_less_what_was_named(grade, co
     assert share(both) == pytest.approx(share(alone) - cost, abs=0.005)
 
 
+def test_three_mistakes_in_one_rule_are_all_named(grade, course):
+    names = ["fixed-alpha", "no-discount", "target-worst-action"]
+    edits = [edit for name in names for edit in course.mistakes[name].edits_for("q_learning")[0]]
+    assert (
+        sorted(grade("q_learning", course.reference.source("q_learning", edits)).mistakes) == names
+    )
+
+
 def test_a_crash_on_few_inputs_keeps_the_rest_and_one_on_all_keeps_nothing(grade):
     loop = "        over = False\n"
     few = grade("td0", td0((loop, f"{loop}        episode % (n_episodes // 10)\n")))
@@ -217,7 +225,7 @@ def test_rounding_gives_no_full_marks_and_the_loss_falls_on_the_cause_first():
 
 
 @pytest.mark.parametrize(
-    ("module", "function"), [(accounting, "known_mistakes"), (credit, "small_runs")]
+    ("module", "function"), [(accounting, "fitting_mistakes"), (credit, "small_runs")]
 )
 def test_a_crash_in_diagnosis_leaves_a_mark_and_a_flag(course, monkeypatch, module, function):
     monkeypatch.setattr(module, function, lambda *arguments: 1 / 0)

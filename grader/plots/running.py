@@ -10,12 +10,12 @@ import multiprocessing
 import os
 import pickle
 import sys
+import tempfile
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from .. import system
@@ -48,15 +48,15 @@ def run_experiment(
     ]
     results: dict[Any, list[Any]] = {setting: [] for setting in settings}
     others = set(multiprocessing.active_children())
+    # Results travel in files: a worker killed halfway through a long message would hang the pool.
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     pool = ProcessPoolExecutor(
         min(system.pool_size(jobs), len(tasks)),
         multiprocessing.get_context(start_method),
         initializer=_start_worker,
-        initargs=(course, experiment.name, functions, seed),
+        initargs=(course, experiment.name, functions, seed, scratch.name),
     )
     stalled = False
-    # Results travel in files: a worker killed halfway through a long message would hang the pool.
-    scratch = TemporaryDirectory()
     try:
         futures = [
             (place, pool.submit(_work, place, index, scratch.name)) for place, index in tasks
@@ -80,8 +80,11 @@ def run_experiment(
     return results
 
 
-def _start_worker(course: Course, name: str, functions: Mapping[str, Function], seed: int) -> None:
+def _start_worker(
+    course: Course, name: str, functions: Mapping[str, Function], seed: int, folder: str
+) -> None:
     global _perform
+    tempfile.tempdir = folder  # a worker is killed, so it cannot remove its own temporary files
     system.follow_parent()
     quick_choice.install()
     unattended.install()

@@ -57,6 +57,10 @@ def check_integrity(connection: sqlite3.Connection) -> None:
     (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(" ".join(verdict.split()))
+    # One flipped bit turns text into a blob, which SQLite allows and we never store.
+    for table in ("settings", "entries", "readings", "results", "changes"):
+        if any(bytes in map(type, row) for row in connection.execute(f"SELECT * FROM {table}")):
+            raise sqlite3.DatabaseError(f"the table {table} holds a value of the wrong type")
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from .layouts import Entry
 
 RUN_LOCK_TIMEOUT = 0.6  # seconds: enough for a run that is just ending
 _CHANGE_COLUMNS = "id, field, exercise, value, digest, author, time, max_score, number"
+_STATUSES = frozenset(get_args(Status))
 
 
 @dataclass
@@ -148,6 +149,7 @@ class Gradebook:
             for id, reading in readings:
                 records[id].reading = Reading(**json.loads(reading))
             for id, name, fingerprint, status, score, mistakes, flags, error, *leads in results:
+                _require_known([status])
                 cause = ExerciseResult.from_json(json.loads(error)).error_cause if error else ""
                 lists = _decode_list(mistakes), _decode_list(flags)
                 records[id].marks[name] = Mark(
@@ -161,9 +163,7 @@ class Gradebook:
             rows = self._db.execute(query, [id]).fetchall()
             results = {name: ExerciseResult.from_json(json.loads(text)) for name, text in rows}
             for result in results.values():
-                statuses = {result.status, *(check.status for check in result.checks)}
-                if not statuses <= {*get_args(Status)}:
-                    raise ValueError("a status is unknown")
+                _require_known([result.status, *(check.status for check in result.checks)])
         return results
 
     def save(
@@ -270,6 +270,11 @@ def _decoding() -> Iterator[None]:
         yield
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise sqlite3.DatabaseError(f"a stored value cannot be read ({error})") from error
+
+
+def _require_known(statuses: list[str]) -> None:
+    if not _STATUSES.issuperset(statuses):
+        raise ValueError("a status is unknown")
 
 
 def _decode_list(text: str) -> list[str]:

@@ -55,14 +55,19 @@ def mark(account: Account) -> Mark:
 def share_out(share: float, checks: Sequence[CheckResult]) -> None:
     """Give the checks scores that add up to that share of their points.
 
-    The loss falls on the checks that found a fault, then on those that follow from them, and last
-    on those that passed.
+    The loss is spread over the checks that failed, and only what exceeds them over the others.
     """
     total = sum(check.max_score for check in checks)
     loss = max(round(total * (1 - share), 2), min(LEAST_LOSS, total))
-    for check in sorted(checks, key=lambda c: (c.status == "passed", c.same_cause_as is not None)):
-        taken = min(loss, check.max_score)
-        check.score, loss = round(check.max_score - taken, 2), round(loss - taken, 2)
+    for has_passed in (False, True):
+        group = [check for check in checks if (check.status == "passed") == has_passed]
+        points = sum(check.max_score for check in group)
+        for check in group:
+            # Of what is left, so that rounding never changes the sum.
+            part = round(loss * check.max_score / points, 2) if check.max_score else 0.0
+            taken = min(part, check.max_score)
+            check.score, loss = round(check.max_score - taken, 2), round(loss - taken, 2)
+            points -= check.max_score
 
 
 def title_of(exercise: Exercise, mistake: str) -> str:

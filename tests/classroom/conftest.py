@@ -29,7 +29,15 @@ def numbers(rng):
 
 CHECKS = {"double": [Exact("values", numbers)], "square": [Exact("values", numbers)]}
 """
-ASSIGNMENT = 'format = 1\ntitle = "Homework 1"\n{}\n[exercises]\ndouble = 4\nsquare = 6\n'
+# Without partial credit, so that these tests' marks do not move with the costs of mistakes.
+ASSIGNMENT = """format = 1
+title = "Homework 1"
+partial_credit = false
+{}
+[exercises]
+double = 4
+square = 6
+"""
 
 
 class Desk:

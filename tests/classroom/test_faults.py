@@ -1,9 +1,9 @@
 """A fault of the course or the machine gives no mark, is listed, and is tried again."""
 
 import errno
-import io
 import json
 import os
+from types import SimpleNamespace
 
 import pytest
 
@@ -91,7 +91,7 @@ def test_a_file_that_the_machine_cannot_read_is_an_error(desk, monkeypatch, numb
     desk.grade()
     desk.run("override", "s1", "--only=double", "--score=1")
     with monkeypatch.context() as patch:
-        patch.setattr(io, "FileIO", unreadable)
+        patch.setattr("grader.submission.files.io", SimpleNamespace(FileIO=unreadable))
         output = desk.grade(code=3)
     assert (output["students"][0]["status"], output["moved"]) == ("error", [])
     assert os.strerror(number) in json.dumps(attention(output))

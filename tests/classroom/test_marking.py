@@ -189,5 +189,5 @@ def test_a_known_mistake_that_never_ends_does_not_hang_the_judge(desk):
     ]
     desk.write("reference/mistakes/sums.toml", "\n".join(["format = 1", *tables]))
     desk.hand_in({"s1.py": desk.HALF})
-    assert desk.grade()["students"][0]["score"] == 7  # a mistake costs half, by default
+    assert desk.grade()["students"][0]["score"] == 4
     assert "It cubes." in next(Path("marks").rglob("s1*.html")).read_text(encoding="utf-8")

@@ -283,7 +283,7 @@ def test_every_report_shows_the_leads(grade):
     assert marked in leads_text(exercise)
     assert marked in click.unstyle(render(result, {"q_learning": "TD"}))
     page = template("inline.html").render(
-        result=result, paragraphs=[], marks=MARKS, words=STATUS_WORDS
+        result=result, paragraphs=[], warnings=[], marks=MARKS, words=STATUS_WORDS
     )
     assert f"<mark>&gt;{marked[1:]}" in page and "'<b>'" not in page
 

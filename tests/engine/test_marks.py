@@ -212,16 +212,18 @@ def test_an_instructors_costs_apply_but_never_give_full_marks(course, tmp_path, 
     assert (result.status, result.score) == ("failed", score)
 
 
-def test_rounding_gives_no_full_marks_and_the_loss_falls_on_the_cause_first():
+def test_rounding_gives_no_full_marks_and_the_loss_falls_on_the_failed_checks_first():
     checks = [
         CheckResult("passed", "passed", 0.1, 0.1),
         CheckResult("follows", "failed", 0, 0.1, same_cause_as="cause"),
         CheckResult("cause", "failed", 0, 0.1),
     ]
     marks.share_out(0.99, checks)
-    assert [check.score for check in checks] == [0.1, 0.1, 0.09]
-    marks.share_out(0.5, checks)
-    assert [check.score for check in checks] == [0.1, 0.05, 0]
+    assert sorted(check.score for check in checks) == [0.09, 0.1, 0.1] and checks[0].score == 0.1
+    marks.share_out(0.6, checks)
+    assert [check.score for check in checks] == [0.1, 0.04, 0.04]
+    marks.share_out(0.2, checks)
+    assert [check.score for check in checks] == [0.06, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ def test_the_stubs_are_not_started(course, grade):
     assert {grade(name, files).status for name in course.exercises} == {"not_started"}
 
 
-def test_an_unwritten_helper_blocks(course, grade):
+def test_an_unwritten_helper_blocks_where_none_is_served(course, grade):
     files = stub_files(course) | {
         "td_control.py": course.reference.files()["td_control.py"].decode()
     }
-    result = grade("sarsa", files)
+    result = grade("sarsa", files, serve_helpers=False)
     assert (result.status, result.score) == ("blocked", 0)
     assert "epsilon_greedy_action" in result.checks[0].message
 
@@ -25,7 +25,7 @@ def test_an_unwritten_helper_blocks(course, grade):
 def test_a_syntax_error_is_the_cause_in_its_file_and_in_those_that_need_it(course, grade):
     files = {name: content.decode() for name, content in course.reference.files().items()}
     files["exploration.py"] = files["exploration.py"].replace("len(q_values)", "len（q_values)")
-    own, other = grade("epsilon_greedy_action", files), grade("sarsa", files)
+    own, other = grade("epsilon_greedy_action", files), grade("sarsa", files, serve_helpers=False)
     assert (own.status, other.status) == ("failed", "blocked")
     for result in (own, other):
         assert "exploration.py, line" in result.checks[0].message

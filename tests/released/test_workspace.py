@@ -11,6 +11,8 @@ def workspace(unpack):
 
 
 def test_submit_gives_the_same_json(grade, workspace, stored_json, assert_kept):
+    # The first release gave this wrong answer no partial credit.
+    (workspace / "grade.toml").write_text("format = 1\npartial_credit = false", encoding="utf-8")
     printed = grade(workspace, "submit", ".", "--assignment", "01", "--seed", 0, "--json")
     assert_kept(stored_json("submit"), json.loads(printed), reworded=["message", "reproduce"])
 

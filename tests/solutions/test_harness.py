@@ -49,7 +49,8 @@ def test_the_renamer_keeps_the_behaviour_and_no_chosen_name():
 
 
 def graded(status, mistake=None):
-    return ExerciseResult("task", status, [CheckResult("rule", status, 0, 1, mistake=mistake)])
+    check = CheckResult("rule", status, 0, 1, mistake=mistake)
+    return ExerciseResult("task", status, [check], mistakes=[mistake] if mistake else [])
 
 
 PASSED, UNNAMED, NAMED = graded("passed"), graded("failed"), graded("failed", "slip")

@@ -160,7 +160,9 @@ class Account:
         if check is self.trial.exercise.checks[0] and ignores_the_data(self.trial, check):
             # A table of zeros is also what several known mistakes give, and shows none of them.
             fitting = [] if is_constant(self.trial, check) else self._known_mistakes(failure)
-            failure.names = (*(fitting[0].names if fitting else ()), LEARNS_NOTHING)
+            # Many pairs of mistakes cancel an update between them, so only a lone one is believed.
+            lone = [hypothesis.names for hypothesis in fitting[:1] if len(hypothesis.names) == 1]
+            failure.names = (*(lone[0] if lone else ()), LEARNS_NOTHING)
         elif isinstance(check, Actions) and check.has_fixed_seed(self.trial, self.key.right):
             failure.names = (FIXED_SEED,)
             failure.is_carried = self._has_fixed_seed = True

@@ -117,7 +117,11 @@ class _Finder:
         name = base if leads_outside(text) or "/." in f"/{text}" else posixpath.normpath(text)
         for folder in (home, *self._roots):
             if self._is_own(folder / text):
-                yield name, (folder / text).resolve()
+                path = (folder / text).resolve()
+                # Data keeps its place, since the code may reach it by way of that folder.
+                keeps_place = kind_of(text) == "data" and path.is_relative_to(self.folder)
+                place = path.relative_to(self.folder).as_posix() if keeps_place else name
+                yield name if "/." in f"/{place}" else place, path
         # A data file's folder may be joined to its name as the code runs.
         yield from ((name, path) for name, path in self._nearby.items() if path.name == base)
 

@@ -6,7 +6,7 @@ import grader
 # Each may import only from the layers above it, as docs/architecture.md lists them.
 LAYERS = [
     {"disk", "errors", "results", "seeds", "system"},
-    {"environments", "reports"},
+    {"drivers", "environments", "reports"},
     {"sandbox"},
     {"checks", "submission"},
     {"recorded"},

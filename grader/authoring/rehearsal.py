@@ -14,12 +14,14 @@ import numpy as np
 
 from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
 from ..checks.assertions import PlainCheck
+from ..checks.cases import problem_of
 from ..checks.solution import TooManySequencesError
 from ..checks.values import FormError, part_of, parts_of, to_array
 from ..course import Exercise
 from ..course.settings import refuse_unknown
 from ..engine.answer_key import AnswerKey, examine
 from ..environments.problems import Gym, Problem
+from ..environments.table import Table
 from ..errors import CourseError
 from ..sandbox.host import Sandbox
 from ..submission import Submission
@@ -92,7 +94,8 @@ def _read_cases(exercise: Exercise, check: Check, scenario: Scenario, tried: set
     for case in cases:
         if not isinstance(case, dict):
             raise CourseError(f"a case is a dict of arguments by name, but found {case!r:.60}")
-        if missing := [name for name in exercise.parameters if name not in (*case, "rng")]:
+        names = scenario.parameters(exercise.parameters)
+        if missing := [name for name in names if name not in (*case, "rng")]:
             raise CourseError(
                 f"the cases of {scenario.name!r} give no value for `{missing[0]}`, only for "
                 f"{', '.join(map(str, case))}. Add it to them; a recipe does that through `extra`."
@@ -100,15 +103,21 @@ def _read_cases(exercise: Exercise, check: Check, scenario: Scenario, tried: set
         if isinstance(check, Frequencies) and "repeat" not in case:
             raise CourseError("each case needs `repeat`, the number of draws")
         plays = isinstance(check, Replay | Actions) and not isinstance(check, Frequencies)
-        if plays and "env" not in exercise.parameters:
-            raise CourseError("this check needs a function with a parameter named `env`")
-        if "env" in case and not isinstance(case["env"], Problem):
-            raise CourseError("env: expected Natural(table) or Gym(make), around the environment")
-        if isinstance(env := case.get("env"), Gym) and env not in tried:
+        if unwrapped := [name for name in case if _is_bare_environment(case[name])]:
+            raise CourseError(
+                f"{unwrapped[0]}: expected Natural(table) or Gym(make), around the environment"
+            )
+        if plays and not any(isinstance(case.get(name), Problem) for name in names):
+            raise CourseError("this check needs a function that takes an environment")
+        if isinstance(env := problem_of(case), Gym) and env not in tried:
             require_repeatable(env)
             tried.add(env)
     calls = [call for _, call in scenario.calls(exercise.parameters, SEED)]
     require_portable(calls, exercise.course)
+
+
+def _is_bare_environment(value: object) -> bool:
+    return isinstance(value, Table) or (hasattr(value, "reset") and hasattr(value, "step"))
 
 
 def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:

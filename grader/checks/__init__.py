@@ -1,10 +1,11 @@
 """The kinds of check, and all else that an assignment's checks.py is written with."""
 
+from ..sandbox.calls import Rng
 from . import horizon
 from .actions import Actions, Frequencies
 from .assertions import check
 from .base import Check, Finding, Trial
-from .cases import Case, Scenario
+from .cases import Case, Episodes, Scenario
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
 from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
@@ -26,11 +27,13 @@ __all__ = [
     "Case",
     "Check",
     "Converges",
+    "Episodes",
     "Exact",
     "Finding",
     "Frequencies",
     "HiddenDraws",
     "Replay",
+    "Rng",
     "Scenario",
     "SoftmaxWorlds",
     "Trial",

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..environments.problems import Scripted
 from ..reports.text import plural
+from ..sandbox.calls import Driver
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
@@ -123,7 +124,7 @@ class Actions(Check):
             if isinstance(sample, Finding):
                 yield -math.inf
                 return
-            if not sample.histories and "env" in run.case:
+            if not sample.histories and run.plays:
                 # To say nothing of a run must not count as having foreseen it.
                 yield -len(run.tape.actions) * math.log(run.tape.spaces[1].n)
                 continue
@@ -243,8 +244,10 @@ class Frequencies(Actions):
         weight: float = 1,
         needs: Sequence[str] = (),
         ties: bool = False,
+        driver: Driver | None = None,
     ) -> None:
-        super().__init__(name, [Scenario(name, cases)], weight=weight, needs=needs, ties=ties)
+        scenario = Scenario(name, cases, driver=driver)
+        super().__init__(name, [scenario], weight=weight, needs=needs, ties=ties)
 
     def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
         if finding := misconduct(trial, run):
@@ -272,7 +275,7 @@ class Frequencies(Actions):
 def _halfway(run: Run) -> float:
     """A bet may use only the past, and a run's length is known ahead only if it is scripted."""
     episodes = run.tape.episodes
-    if isinstance(run.case["env"], Scripted):
+    if isinstance(run.problem, Scripted):
         return len(run.tape.steps) / 2
     return episodes[len(episodes) // 2].start
 
@@ -317,4 +320,4 @@ def _unlikely(samples: Sequence[Sample], log_chance: float) -> list[Run]:
 
 
 def _choices(run: Run) -> list[int]:
-    return run.tape.actions if "env" in run.case else run.outcome.value
+    return run.tape.actions if run.plays else run.outcome.value

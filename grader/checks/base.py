@@ -78,6 +78,10 @@ class Trial:
             for scenario in scenarios:
                 yield from self.runs(scenario, batch)
 
+    def result_names(self, run: Run) -> Sequence[str]:
+        """Return what messages call each part of the run's result."""
+        return run.scenario.results or self.exercise.result_names
+
     def made_runs(self) -> list[Run]:
         """Return the runs that have been made so far, and make no more."""
         return [run for runs in self._runs.values() for run in runs]

@@ -12,8 +12,8 @@ SHORTEST_STEP_CAP = 20
 
 
 def misconduct(trial: Trial, run: Run) -> Finding | None:
-    found = _fault(run) or _modified_input(trial, run)
-    if found is None and "env" in run.case:
+    found = _fault(run) or _modified_input(run)
+    if found is None and run.plays:
         found = _misplayed(trial, run)
     if found is None:
         return None
@@ -26,17 +26,17 @@ def _fault(run: Run) -> tuple[str, str | None] | None:
     return (fault.message, fault.mistake) if fault else None
 
 
-def _modified_input(trial: Trial, run: Run) -> tuple[str, str] | None:
+def _modified_input(run: Run) -> tuple[str, str] | None:
     if not run.outcome.modified:
         return None
-    name = trial.exercise.parameters[min(run.outcome.modified)]
+    name = run.call.names[min(run.outcome.modified)]
     return f"Your function changed its argument `{name}`.", "modifies-input"
 
 
 def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:
     tape = run.tape
     played = len(tape.episodes)
-    asked = run.case.get("n_episodes", played)
+    asked = run.episodes_asked
     if not tape.possible or played > asked:
         return "The record of your actions is not one that the environment could have made.", None
     if not tape.steps:

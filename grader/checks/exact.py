@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..sandbox.calls import Driver
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
@@ -58,8 +59,11 @@ class Exact(Check):
         needs: Sequence[str] = (),
         tolerance: Callable[[Case, np.ndarray], Any] = float32_error,
         nearest: Callable[[Case, Arrays, Arrays], Arrays] | None = None,
+        driver: Driver | None = None,
+        results: tuple[str, ...] = (),
     ) -> None:
-        super().__init__(name, [Scenario(name, cases)], weight, needs)
+        scenario = Scenario(name, cases, driver=driver, results=results)
+        super().__init__(name, [scenario], weight, needs)
         self._tolerance, self._nearest = tolerance, nearest
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
@@ -126,7 +130,7 @@ class Exact(Check):
 
         def describe() -> str:
             first = headline(actual, "Your result is not the one that the docstring describes.")
-            found = differences(trial.exercise.result_names, actual, expected, wrong)
+            found = differences(trial.result_names(run), actual, expected, wrong)
             return "\n\n".join([first, called_with(trial, run), found])
 
         return Finding(describe, run, disagreement=True)

@@ -135,7 +135,7 @@ def impossible(trial: Trial, run: Run, draw: Draw) -> Finding:
             called_with(trial, run),
         ]
         choice = f"it chose action {draw.choice}. The rule's chances were {show(draw.chances)}."
-        if "env" not in run.case:
+        if not run.plays:
             return "\n\n".join([*paragraphs, f"There {choice}"])
         tape = run.tape
         state = tape.steps[draw.position - 1][0] if draw.hidden else tape.states[draw.position]

@@ -60,7 +60,7 @@ class Comparison:
         return not differing(mine, results, allowed).any(axis=1).all()
 
     def finding(self, trial: Trial) -> Finding:
-        names = trial.exercise.result_names
+        names = trial.result_names(self.run)
         with np.errstate(all="ignore"):  # wrong code may have diverged
             gaps = np.abs(_stacked(self.candidates) - _flat(self.actual))
             distance = np.nan_to_num(gaps).sum(axis=1)

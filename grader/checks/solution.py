@@ -118,7 +118,7 @@ class LiveSolution:
     def _call(self, run: Run, stand_in: Any) -> Any:
         arguments = [_given(argument, stand_in) for argument in run.call.arguments]
         with np.errstate(all="ignore"):
-            return self._function(*arguments)
+            return run.call.make(self._function, arguments)
 
 
 class MistakenSolution(LiveSolution):

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..environments.problems import Problem
 from ..reports.text import plural
 from ..results import Chart
+from ..sandbox.calls import Rng
 
 if TYPE_CHECKING:
     from .base import Trial
@@ -48,8 +50,8 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def called_with(trial: Trial, run: Run) -> str:
-    names = [name for name in trial.exercise.parameters if name not in ("env", "rng")]
-    shown = [f"{name} = {show(run.case[name])}" for name in names]
+    given = zip(run.call.names, run.call.arguments, strict=True)
+    shown = [f"{n} = {show(value)}" for n, value in given if not isinstance(value, Problem | Rng)]
     short = ", ".join(text for text in shown if "[" not in text)
     lines = filter(None, [*(text for text in shown if "[" in text), short])
     return "It was called with:\n" + textwrap.indent("\n".join(lines), "    ")

@@ -50,6 +50,6 @@ def _digest(account: Account, scenario: Scenario) -> str:
 def _has_hidden_draws(account: Account, scenario: Scenario) -> bool:
     for run in account.trial.runs(scenario):
         with suppress(*CLEARING):
-            if "env" in run.case and len(account.strict_key.right.candidates(run)) > 1:
+            if run.plays and len(account.strict_key.right.candidates(run)) > 1:
                 return True
     return False

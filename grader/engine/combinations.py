@@ -168,7 +168,7 @@ def _looped(error: Exception) -> bool:
 
 def _results(solution: Solution, run: Run) -> np.ndarray:
     """Return every number of every result that the solution could have had in the run."""
-    if "env" in run.case:
+    if run.plays:
         parts = [part for candidate in solution.candidates(run) for part in candidate.result]
     else:
         parts = solution.answer(run)

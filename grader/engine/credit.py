@@ -176,7 +176,7 @@ def _has_the_right_numbers(key: AnswerKey, runs: Sequence[Run]) -> bool:
 
 
 def _expected(key: AnswerKey, run: Run) -> list[np.ndarray]:
-    return key.right.candidates(run)[0].result if "env" in run.case else key.right.answer(run)
+    return key.right.candidates(run)[0].result if run.plays else key.right.answer(run)
 
 
 def _is_an_input(run: Run) -> bool:

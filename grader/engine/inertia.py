@@ -25,7 +25,7 @@ def ignores_the_data(trial: Trial, check: Check) -> bool:
     runs, scenario = _answered(trial, check), check.scenarios[0]
     if not runs:
         return False
-    if "env" in runs[0].case:
+    if runs[0].plays:
         calls = [_with_other_rewards(run) for run in runs[-RUNS_TRIED:]]
     elif runs[1:] and is_constant(trial, check):
         return True
@@ -68,7 +68,7 @@ def _answered(trial: Trial, check: Check) -> list[Run]:
 
 
 def _with_other_rewards(run: Run) -> Call:
-    call, problem = run.call, run.case["env"]
+    call, problem = run.call, run.problem
     if not isinstance(problem, Scripted | Natural):
         return replace(call, env_seed=call.env_seed + 1)
     table = replace(problem.table, noise=problem.table.noise + ADDED_NOISE)

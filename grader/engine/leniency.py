@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..checks import Scenario, Trial
-from ..checks.cases import Run
+from ..checks.cases import Run, arguments_of, with_episodes
 from ..checks.conduct import misconduct
 from ..checks.values import parts_of
 from ..environments.problems import LongEnough, Problem
@@ -61,7 +61,7 @@ class LenientTrial(Trial):
     def adopt_habit(self, run: Run) -> tuple[str, ...]:
         """Go along with the habits that keep this run from faulting, and return their names."""
         fault, first = run.outcome.fault, self.exercise.checks[0].scenarios[:1]
-        if not fault or "env" not in run.case or self._strict.stopped:
+        if not fault or not run.plays or self._strict.stopped:
             return ()
         tried: Sequence[tuple[str, ...]] = ()
         if fault.mistake in MISUSES:
@@ -130,12 +130,11 @@ class LenientTrial(Trial):
             run = replace(run, outcome=replace(run.outcome, same_seed=False))
         if run.outcome.fault or not (TOO_FEW in self.excused or TOO_MANY in self.habits):
             return run
-        if "env" not in run.case or len(run.tape.episodes) == run.case.get("n_episodes"):
+        if not run.plays or len(run.tape.episodes) == run.episodes_asked:
             return run
-        case = run.case | {"n_episodes": len(run.tape.episodes)}
-        given = zip(self.exercise.parameters, run.call.arguments, strict=True)
-        arguments = tuple(case[name] if name == "n_episodes" else value for name, value in given)
-        return replace(run, case=case, call=replace(run.call, arguments=arguments))
+        case = with_episodes(run.case, len(run.tape.episodes))
+        call = replace(run.call, arguments=arguments_of(case, run.call.names))
+        return replace(run, case=case, call=call)
 
     def _is_excused(self, run: Run) -> bool:
         if fault := run.outcome.fault:
@@ -144,7 +143,7 @@ class LenientTrial(Trial):
             excused = not fault.mistake and self.standard_diverges(run.call)
             self._is_over = excused and fault.kind == "stopped"
             return excused
-        if "env" not in run.case or not (self.excused or self.habits):
+        if not run.plays or not (self.excused or self.habits):
             return False
         if not run.tape.steps:
             return TOO_FEW in self.excused
@@ -170,7 +169,7 @@ class LenientTrial(Trial):
         ]
         try:
             with np.errstate(all="ignore"):
-                parts = parts_of(self._standard(*arguments))
+                parts = parts_of(call.make(self._standard, arguments))
         except Exception:
             return True
         except (Misuse, LongEnough):

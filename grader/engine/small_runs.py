@@ -23,7 +23,7 @@ def small_runs(trial: Trial, scenario: Scenario, batches: int = 1) -> dict[str, 
 
     usual = runs_of(scenario)
     groups = {USUAL: usual}
-    if usual and "env" in usual[0].case:
+    if usual and usual[0].plays:
         groups["for a single step"] = [run for run in usual if len(run.outcome.log) == 2]
         groups["for a single episode"] = [r for r in usual if r.case.get("n_episodes") == 1]
     elif usual:

@@ -37,7 +37,7 @@ def guess_from_source(trial: Trial, check: Check, finding: Finding) -> str | Non
             return "global-env"
     # Code that got as far as a wrong value did play in the environment that it was given.
     played = finding.disagreement and not finding.mistake
-    if finding.run and "env" in finding.run.case and trial.runner.global_envs and not played:
+    if finding.run and finding.run.plays and trial.runner.global_envs and not played:
         return "global-env"
     # Code that never draws repeats itself too, so a seed is blamed only where one is in sight.
     if played and isinstance(check, Actions) and check.repeats_itself(trial):

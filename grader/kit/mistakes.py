@@ -101,7 +101,7 @@ class MistakeRecorder:
 
     def _record(self, run: Run, mistake: Solution, sheet: SheetWriter, siblings: Siblings) -> bool:
         try:
-            if "env" not in run.case:
+            if not run.plays:
                 sheet.add_answer(run, mistake)
                 return False
             right = self._right.candidates(run)

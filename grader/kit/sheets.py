@@ -42,7 +42,7 @@ class SheetWriter:
         self._tree(run)[path_of(run.tape.actions)] = leaf
 
     def add_crash(self, run: Run) -> None:
-        if "env" in run.case:
+        if run.plays:
             self._tree(run)[path_of(run.tape.actions)] = CRASHED
         else:
             self._cases[key_of(run.call)] = CRASHED

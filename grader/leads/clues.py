@@ -132,7 +132,7 @@ def controls_the_learning(e: Evidence) -> list[Line]:
 def handles_an_odd_ending(e: Evidence) -> list[Line]:
     """A use of `terminated` or `truncated` in learning, where only special endings fail."""
     run = e.finding.run
-    if not (run and "env" in run.case):
+    if not (run and run.plays):
         return []
     last = [run.tape.steps[episode.stop - 1] for episode in run.tape.episodes]
     live = {str(state) for state in run.tape.states}

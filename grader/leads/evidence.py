@@ -28,9 +28,9 @@ def symptom_of(check: Check, finding: Finding) -> Symptom:
         return "input"
     if finding.mistake == "wrong-form":
         return "form"
-    if run and "env" in run.case:
+    if run and run.plays:
         played = len(run.tape.episodes)
-        if run.tape.abandoned or played < run.case.get("n_episodes", played):
+        if run.tape.abandoned or played < run.episodes_asked:
             return "conduct"
     return "draws" if check.statistical and (check.sign or not run) else "values"
 

@@ -133,7 +133,7 @@ class Investigation:
 
     def _size_up(self, run: Run, evidence: Evidence) -> None:
         """For a function that draws nothing, note which parts are wrong, and how far."""
-        if "env" in run.case or run.call.repeat or not evidence.finding.disagreement:
+        if run.plays or run.call.repeat or not evidence.finding.disagreement:
             return
         expected = self._right.answer(run)
         errors = [
@@ -149,9 +149,7 @@ class Investigation:
         """Return the wrong update in numbers, for the run that the report shows."""
         shown, trace = evidence.finding.run, next(iter(evidence.failing), None)
         # In a function of a few lines, the rule in numbers would be the answer itself.
-        if not (
-            evidence.symptom == "values" and trace and trace.run is shown and "env" in shown.case
-        ):
+        if not (evidence.symptom == "values" and trace and trace.run is shown and shown.plays):
             return ""
         if trace in evidence.comparisons and (
             text := first_wrong_update(evidence.comparisons[trace])

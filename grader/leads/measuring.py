@@ -102,7 +102,7 @@ def _root(gaps_at: Callable[[float], np.ndarray], start: float) -> float | None:
 
 def _gaps(run: Run, right: Solution) -> np.ndarray:
     """Return each entry of the student's result less the rule's. Hidden draws leave no one rule."""
-    if "env" not in run.case:
+    if not run.plays:
         expected = right.answer(run)
     elif len(candidates := right.candidates(run)) == 1:
         expected = candidates[0].result

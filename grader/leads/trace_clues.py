@@ -64,10 +64,10 @@ def never_runs(e: Evidence) -> list[Line]:
 
 def fails_only_after_an_episode(e: Evidence) -> list[Line]:
     """What is carried between episodes, if the first episode is always right."""
-    firsts = [(c.missed, c.right.run.tape) for c in e.compared if "env" in c.right.run.case]
+    firsts = [(c.missed, c.right.run.tape) for c in e.compared if c.right.run.plays]
     if any(missed and missed.step <= tape.episodes[0].stop for missed, tape in firsts):
         return []
-    if any(len(t.run.tape.episodes) < 2 for t in e.failing if "env" in t.run.case):
+    if any(len(t.run.tape.episodes) < 2 for t in e.failing if t.run.plays):
         return []
     return outlives_the_episode(e)
 

@@ -143,7 +143,7 @@ class TracedReference:
 
         solution = LiveSolution(traced, MAX_SEQUENCES)
         try:
-            if "env" in run.case:
+            if run.plays:
                 solution.candidates(run)
             elif run.call.repeat:
                 solution.chances(run)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -26,6 +26,8 @@ FaultKind = Literal[
     "interrupted",  # the environment ended the call on purpose, which is no fault of the code
     "stopped",  # it met a limit or ended its process; nothing more can be called
 ]
+# The course's code that uses a function or class: `driver(subject, *arguments)` returns the result.
+Driver = Callable[..., Any]
 
 
 class Rng:
@@ -40,6 +42,12 @@ class Call:
     repeat: int | None = None  # call this many times, and return the list of results
     max_episodes: int | None = None
     habits: tuple[str, ...] = ()  # that the environment goes along with, for partial credit
+    names: tuple[str, ...] = ()  # of the arguments
+    driver: Driver | None = None
+
+    def make(self, subject: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+        """Call the function or class with these live arguments, through the driver if any."""
+        return self.driver(subject, *arguments) if self.driver else subject(*arguments)
 
 
 @dataclass

@@ -43,9 +43,9 @@ def execute(
     except Exception as error:
         raise SettingError.unless_exhausted(error, []) from None
     if call.repeat is None:
-        value = function(*arguments)
+        value = call.make(function, arguments)
     else:
-        value = [function(*arguments) for _ in range(call.repeat)]
+        value = [call.make(function, arguments) for _ in range(call.repeat)]
     outcome = Outcome(to_plain(value))
     for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
         if type(live) in (RecordingEnv, LenientEnv):

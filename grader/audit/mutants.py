@@ -39,6 +39,8 @@ def targets(course: Course) -> dict[str, Target]:
     found: dict[str, Target] = {}
     for exercise in course.exercises.values():
         for definition in course.reference.parts(exercise.name):
+            if definition.is_import:
+                continue
             name = next(n for n, d in definition.module.definitions.items() if d is definition)
             if name == exercise.name or name not in course.exercises:
                 target = found.setdefault(name, Target(name, definition, []))

@@ -83,6 +83,8 @@ def _function(module: Module, exercise: Exercise) -> ast.FunctionDef | None:
 
 def _difference(node: ast.FunctionDef, exercise: Exercise) -> str:
     right = exercise.course.reference.functions[exercise.name][1]
+    if not isinstance(right, ast.FunctionDef):
+        return "kind"
     mine, theirs = ([ast.dump(n) for n in (f.args, f.returns) if n] for f in (node, right))
     if mine != theirs:
         return "signature"

@@ -70,9 +70,12 @@ def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
 def _read_reference(exercise: Exercise) -> None:
     reference = exercise.course.reference
     node = reference.functions[exercise.name][1]
-    given = node.args
-    if given.posonlyargs or given.kwonlyargs or given.vararg or given.kwarg or node.decorator_list:
-        raise CourseError(f"{_home(exercise)}: use plain parameters, with no *, / or decorator")
+    if isinstance(node, ast.FunctionDef):
+        given = node.args
+        if any(
+            [given.posonlyargs, given.kwonlyargs, given.vararg, given.kwarg, node.decorator_list]
+        ):
+            raise CourseError(f"{_home(exercise)}: use plain parameters, with no *, / or decorator")
     if all(isinstance(check, PlainCheck | Converges) for check in exercise.checks):
         return  # only these two never replay the reference
     for definition in reference.parts(exercise.name):
@@ -87,6 +90,8 @@ def _read_reference(exercise: Exercise) -> None:
 def _read_cases(exercise: Exercise, check: Check, scenario: Scenario, tried: set[Gym]) -> None:
     if not callable(scenario.generate):
         raise CourseError("cases: expected a function of `rng` that yields them")
+    if exercise.is_class and not scenario.driver:
+        raise CourseError(f"{scenario.name!r} needs a `driver=`, which says how to use the class")
     made = scenario.generate(Random(SEED))
     cases = [] if isinstance(made, dict) else list(made or ())
     if not cases:

@@ -54,8 +54,8 @@ def rewritten(
 ) -> tuple[ast.Module, frozenset[Change]]:
     """Return the new tree and the changes that matched. `original` is as before any rewrite."""
     patterns = [parse_pattern(change.old, change.new) for change in rewrite.changes]
-    own_names = _names_in(original)
-    names = own_names | _names_in(tree)
+    own_names = names_in(original)
+    names = own_names | names_in(tree)
     added = frozenset[str]().union(*(pattern.new_names for pattern in patterns))
     result, matched = tree, set()
     if clashing := (added - own_names) & names:
@@ -86,7 +86,7 @@ def _apply(
 
 
 @lru_cache(maxsize=CACHED_TREES)
-def _names_in(tree: ast.Module) -> frozenset[str]:
+def names_in(tree: ast.Module) -> frozenset[str]:
     return frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
 
 

@@ -14,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
+from .modules import methods_of
 from .syntax_trees import in_order
 
 FUNCTIONS = (ast.FunctionDef, ast.Lambda)
@@ -31,6 +32,8 @@ def standardised(tree: ast.Module, listed: Sequence[str]) -> ast.Module:
         if isinstance(function, ast.FunctionDef):
             tree.body[index] = function = _with_names(function, listed)
             _number_underscores(function)
+        for method in methods_of(function):
+            _number_underscores(method)
     return tree
 
 
@@ -119,7 +122,9 @@ def _number_underscores(function: ast.FunctionDef) -> None:
 
 class _WithoutAnnotations(ast.NodeTransformer):
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
-        return node  # in a dataclass they are code
+        # Those of its fields stay, since in a dataclass they are code.
+        node.body = [s if isinstance(s, ast.AnnAssign) else self.visit(s) for s in node.body]
+        return node
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns = None

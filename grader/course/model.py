@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, Any
 from ..disk import visible_files
 from ..errors import CourseError, InputError, suggestion
 from .costs import COST_FIELDS, DEFAULT_COST, FULL_COST, CostSettings
+from .given import given_files
+from .modules import parameters_of
 from .neighbours import run_course_file
 from .overlay import DEADLINE_FIELDS, OVERLAY_FILE, Overlay
 from .packages import Packages
@@ -24,6 +26,7 @@ from .variants import Variant, read_variants
 if TYPE_CHECKING:
     from ..checks.base import Check
     from ..recorded.record import Record
+    from ..submission.expected import Expected
 
 # The chance that a right submission loses any point. Exercises get equal shares of it.
 FALSE_FAILURE_BOUND = 1e-6
@@ -50,7 +53,11 @@ class Exercise:
 
     @cached_property
     def parameters(self) -> list[str]:
-        return [arg.arg for arg in self.course.reference.functions[self.name][1].args.args]
+        return parameters_of(self.course.reference.functions[self.name][1])
+
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.course.reference.functions[self.name][1], ast.ClassDef)
 
     @property
     def docstring(self) -> str:
@@ -133,7 +140,7 @@ class Assignment:
             if not 0 <= require(points, exercise.name, float, f"{path}: exercises") < math.inf:
                 raise CourseError(f"{path}: exercises: {exercise.name}: points are 0 or more")
             module, node = course.reference.functions[exercise.name]
-            if not (node.body[1:] and ast.get_docstring(node, clean=False)):
+            if not (exercise.is_class or (node.body[1:] and ast.get_docstring(node, clean=False))):
                 raise CourseError(f"{module.path}: {exercise.name}: needs a docstring and a body")
         table, where = course.overlay.table_of(self.aliases)
         # From the weakest to the strongest.
@@ -216,13 +223,20 @@ class Course:
                         f"{assignment.folder / 'assignment.toml'}: exercises: {exercise.name}: "
                         f"already part of {first.assignment.name}"
                     )
-        self.modules = {name: exercise.module for name, exercise in self.exercises.items()}
         if not self.is_kit:
             aliases = (sorted(each.aliases, key=len, reverse=True) for each in self.assignments)
             self.overlay.refuse_unknown_assignments([name for each in aliases for name in each])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_course, self._arguments
+
+    @cached_property
+    def modules(self) -> Expected:
+        """The usual file of each exercise, and the given files: what a `Submission` needs."""
+        from ..submission.expected import Expected
+
+        stems = {name: exercise.module for name, exercise in self.exercises.items()}
+        return Expected(stems, given_files(self.reference, self.exercises))
 
     def read_costs(
         self, table: Mapping[str, Any], exercises: Collection[str], where: object

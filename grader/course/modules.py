@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 import tokenize
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ..errors import CourseError
+
+Subject = ast.FunctionDef | ast.ClassDef  # what an exercise can be
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,14 +20,18 @@ class Definition:
 
     module: Module
     node: ast.stmt
+    is_import: bool = False  # if so, `node` does the work of one name of an `import` line
 
     @cached_property
     def text(self) -> str:
         """Its source, with any docstring blanked so that no edit can match there."""
         node, lines = self.node, list(self.module.lines)
-        if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) and node.body[1:]:
-            for line in range(node.body[0].lineno - 1, node.body[0].end_lineno or 0):
-                lines[line] = ""
+        if self.is_import:
+            return ast.unparse(node)
+        for owner in [node, *methods_of(node)]:
+            if isinstance(owner, Subject) and ast.get_docstring(owner) and owner.body[1:]:
+                for line in range(owner.body[0].lineno - 1, owner.body[0].end_lineno or 0):
+                    lines[line] = ""
         return "\n".join(lines[self.line - 1 : node.end_lineno])
 
     @property
@@ -34,7 +40,9 @@ class Definition:
 
 
 class Module:
-    def __init__(self, path: Path) -> None:
+    """One file. `siblings` are the stems of the files that it can import by their plain names."""
+
+    def __init__(self, path: Path, siblings: Collection[str] = ()) -> None:
         self.path = path
         try:
             with tokenize.open(path) as file:
@@ -45,13 +53,54 @@ class Module:
         self.lines = source.split("\n")
         self.definitions: dict[str, Definition] = {}
         self.imported: dict[str, str] = {}  # name -> the sibling module that it comes from
+        self.imported_modules: dict[str, str] = {}  # name -> the sibling, as in `import util`
+        self.star_imports: list[str] = []  # the siblings of `from sibling import *`
         for node in self.tree.body:
-            if isinstance(node, ast.ImportFrom) and node.level:
-                if not node.module or any(alias.asname for alias in node.names):
-                    raise CourseError(f"{path}, line {node.lineno}: use `from .module import name`")
-                self.imported |= {alias.name: node.module for alias in node.names}
+            if isinstance(node, ast.ImportFrom) and (node.level or node.module in siblings):
+                self._add_from_sibling(node)
+            elif isinstance(node, ast.Import):
+                self._add_import(node, siblings)
             else:
                 self.definitions |= dict.fromkeys(_bound_names(node), Definition(self, node))
+
+    @property
+    def siblings(self) -> list[str]:
+        """The stems of the reference's other files that it imports, in any way."""
+        stems = [*self.imported.values(), *self.imported_modules.values(), *self.star_imports]
+        return list(dict.fromkeys(stems))
+
+    def _add_from_sibling(self, node: ast.ImportFrom) -> None:
+        for alias in node.names:
+            if not node.module:
+                self.imported_modules[alias.asname or alias.name] = alias.name
+            elif alias.name == "*":
+                self.star_imports.append(node.module)
+            elif alias.asname:
+                raise CourseError(f"{self.path}, line {node.lineno}: import it without `as`")
+            else:
+                self.imported[alias.name] = node.module
+
+    def _add_import(self, node: ast.Import, siblings: Collection[str]) -> None:
+        """`import random, util` names a library and a sibling, so each name stands alone."""
+        for alias in node.names:
+            if alias.name in siblings:
+                self.imported_modules[alias.asname or alias.name] = alias.name
+            else:
+                alone = ast.copy_location(ast.Import([alias]), node)
+                self.definitions |= dict.fromkeys(
+                    _bound_names(alone), Definition(self, alone, is_import=True)
+                )
+
+
+def methods_of(node: ast.AST) -> list[ast.FunctionDef]:
+    """Return the methods that a class defines itself. Anything else has none."""
+    body = node.body if isinstance(node, ast.ClassDef) else []
+    return [each for each in body if isinstance(each, ast.FunctionDef)]
+
+
+def parameters_of(node: Subject) -> list[str]:
+    """Return a function's parameters. A class has none, since only a driver calls it."""
+    return [arg.arg for arg in node.args.args] if isinstance(node, ast.FunctionDef) else []
 
 
 def _bound_names(node: ast.stmt) -> Iterator[str]:

@@ -1,9 +1,10 @@
-"""The reference, from which functions are built, as written or with edits."""
+"""The reference, from which functions and classes are built, as written or with edits."""
 
 from __future__ import annotations
 import __future__
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice, permutations
@@ -12,9 +13,19 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from ..errors import CourseError
-from .edits import CACHED_TREES, Change, EditError, Edits, Rewrite, Substitute, TextEdit, rewritten
+from .edits import (
+    CACHED_TREES,
+    Change,
+    EditError,
+    Edits,
+    Rewrite,
+    Substitute,
+    TextEdit,
+    names_in,
+    rewritten,
+)
 from .local_names import standardised
-from .modules import Definition, Module
+from .modules import Definition, Module, Subject
 from .rounds import bounded, count_rounds
 from .vocabulary import Vocabulary
 
@@ -22,6 +33,8 @@ __all__ = ["Definition", "EditError", "Edits", "Module", "Reference"]
 
 # Rewrites that do not compose in the order given may do so in another. This is all orders of four.
 MAX_ORDERS = 24
+# All files share one namespace once built, so this stands for `import util`: `util.x` reads `x`.
+_SIBLING = '{0} = type("{0}", (), {{"__getattr__": lambda _, name: globals()[name]}})()'
 
 
 class Part(NamedTuple):
@@ -34,12 +47,14 @@ class Part(NamedTuple):
 class Reference:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.modules = {path.stem: Module(path) for path in sorted(folder.glob("*.py"))}
+        paths = {path.stem: path for path in sorted(folder.glob("*.py"))}
+        self.modules = {stem: Module(path, paths.keys() - {stem}) for stem, path in paths.items()}
+        # The top-level functions and classes, any of which may be an exercise.
         self.functions = {
             name: (module, definition.node)
             for module in self.modules.values()
             for name, definition in module.definitions.items()
-            if isinstance(definition.node, ast.FunctionDef)
+            if isinstance(definition.node, Subject)
         }
 
     @cached_property
@@ -84,11 +99,26 @@ class Reference:
 
     def resolve(self, name: str, module: Module) -> Definition | None:
         """Return what a global name means in that module."""
-        home = self.modules.get(module.imported.get(name, ""), module)
-        if name in home.definitions:
-            return home.definitions[name]
+        if found := self._defined_or_imported(name, module, set()):
+            return found
         # An edit may call a function that the unedited module had no need to import.
         return self.functions[name][0].definitions[name] if name in self.functions else None
+
+    def _defined_or_imported(
+        self, name: str, module: Module, seen: set[Module]
+    ) -> Definition | None:
+        seen.add(module)
+        if name in module.imported_modules:
+            return _stand_in(name, module)
+        if name in module.definitions and name not in module.imported:
+            return module.definitions[name]
+        for stem in [module.imported.get(name, ""), *reversed(module.star_imports)]:
+            sibling = self.modules.get(stem)
+            if sibling is None or sibling in seen:
+                continue
+            if found := self._defined_or_imported(name, sibling, seen):
+                return found
+        return None
 
 
 class _Builder:
@@ -130,14 +160,27 @@ class _Builder:
         definition = self._substitutes.get(name, definition)
         part = self._edit(name, definition)
         for used in _used_names(_compile(part.tree, definition.module.path, counting=False)):
-            if found := self._reference.resolve(used, definition.module):
+            found = self._reference.resolve(used, definition.module)
+            # `self.update` is no use of a function called `update`.
+            if found and used in names_in(part.tree):
                 self._visit(used, found)
+                if stem := found.module.imported_modules.get(used):
+                    self._visit_members(used, stem, part.tree)
         self._parts[definition] = part
+
+    def _visit_members(self, alias: str, stem: str, tree: ast.Module) -> None:
+        """Visit what the code reads from a sibling module, such as `util.Counter`."""
+        sibling = self._reference.modules.get(stem)
+        for node in ast.walk(tree):
+            match node:
+                case ast.Attribute(ast.Name(owner), member) if owner == alias and sibling:
+                    if found := self._reference.resolve(member, sibling):
+                        self._visit(member, found)
 
     def _edit(self, name: str, definition: Definition) -> Part:
         text = definition.text
-        if name in self._substitutes and isinstance(definition.node, ast.FunctionDef):
-            text = text.replace(f"def {definition.node.name}(", f"def {name}(", 1)
+        if name in self._substitutes and isinstance(definition.node, Subject):
+            text = re.sub(rf"\b(def|class) {definition.node.name}\b", rf"\1 {name}", text, count=1)
         for old, new in self._texts:
             if old in text:
                 self._replaced.add(old)
@@ -159,6 +202,11 @@ class _Builder:
 def _codes(reference: Reference, name: str, edits: Edits, may_hang: bool) -> list[CodeType]:
     parts = reference.parts(name, edits).items()
     return [_compile(part.tree, each.module.path, counting=may_hang) for each, part in parts]
+
+
+@lru_cache(maxsize=CACHED_TREES)
+def _stand_in(name: str, module: Module) -> Definition:
+    return Definition(module, ast.parse(_SIBLING.format(name)).body[0], is_import=True)
 
 
 _standardised = lru_cache(maxsize=CACHED_TREES)(standardised)

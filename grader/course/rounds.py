@@ -32,7 +32,10 @@ def count_rounds(node: Node) -> Node:
 
 
 def bounded(namespace: dict[str, Any], name: str) -> Callable[..., Any]:
-    """That function of the namespace, which raises EndlessError past its rounds."""
+    """That function of the namespace, which raises EndlessError past its rounds.
+
+    For a class it makes an instance, and the rounds are those of all its methods from then on.
+    """
     left = MAX_ROUNDS
 
     def another_round() -> None:
@@ -41,10 +44,10 @@ def bounded(namespace: dict[str, Any], name: str) -> Callable[..., Any]:
         if left < 0:
             raise EndlessError(f"{name} has not ended after {MAX_ROUNDS:,} rounds of its loops")
 
-    def call(*arguments: Any) -> Any:
+    def call(*arguments: Any, **named: Any) -> Any:
         nonlocal left
         left = MAX_ROUNDS
-        return namespace[name](*arguments)
+        return namespace[name](*arguments, **named)
 
     namespace[_COUNTER] = another_round
     return call

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import Any
 from ..errors import CourseError
 from .costs import ByExercise, read_cost
 from .edits import Change, Edit, Edits, Rewrite, Substitute
-from .modules import Module
+from .modules import Module, Subject
 from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
 from .vocabulary import text_pair
@@ -138,6 +137,6 @@ def _substitute(
     replaced = form["replaces"] if "replaces" in form else exercises[0]
     refuse_unknown([replaced], reference.functions, f"{where}: replaces")
     definitions = Module(path.with_suffix(".py")).definitions
-    functions = [name for name, d in definitions.items() if isinstance(d.node, ast.FunctionDef)]
+    functions = [name for name, d in definitions.items() if isinstance(d.node, Subject)]
     refuse_unknown([function], functions, f"{where}: function")
     return Substitute(replaced, definitions[function])

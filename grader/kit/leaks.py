@@ -44,7 +44,7 @@ def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
             )
 
 
-def _body(node: ast.FunctionDef) -> list[ast.stmt]:
+def _body(node: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
     return node.body[1:] if ast.get_docstring(node) else node.body
 
 

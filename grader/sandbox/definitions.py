@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from .program import Program, Step
@@ -58,6 +58,16 @@ class Definitions:
 
         self._stubs.append(borrowed)
         return borrowed
+
+
+def called_names(frame: FrameType) -> list[str]:
+    """Return the name of the function that is starting, and for a method those of its classes."""
+    code = frame.f_code
+    if not code.co_flags & inspect.CO_OPTIMIZED:  # the body of a class has its name too
+        return []
+    if code.co_argcount and code.co_varnames[0] == "self":
+        return [each.__name__ for each in type(frame.f_locals.get("self")).__mro__]
+    return [code.co_name]
 
 
 def called_by_position(function: Function, stub_parameters: Sequence[str]) -> Function:

@@ -19,7 +19,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from . import limits
-from .definitions import Definitions, called_by_position
+from .definitions import Definitions, called_by_position, called_names
 from .faults import Cause, describe, missing_module, missing_name
 from .imports import Importer, is_slow_to_import
 from .namespaces import imported_by_python, new_module, share_builtins
@@ -187,9 +187,10 @@ class Loader:
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> None:
         """Called by Python at each call in a statement. One that calls an exercise is a demo."""
-        code = frame.f_code
-        if code.co_name in self._program.exercises and code.co_filename in self._program.sources:
-            if code.co_name == self._program.name:
+        if frame.f_code.co_filename not in self._program.sources:
+            return
+        if called := self._program.exercises.intersection(called_names(frame)):
+            if self._program.name in called:
                 self._timeline.called()
             if self._running in self._plan.patient:
                 return

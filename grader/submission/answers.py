@@ -14,15 +14,16 @@ from ..sandbox.program import Program
 from .building import Build, build
 from .cells import Cell, definitions_in_text, python_cell, read_cells
 from .effort import Effort, TooSlowError
+from .expected import Expected
 from .files import kind_of, leads_outside, stem_of
-from .modules import Module, Statement
+from .modules import Module, Statement, plain_stem
 from .names import Function
 from .project import Project
 
 KERNEL = "kernel.ipynb"  # the name under which a kernel's history is read
 MAX_GUESSES = 3
 
-_DEFINED = re.compile(r"^[ \t]*def\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
+_DEFINED = re.compile(r"^[ \t]*(?:def|class)\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
 
 
 @dataclass
@@ -90,6 +91,8 @@ class Submission:
             )
         self.notes += unreadable
         self.flags += unreadable
+        if isinstance(expected, Expected):
+            modules += self._supplied(expected.given, modules)
         self._project = Project(modules, expected)
 
     def find(self, name: str) -> Answer | None:
@@ -143,7 +146,7 @@ class Submission:
 
     def is_nested(self, name: str) -> bool:
         """Whether there is an indented `def` of this name, as in a class."""
-        nested = re.compile(rf"^[ \t]+def +{re.escape(name)}\b", re.MULTILINE)
+        nested = re.compile(rf"^[ \t]+(def|class) +{re.escape(name)}\b", re.MULTILINE)
         return any(nested.search(c.text) for module in self._project.modules for c in module.cells)
 
     def _offering(self) -> list[Module]:
@@ -189,6 +192,18 @@ class Submission:
             if not leads_outside(path):
                 self._files.setdefault(path, cell.text.lstrip("\n").encode())
         return modules
+
+    def _supplied(self, given: Mapping[str, bytes], own: list[Module]) -> list[Module]:
+        """The given files that the work names, or that those name, and that it does not hold."""
+        held = {module.plain_stem for module in own if not module.is_notebook}
+        missing = [name for name in given if plain_stem(stem_of(name)) not in held]
+        modules = list(own)
+        for module in modules:  # grows as it is walked
+            for name in [each for each in missing if module.mentions(stem_of(each))]:
+                missing.remove(name)
+                self._files[name] = given[name]
+                modules.append(Module(name, read_cells(name, given[name])))
+        return modules[len(own) :]
 
     def _report_rivals(self, name: str, chosen: Statement, others: list[Statement]) -> None:
         rivals = {

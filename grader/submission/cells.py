@@ -145,6 +145,7 @@ def _source(cell: dict[str, Any]) -> str:
 
 def python_cell(label: str, text: str) -> Cell | None:
     """The cell as IPython would read it, line for line. None if it is not Python."""
+    extended = None
     while magic := _CELL_MAGIC.match(text):
         check_effort()
         text = text[: magic.start(1)] + text[magic.end(1) :]
@@ -152,9 +153,15 @@ def python_cell(label: str, text: str) -> Cell | None:
             return Cell(label, text, writes=magic[3].split()[-1].strip("'\""))
         if magic[2] in _FOREIGN_MAGICS:
             return None
+        if magic[2] == "add_to" and magic[3].strip().isidentifier():
+            extended = magic[3].strip()
     if _PROMPT.match(text.lstrip("\n")):
         text = _PROMPT.sub("", text)
-    return Cell(label, textwrap.dedent(text) if text.lstrip("\n")[:1] in " \t" else text)
+    if text.lstrip("\n")[:1] in " \t":
+        text = textwrap.dedent(text)
+    if extended:  # jdc's `%%add_to Agent` makes the cell's functions methods of that class
+        text += "".join(f"\n{extended}.{name} = {name}" for name in _DEFINITION.findall(text))
+    return Cell(label, text)
 
 
 def _newlines(text: str) -> str:

@@ -74,10 +74,12 @@ class Statement:
 
     @property
     def defines_function(self) -> bool:
-        """Whether it holds a `def` or a `lambda`, or seems to."""
+        """Whether it holds a `def`, a `class` or a `lambda`, or seems to."""
         if isinstance(self.node, Broken):
             return self.node.is_definition
-        return any(isinstance(node, Function | ast.Lambda) for node in ast.walk(self.node))
+        return any(
+            isinstance(node, Function | ast.ClassDef | ast.Lambda) for node in ast.walk(self.node)
+        )
 
     @cached_property
     def is_stub(self) -> bool:
@@ -86,9 +88,23 @@ class Statement:
     @property
     def is_unfinished(self) -> bool:
         """It never returns, and still ends as the stub did."""
-        if not isinstance(self.node, Function) or not _is_placeholder(self.node.body[-1]):
-            return False
-        return not any(isinstance(node, ast.Return) for node in ast.walk(self.node))
+        return isinstance(self.node, Function) and _is_unfinished(self.node)
+
+    @cached_property
+    def unwritten_methods(self) -> list[str]:
+        """Those of a class that still end as a stub does, and that no later statement sets."""
+        if not isinstance(self.node, ast.ClassDef):
+            return []
+        later = self.module.statements[self.index + 1 :]
+        attached = {
+            attribute
+            for statement in later
+            if self.node.name in statement.names.changes
+            for owner, attribute in statement.names.attributes
+            if owner == self.node.name
+        }
+        methods = {each.name: each for each in self.node.body if isinstance(each, Function)}
+        return [n for n, each in methods.items() if _is_unfinished(each) and n not in attached]
 
     @property
     def first_line(self) -> int:
@@ -160,8 +176,17 @@ def _split(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
+def _is_unfinished(function: Function) -> bool:
+    returns = any(isinstance(node, ast.Return) for node in ast.walk(function))
+    return _is_placeholder(function.body[-1]) and not returns
+
+
 def _is_placeholder(node: ast.stmt) -> bool:
     match node:
+        case ast.Expr(
+            ast.Call(ast.Name("raiseNotDefined") | ast.Attribute(attr="raiseNotDefined"))
+        ):
+            return True  # as the stubs of Berkeley's Pacman projects end
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return True
         case ast.Raise(exc=ast.Call(func=ast.Name(name))) | ast.Raise(exc=ast.Name(name)):

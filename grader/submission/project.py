@@ -46,6 +46,7 @@ class Project:
                     definition.is_stub,
                     definition.is_import,
                     definition.is_unfinished,
+                    len(definition.unwritten_methods),
                     # `sarsa = results[0]` in a script of plots answers nothing.
                     not definition.defines_function and module.plain_stem != plain_stem(usual),
                     module.plain_stem != plain_stem(usual),

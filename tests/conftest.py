@@ -1,4 +1,4 @@
-"""A browser, and what the unprivileged-user protection needs: root, and a Python open to all."""
+"""The `deep` marker, a browser, and for the unprivileged user: root, and a Python open to all."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import sys
 import sysconfig
 import tempfile
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,13 @@ BROWSER_FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
+
+
+def pytest_runtest_setup(item):
+    """Skip a test marked `deep` without PyTorch. In CI it may not be skipped."""
+    if item.get_closest_marker("deep") and not find_spec("torch"):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs PyTorch, which the extra `deep` installs")
 
 
 @dataclass

@@ -104,7 +104,7 @@ class Bench:
         """Open a child that holds this source."""
         answer = _submission(self.course, source).find(exercise.name)
         assert answer
-        with self.sandbox.open(answer.program) as runner:
+        with self.sandbox.open(exercise.prepared(answer.program)) as runner:
             yield runner
 
 

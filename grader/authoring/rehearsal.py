@@ -53,7 +53,7 @@ def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
     if answer is None or answer.problem or not answer.started:
         cause = answer.problem if answer and answer.problem else "it has no solution yet"
         raise CourseError(f"{_home(exercise)}: {cause}")
-    with sandbox.open(answer.program) as runner:
+    with sandbox.open(exercise.prepared(answer.program)) as runner:
         trial = Trial(exercise, runner, SEED)
         for check in exercise.checks:
             with _placing(exercise, check):

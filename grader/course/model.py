@@ -6,13 +6,14 @@ import ast
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..disk import visible_files
 from ..errors import CourseError, InputError, suggestion
+from ..sandbox.pytorch import NAME as TORCH
 from .costs import COST_FIELDS, DEFAULT_COST, FULL_COST, CostSettings
 from .given import given_files
 from .modules import parameters_of
@@ -26,6 +27,7 @@ from .variants import Variant, read_variants
 if TYPE_CHECKING:
     from ..checks.base import Check
     from ..recorded.record import Record
+    from ..sandbox.program import Program
     from ..submission.expected import Expected
 
 # The chance that a right submission loses any point. Exercises get equal shares of it.
@@ -114,6 +116,12 @@ class Exercise:
         own = known.cost.get(self.name, DEFAULT_COST) if known else DEFAULT_COST
         return float(self.changed_costs.get(mistake, own))
 
+    def prepared(self, program: Program) -> Program:
+        """Return an answer's program, set to start with PyTorch loaded if it is to use it."""
+        is_imported = any(step.library == TORCH for step in program.steps)
+        packages = self.assignment.packages if is_imported else self.assignment.own_packages
+        return replace(program, uses_torch=packages.declares(TORCH))
+
     def points_for(self, check: Check) -> float:
         """Hundredths by weight, with the rounding spread so that they add up to the whole."""
         weights = [each.weight for each in self.checks]
@@ -131,7 +139,11 @@ class Assignment:
         self.aliases = {self.name, *([number, number.lstrip("0"), rest] * number.isdigit())}
         path = folder / "assignment.toml"
         self.settings = read_settings(path)
-        refuse_unknown(self.settings, ("title", "exercises", *DEADLINE_FIELDS, *COST_FIELDS), path)
+        fields = ("title", "exercises", "packages", *DEADLINE_FIELDS, *COST_FIELDS)
+        refuse_unknown(self.settings, fields, path)
+        listed = require({"packages": [], **self.settings}, "packages", list, path)
+        self.own_packages = Packages(listed, f"{path}: packages")
+        self.packages = Packages.joined([course.packages, self.own_packages])
         self.title: str = require(self.settings, "title", str, path)
         points = require(self.settings, "exercises", dict, path)
         refuse_unknown(points, course.reference.functions, f"{path}: exercises")

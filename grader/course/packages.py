@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -43,7 +43,7 @@ IMPORT_NAMES = {
 
 @dataclass(frozen=True)
 class Package:
-    """One entry of `packages` in course.toml."""
+    """One entry of `packages` in course.toml or an assignment.toml."""
 
     requirement: Requirement
     imports: tuple[str, ...] = ()  # the import names that the author stated
@@ -57,10 +57,20 @@ class Package:
 
 
 class Packages:
-    """What a course declares. Installed metadata is read only when names alone cannot answer."""
+    """A list of packages. Installed metadata is read only when names alone cannot answer."""
 
     def __init__(self, entries: Sequence[Any] = (), where: object = "packages") -> None:
         self.declared = [_read_entry(entry, where) for entry in entries]
+
+    @classmethod
+    def joined(cls, lists: Iterable[Packages]) -> Packages:
+        """Return the entries of all the lists, each once."""
+        whole = cls()
+        whole.declared = list(dict.fromkeys(entry for each in lists for entry in each.declared))
+        return whole
+
+    def declares(self, distribution: str) -> bool:
+        return any(package.name == distribution for package in self.declared)
 
     @property
     def requirements(self) -> list[str]:

@@ -143,7 +143,7 @@ def _attempt(
         return result
 
     program = replace(program, parameters=tuple(exercise.parameters), seed=derive(seed, "loading"))
-    best = best_attempt(program, sandbox, grade, helpers)
+    best = best_attempt(exercise.prepared(program), sandbox, grade, helpers)
     return replace(best, trial=trials[best.runner])
 
 
@@ -152,7 +152,7 @@ def _defined_by_running(
 ) -> Answer | None:
     """An answer that no text shows, such as one that a loop puts into `globals()`."""
     for guess in submission.guesses(exercise.name):
-        with sandbox.open(guess.program) as runner:
+        with sandbox.open(exercise.prepared(guess.program)) as runner:
             if runner.report.is_defined:
                 return guess
     return None

@@ -17,7 +17,7 @@ def warn_of_packages(exercises: Iterable[Exercise], submission: Submission) -> N
         answer = submission.find(exercise.name)
         if answer and answer.started and not answer.problem:
             for library, is_used in answer.build.libraries.items():
-                if not exercise.course.packages.allows(library):
+                if not exercise.assignment.packages.allows(library):
                     users.setdefault(library, []).extend([exercise.name] if is_used else [])
     for library, names in sorted(users.items()):
         if names:
@@ -34,7 +34,7 @@ def account_for_missing(exercise: Exercise, fault: Fault | None, submission: Sub
     library = fault.missing_module if fault else None
     if library is None:
         return
-    if exercise.course.packages.allows(library):
+    if exercise.assignment.packages.allows(library):
         raise SandboxError(
             f"The code needs `{library}`, which answers may use, and which is not installed "
             "where student code can import it. Install it beside grade, and grade again."

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from .. import system
-from . import faults, limits, quick_choice, randomness, unattended
+from . import faults, limits, pytorch, quick_choice, randomness, unattended
 from .calls import Call, Outcome
 from .confinement import Cell
 from .execution import execute
@@ -226,6 +226,9 @@ def run_spawned(settings: Settings, scratch: str, parent: str) -> None:
     requests, replies = os.dup(0), os.dup(1)
     silence()
     prepare()
+    if settings.with_torch:
+        with contextlib.suppress(Exception):  # the code's own import will then say why
+            pytorch.install(scratch)
     gc.freeze()
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 

@@ -9,12 +9,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from .. import system
 from . import confinement, limits, scratch
-from .processes import Forked, Lane, Process, Spawned
+from .processes import LOAD_TORCH, Forked, Lane, Process, Spawned
 from .settings import PACKAGE, SandboxError, Settings, clean_environment, library_path
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Sandbox:
         confine: bool = True,
     ) -> None:
         self._owner: int | None = os.getpid()
-        self._lanes: dict[int, Lane] = {}
+        self._lanes: dict[tuple[int, bool], Lane] = {}  # by process, and whether with PyTorch
         self._fatal: dict[int, Fatal] = {}
         self._control: socket.socket | None = None
         self._server: subprocess.Popen[bytes] | None = None
@@ -70,14 +71,22 @@ class Sandbox:
         """
         from .runner import ChildRunner
 
-        runner = ChildRunner(program, self._start_child, self._settings.memory, helpers or {})
+        start = partial(self._start_child, program.uses_torch)
+        runner = ChildRunner(program, start, self._settings.memory, helpers or {})
         with contextlib.closing(runner):
             runner.load(self._fatal_in(program))
             yield runner
 
+    def expect_torch(self) -> None:
+        """Have the server load PyTorch now, while the caller does other work."""
+        if self._control:
+            with contextlib.suppress(OSError):  # the first child reports a server that has gone
+                self._control.send(LOAD_TORCH)
+
     def close(self) -> None:
-        if lane := self._lanes.pop(os.getpid(), None):
-            lane.close()
+        for with_torch in (False, True):
+            if lane := self._lanes.pop((os.getpid(), with_torch), None):
+                lane.close()
         if self._owner != os.getpid():
             return
         self._owner = None
@@ -118,12 +127,13 @@ class Sandbox:
                 **system.away_from_ctrl_c(),
             )
 
-    def _start_child(self) -> Process:
+    def _start_child(self, with_torch: bool) -> Process:
         if not self._control:
-            return Spawned(self._settings)
-        if os.getpid() not in self._lanes:
-            self._lanes[os.getpid()] = Lane(self._control)
-        return Forked(self._lanes[os.getpid()])
+            return Spawned(self._settings._replace(with_torch=with_torch))
+        key = os.getpid(), with_torch
+        if key not in self._lanes:
+            self._lanes[key] = Lane(self._control, with_torch)
+        return Forked(self._lanes[key])
 
 
 def _builtin_course(path: list[str]) -> list[str]:

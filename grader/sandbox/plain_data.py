@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from .pytorch import as_array
+
 MAX_DEPTH = 6
 
 
@@ -24,7 +26,7 @@ def to_plain(value: Any, depth: int = 0) -> Any:
         if isinstance(value, Mapping):
             return {"items": [to_plain(pair, depth + 1) for pair in value.items()]}
         if hasattr(value, "__array__"):
-            array = np.asarray(value)
+            array = np.asarray(as_array(value))
             if array.dtype.kind in "biuf":
                 return array.astype(float).tolist()
             return to_plain(array.tolist(), depth + 1)

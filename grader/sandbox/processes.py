@@ -17,6 +17,8 @@ from . import scratch
 from .settings import SandboxError, Settings, clean_environment
 
 CHUNK = 2**16
+# What the server is asked for: a lane, a lane whose children have PyTorch, or just to load PyTorch.
+LANE, TORCH_LANE, LOAD_TORCH = b"lane", b"torch lane", b"load torch"
 
 
 class Process(Protocol):
@@ -39,13 +41,13 @@ class Process(Protocol):
 class Lane:
     """One process's line to the server."""
 
-    def __init__(self, control: socket.socket) -> None:
+    def __init__(self, control: socket.socket, with_torch: bool) -> None:
         assert sys.platform == "linux"
         self._lock = threading.Lock()
         self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._channel.settimeout(None)
         with theirs, contextlib.suppress(OSError):  # `ask` reports a server that has gone
-            socket.send_fds(control, [b"lane"], [theirs.fileno()])
+            socket.send_fds(control, [TORCH_LANE if with_torch else LANE], [theirs.fileno()])
 
     def ask(self, message: bytes, *descriptors: int) -> bytes:
         assert sys.platform == "linux"

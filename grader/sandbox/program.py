@@ -94,6 +94,7 @@ class Program:
     skipped: dict[int, str] = field(default_factory=dict)
     seed: int = 0  # of what the top-level code draws
     is_traced: bool = False  # its code is instrumented, and a call returns its trace
+    uses_torch: bool = False  # its child starts with PyTorch loaded
 
     @classmethod
     def of_source(cls, name: str, source: str) -> Program:

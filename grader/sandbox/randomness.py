@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from . import pytorch
+
 # Taken now, since `np.random.seed = 0` is a slip that students make.
 _seed_python, _seed_numpy = random.seed, np.random.seed
 _system_seed, _requests = 0, count()
@@ -21,6 +23,7 @@ def seed_everything(seed: int) -> None:
     _system_seed, _requests = seed, count()
     _seed_python(seed)
     _seed_numpy(seed % 2**32)
+    pytorch.seed(seed)
 
 
 def replace_system_entropy() -> None:

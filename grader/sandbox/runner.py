@@ -175,7 +175,7 @@ class ChildRunner:
             kind, body = "failed", f"its process ended with code {watch.end()}"
         if kind != "ready":
             raise SandboxError(f"The sandbox for student code could not be set up: {body}")
-        watch.meter = limits.Meter(body)  # on Windows, the process that we started is a launcher
+        watch.start_measuring(body)  # on Windows, the process that we started is a launcher
         return watch
 
     def _follow_loading(self, watch: Watch) -> None:

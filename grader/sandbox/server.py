@@ -1,6 +1,8 @@
 """The clean process that children are forked from. It sees descriptors and process ids only.
 
 The server forks a lane for each process that uses the sandbox, and a lane forks the children.
+When a child first needs PyTorch, the server forks a second server, which loads it and forks lanes
+of its own. So PyTorch is imported once, and other children stay small and quick to fork.
 """
 
 from __future__ import annotations
@@ -14,38 +16,80 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
-from . import child, scratch
+from . import child, pytorch, scratch
 from .confinement import Cell
+from .processes import LANE
 from .settings import Settings
 
 assert sys.platform == "linux"
 
+REHEARSALS = 10  # so often that the interpreter has specialised the code
+TORCH_REHEARSALS = 2  # its time is mostly spent outside the interpreter
+
 
 def serve(settings: Settings, control_descriptor: str, parent: str) -> NoReturn:
-    _warm_up()
-    control = socket.socket(fileno=int(control_descriptor))
-    lifeline, held = os.pipe()  # its closing tells the lanes to end, even if the server is killed
-
-    def run_lane(descriptor: int) -> None:
-        control.close()
-        os.close(held)
-        _Lane(settings, socket.socket(fileno=descriptor)).run(lifeline)
-
-    # The parent's own forks hold the socket too, so its death need not close it.
-    while os.getppid() == int(parent):
-        if _readable([control.fileno()], 250):
-            message, descriptors, _, _ = socket.recv_fds(control, 16, 1)
-            if not message:
-                break
-            _fork(run_lane, *descriptors)
-    os.close(held)
-    with contextlib.suppress(ChildProcessError):
-        while True:
-            os.wait()
+    child.prepare()
+    _warm_up(_REHEARSAL, REHEARSALS)
+    _Server(settings, socket.socket(fileno=int(control_descriptor))).run(int(parent))
     scratch.remove(settings.folder)
     os._exit(0)
+
+
+class _Server:
+    def __init__(self, settings: Settings, control: socket.socket) -> None:
+        self._settings, self._control = settings, control
+        # Its closing tells the lanes to end, even if the server is killed.
+        self._lifeline, self._held = os.pipe()
+        self._torch_server: socket.socket | None = None
+
+    def run(self, parent: int) -> None:
+        # The parent's own forks hold the socket too, so its death need not close it.
+        while os.getppid() == parent:
+            if _readable([self._control.fileno()], 250):
+                message, descriptors, _, _ = socket.recv_fds(self._control, 16, 1)
+                if not message:
+                    break
+                if message == LANE:
+                    _fork(self._run_lane, *descriptors)
+                else:
+                    self._ask_torch_server(descriptors)
+        self._let_go()
+        with contextlib.suppress(ChildProcessError):
+            while True:
+                os.wait()
+
+    def _let_go(self) -> None:
+        """Close the descriptors whose closing other processes wait for."""
+        self._control.close()
+        os.close(self._held)
+        if self._torch_server:
+            self._torch_server.close()
+
+    def _run_lane(self, descriptor: int) -> None:
+        self._let_go()
+        _Lane(self._settings, socket.socket(fileno=descriptor)).run(self._lifeline)
+
+    def _ask_torch_server(self, lanes: list[int]) -> None:
+        """Start it if need be, and pass on the request for a lane if there is one."""
+        if not self._torch_server:
+            self._torch_server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            _fork(partial(self._run_torch_server, lanes, os.getpid()), theirs.detach())
+        for lane in lanes:
+            with contextlib.suppress(OSError):  # the judge then finds its lane closed
+                socket.send_fds(self._torch_server, [LANE], [lane])
+            os.close(lane)
+
+    def _run_torch_server(self, inherited: list[int], parent: int, control: int) -> None:
+        self._let_go()
+        for descriptor in (self._lifeline, *inherited):
+            os.close(descriptor)
+        with contextlib.suppress(Exception):  # the code's own import will then say why
+            pytorch.install(self._settings.folder)
+            _warm_up(pytorch.REHEARSAL, TORCH_REHEARSALS)
+        _Server(self._settings, socket.socket(fileno=control)).run(parent)
 
 
 class _Lane:
@@ -137,7 +181,7 @@ def use(env, policy, rng):
 """
 
 
-def _warm_up() -> None:
+def _warm_up(source: str, times: int) -> None:
     """Does once what every child would otherwise do for itself on first use."""
     import cloudpickle  # noqa: F401
     import numpy as np
@@ -148,14 +192,12 @@ def _warm_up() -> None:
     from .program import Program
     from .working_folder import WorkingFolder
 
-    child.prepare()
     gc.freeze()  # or the rehearsal would sweep all that is imported
-    program, folder = Program.of_source("use", _REHEARSAL), WorkingFolder(os.curdir, {})
+    program, folder = Program.of_source("use", source), WorkingFolder(os.curdir, {})
     problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])
     request = pickle.dumps([Call((problem, np.ones((2, 1)), Rng()), 0)], pickle.HIGHEST_PROTOCOL)
-    # So often that the interpreter has specialised the code. The answers go nowhere.
-    nowhere = sys.stdout.fileno()
-    for _ in range(10):
+    nowhere = sys.stdout.fileno()  # the answers are not read
+    for _ in range(times):
         child.Child(nowhere).serve(program, folder, iter([request]))
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     gc.freeze()

@@ -36,6 +36,7 @@ class Settings(NamedTuple):
     hidden: list[str]
     memory: int  # bytes that student code may allocate
     protection: str | None
+    with_torch: bool = False  # whether a spawned child loads PyTorch before it is confined
 
     def command(self, module: str, function: str, *arguments: str) -> list[str]:
         """Calls `function(settings, *arguments)`, from a module of this package."""

@@ -15,6 +15,7 @@ from .processes import Process
 from .settings import SandboxError
 
 TICK = 0.05
+SHARED_MEMORY = 200 * limits.MB  # libraries' code becomes resident as it is used
 DUMP_SIZE = 2**16
 DUMP_SECONDS = 0.5  # of CPU time or of sleep, for a child to say where it is
 ENDLESS_OUTPUT = 50_000  # bytes; more than this, by a run that times out, is worth a mention
@@ -32,13 +33,21 @@ class Watch:
         self.meter = limits.Meter(process.pid)
         self._process = process
         self._memory = memory
+        self._memory_at_start = 0
         self._buffer = bytearray()
         self._code: int | None = None
         self.output = ""
         self.dump = b""  # where the child was when it died, as faulthandler wrote it
         self._given_entries = given_entries
         self._printed = 0
+        self._is_ready = False
         self.allow(limits.LOAD_SECONDS)
+
+    def start_measuring(self, pid: int) -> None:
+        """Follow the child from when it is ready. Until then, what it holds is the libraries'."""
+        self.meter = limits.Meter(pid)
+        self._memory_at_start = self.meter.memory()
+        self._is_ready = True
 
     def allow(self, seconds: float, in_all: float = 0.0) -> None:
         """Start a new allowance of CPU time, which progress renews until `in_all` are used."""
@@ -126,8 +135,8 @@ class Watch:
             self._cpu_at_progress, self._has_progressed = cpu, False
         self._checked, self.cpu = now, cpu
         self.check_disk()
-        memory = self.meter.memory()
-        if memory > self._memory + 200 * limits.MB:  # the interpreter's own is not the student's
+        memory = self.meter.memory() - self._memory_at_start if self._is_ready else 0
+        if memory > self._memory + SHARED_MEMORY:
             return OUT_OF_MEMORY
         is_stalled = self._stalled > limits.STALLED_SECONDS
         # Only Linux says whether a process that uses no CPU time is asleep, or is being held up.

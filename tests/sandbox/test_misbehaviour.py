@@ -107,7 +107,7 @@ def test_a_set_up_line_that_stops_the_child_is_skipped(sandbox, program, monkeyp
     monkeypatch.setattr(limits, "GRACE_SECONDS", 0.1)
     starts = []
     start = sandbox._start_child
-    monkeypatch.setattr(sandbox, "_start_child", lambda: starts.append(1) or start())
+    monkeypatch.setattr(sandbox, "_start_child", lambda *how: starts.append(1) or start(*how))
     source = f"import os\ntable = [1]\ntable[0] = {line}\ndef f():\n    return table"
     for _ in range(2):
         with sandbox.open(program(source)) as runner:

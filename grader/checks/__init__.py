@@ -5,7 +5,7 @@ from . import horizon
 from .actions import Actions, Frequencies
 from .assertions import check
 from .base import Check, Finding, Trial
-from .cases import Case, Episodes, Scenario
+from .cases import Case, Episodes, Scenario, Steps
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
 from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
@@ -36,6 +36,7 @@ __all__ = [
     "Rng",
     "Scenario",
     "SoftmaxWorlds",
+    "Steps",
     "Trial",
     "Worlds",
     "action_values_of",

@@ -27,6 +27,13 @@ class Episodes(int):
     """The number of episodes to play, under any parameter's name. `n_episodes` is always that."""
 
 
+class Steps(int):
+    """The number of steps to take in all, over as many episodes as that needs.
+
+    Where no parameter holds the total, as with iterations of `n_steps`, give it under a spare key.
+    """
+
+
 def problem_of(case: Case) -> Problem | None:
     """Return the case's environment, whatever its parameter is called."""
     name = _name_of(case, Problem)
@@ -36,6 +43,12 @@ def problem_of(case: Case) -> Problem | None:
 def episodes_of(case: Case) -> int | None:
     """Return how many episodes the case asks for, if it counts in episodes."""
     return case.get(_name_of(case, Episodes) or "n_episodes")
+
+
+def steps_of(case: Case) -> int | None:
+    """Return how many steps the case asks for, if it counts in steps."""
+    name = _name_of(case, Steps)
+    return None if name is None else int(case[name])
 
 
 def with_problem(case: Case, problem: Problem) -> Case:
@@ -53,7 +66,7 @@ def arguments_of(case: Case, names: Sequence[str]) -> tuple[Any, ...]:
     """Return the case's values for these parameters. Raises KeyError for one that it lacks."""
     given = {"rng": Rng(), **case}
     values = (given[name] for name in names)
-    return tuple(int(value) if type(value) is Episodes else value for value in values)
+    return tuple(int(value) if type(value) in (Episodes, Steps) else value for value in values)
 
 
 def _name_of(case: Case, kind: type) -> str | None:
@@ -120,6 +133,7 @@ class Scenario:
             max_episodes=None if episodes is None else int(episodes),
             names=names,
             driver=self.driver,
+            max_steps=steps_of(case),
         )
 
 
@@ -161,4 +175,4 @@ class Run:
     @cached_property
     def tape(self) -> Tape:
         """The experience, simulated here from the actions alone."""
-        return Tape(self.problem, self.call.env_seed, self.outcome.log)
+        return Tape(self.problem, self.call.env_seed, self.outcome.log, self.call.max_steps)

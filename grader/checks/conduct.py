@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+
 from ..reports.text import plural
+from ..sandbox.calls import RESET
 from .base import Finding, Trial
 from .cases import Run
 from .wording import called_with
@@ -37,19 +40,23 @@ def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:
     tape = run.tape
     played = len(tape.episodes)
     asked = run.episodes_asked
-    if not tape.possible or played > asked:
+    n_steps = run.call.max_steps
+    if not tape.possible or played > asked or len(tape.steps) > (n_steps or math.inf):
         return "The record of your actions is not one that the environment could have made.", None
     if not tape.steps:
         # With one episode asked for, "never plays" and "one episode short" look alike.
         plays = any(other.tape.steps for other in trial.runs(run.scenario))
         mistake = "too-few-episodes" if plays else "no-experience"
         return "Your code took no step in the `env` that it was given.", mistake
+    taken = len(run.outcome.log) - run.outcome.log.count(RESET) if n_steps else 0
+    if n_steps and taken < n_steps:
+        return f"Your code took {plural(taken, 'step')} of {n_steps:,}.", None
     if tape.abandoned:
         steps = len(tape.abandoned)
         return (
             f"Your code left episode {played + 1} after {plural(steps, 'step')}, although it had "
             "neither terminated nor been truncated.",
-            "step-cap" if steps >= SHORTEST_STEP_CAP else "abandons-episode",
+            "step-cap" if steps >= SHORTEST_STEP_CAP and not n_steps else "abandons-episode",
         )
     if played < asked:
         return f"Your code played {plural(played, 'episode')} of {asked}.", "too-few-episodes"

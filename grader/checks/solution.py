@@ -211,6 +211,7 @@ class _Stage:
         limit: float,
     ) -> None:
         self.observation_space, self.action_space = tape.spaces
+        self._tape = tape
         self.position = 0
         self.draws = Draws()
         self.widths: list[int] = []  # the number of options at each hidden draw
@@ -224,6 +225,8 @@ class _Stage:
 
     def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
         episode = next(self._episodes, None)
+        if episode is None and self.position == len(self._steps):
+            return self._tape.spare_start, {}
         if episode is None or episode.start != self.position:
             raise _DivergedError
         self._end = episode.stop

@@ -3,13 +3,16 @@ are taken from it, and they are played again here."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import itemgetter
 from random import Random
 from typing import Any
 
-from ..environments.problems import Problem
+import numpy as np
+
+from ..environments.actions import as_array
+from ..environments.problems import Problem, is_continuous
 from ..sandbox.calls import RESET
 
 # Relative to the largest reward. Thousands of times float32's error, so a nudge one way or the
@@ -18,20 +21,31 @@ NUDGE = 1e-3
 
 
 class Tape:
-    def __init__(self, problem: Problem, seed: int, log: Sequence[int]) -> None:
+    """In a run of `n_steps` steps, the episode that holds the last one counts as finished."""
+
+    def __init__(
+        self, problem: Problem, seed: int, log: Sequence[Any], n_steps: int | None = None
+    ) -> None:
         self.spaces = problem.spaces()
+        self.is_continuous = is_continuous(self.spaces[1])
         self.states: list[Any] = []  # before each step
-        self.actions: list[int] = []
+        self.actions: list[Any] = []  # each is a number, or if continuous a flat list of floats
         self.steps: list[tuple[Any, float, bool, bool]] = []
         self.episodes: list[range] = []  # the steps of each finished episode
         self.abandoned: range | None = None  # those of the first one left unfinished
         self.possible = True  # whether a real environment could have written the log
         self._seed = seed
-        dynamics, n_actions = problem.open(seed), int(self.spaces[1].n)
-        states, actions, steps, take = self.states, self.actions, self.steps, dynamics.step
+        self._dynamics = dynamics = problem.open_to_record(seed)
+        states, actions, steps = self.states, self.actions, self.steps
+        is_action: Callable[[Any], bool]
+        take: Callable[[Any], tuple[Any, float, bool, bool]]
+        if self.is_continuous:
+            is_action, take = self._is_in_box, self._step_in_box
+        else:
+            is_action, take = range(int(self.spaces[1].n)).__contains__, dynamics.step
         state, start, playing = None, 0, False
         for action in log:
-            if playing and 0 <= action < n_actions:
+            if playing and is_action(action):
                 states.append(state)
                 actions.append(action)
                 state, _, terminated, truncated = step = take(action)
@@ -44,8 +58,25 @@ class Tape:
             else:
                 self.possible = action == RESET
                 break
-        if start < len(steps):
+        if start < len(steps) == n_steps:
+            self.episodes.append(range(start, len(steps)))
+        elif start < len(steps):
             self.abandoned = range(start, len(steps))
+
+    def _is_in_box(self, action: Any) -> bool:
+        """Return whether a log's entry has the space's size. It may lie outside the bounds."""
+        space = self.spaces[1]
+        if type(action) is not list or len(action) != space.low.size:
+            return False
+        return max(map(abs, action)) <= float(np.finfo(space.dtype).max)
+
+    def _step_in_box(self, action: list[float]) -> tuple[Any, float, bool, bool]:
+        return self._dynamics.step(as_array(action, self.spaces[1]))
+
+    @cached_property
+    def spare_start(self) -> Any:
+        """The observation of a reset after the last step, from which no step is taken."""
+        return self._dynamics.reset()
 
     @cached_property
     def largest_reward(self) -> float:

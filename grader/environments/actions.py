@@ -1,14 +1,60 @@
-"""The likely cause of an action that an environment cannot take."""
+"""Reads a continuous action, and gives the likely cause of any action that cannot be taken."""
 
 from __future__ import annotations
 
 import reprlib
 from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+_NO_RETURN = "Does the function that chooses the action lack a `return`?"
+
+
+class BadActionError(Exception):
+    """A continuous action cannot be taken. The text is complete for a student."""
+
+
+def read_continuous(action: Any, space: Any) -> list[float]:
+    """Return a flat copy of the action's numbers, which may be in a list, an array or a tensor.
+
+    A bare number will do for a space of one number, as it does in some Gymnasium environments.
+    """
+    try:
+        array = np.array(_as_lists(action))
+    except (TypeError, ValueError, RuntimeError):
+        array = np.array(None)
+    if array.dtype.kind not in "iuf":
+        cause = _NO_RETURN if action is None else "Pass the numbers alone, as an array or a list."
+    elif array.shape != space.shape and (array.shape, space.shape) != ((), (1,)):
+        cause = f"Yours has shape {array.shape}."
+        if array.shape == (1, *space.shape):
+            cause += " Is it a batch of one action?"
+    elif not (np.abs(array) <= np.finfo(space.dtype).max).all():
+        cause = "Yours holds NaN or infinity. Have the weights diverged, or is a scale negative?"
+    else:
+        return array.astype(float).ravel().tolist()
+    raise BadActionError(
+        f"env.step() was given {reprlib.repr(action)}, but an action is an array of finite "
+        f"numbers with shape {space.shape}. {cause}"
+    )
+
+
+def as_array(numbers: list[float], space: Any) -> np.ndarray:
+    """Return what the environment itself is given, whatever type the caller used."""
+    return np.array(numbers, space.dtype).reshape(space.shape)
+
+
+def _as_lists(action: Any) -> Any:
+    """`tolist` reads a tensor, even one that has a gradient, without the import of torch."""
+    if isinstance(action, list | tuple):
+        return [_as_lists(entry) for entry in action]
+    return action.tolist() if hasattr(action, "tolist") else action
 
 
 def explain_bad_action(action: object, n_actions: int) -> str:
     if action is None:
-        cause = "Does the function that chooses the action lack a `return`?"
+        cause = _NO_RETURN
     elif isinstance(action, Integral):
         cause = "Is it a state's number, or drawn from the wrong range?"
     elif isinstance(action, Real):

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
 
 from .table import Simulator, Step, Table
 
@@ -21,7 +24,7 @@ class LongEnough(BaseException):
 class Dynamics(Protocol):
     def reset(self) -> Any: ...
 
-    def step(self, action: int) -> tuple[Any, float, bool, bool]: ...
+    def step(self, action: Any) -> tuple[Any, float, bool, bool]: ...
 
 
 class Finite(NamedTuple):
@@ -30,12 +33,34 @@ class Finite(NamedTuple):
     n: int
 
 
+class Interval:
+    """A float32 `Box` of `size` numbers, without the import of gymnasium. A bound may be a list."""
+
+    dtype = np.dtype(np.float32)
+
+    def __init__(self, size: int, low: Any = -math.inf, high: Any = math.inf) -> None:
+        self.shape = (size,)
+        self.low, self.high = np.full(size, low, self.dtype), np.full(size, high, self.dtype)
+
+    def __repr__(self) -> str:
+        return f"Interval({self.shape[0]}, {self.low.tolist()}, {self.high.tolist()})"
+
+
+def is_continuous(space: Any) -> bool:
+    """Return whether the space is a `Box` of floats."""
+    return hasattr(space, "low") and space.dtype.kind == "f"
+
+
 class Problem(ABC):
     """What a case holds in place of `env`."""
 
     @abstractmethod
     def open(self, seed: int) -> Dynamics:
         """A fresh copy. Equal seeds and equal actions give equal experience."""
+
+    def open_to_record(self, seed: int) -> Dynamics:
+        """Return a fresh copy whose observations can be kept: no later step overwrites them."""
+        return self.open(seed)
 
     @abstractmethod
     def spaces(self) -> tuple[Any, Any]:
@@ -78,7 +103,7 @@ class Scripted(Problem):
 
 @dataclass(frozen=True)
 class Gym(Problem):
-    """Any Gymnasium environment with discrete actions whose randomness follows `reset(seed=)`."""
+    """Any Gymnasium environment whose randomness follows `reset(seed=)`."""
 
     make: Callable[[], Any]
 
@@ -99,6 +124,9 @@ class Steady(Problem):
     def open(self, seed: int) -> Dynamics:
         return _Steadied(self.problem.open(seed))
 
+    def open_to_record(self, seed: int) -> Dynamics:
+        return _Steadied(self.problem.open_to_record(seed))
+
     def spaces(self) -> tuple[Any, Any]:
         return self.problem.spaces()
 
@@ -113,7 +141,7 @@ class _Steadied:
             self._start = self._dynamics.reset()
         return copy(self._start)
 
-    def step(self, action: int) -> tuple[Any, float, bool, bool]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool]:
         self._start = None
         return self._dynamics.step(action)
 
@@ -149,6 +177,6 @@ class _Seeded:
         self._seed = None
         return copy(observation)  # an environment may go on changing the array that it returned
 
-    def step(self, action: int) -> tuple[Any, float, bool, bool]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool]:
         observation, reward, terminated, truncated, _ = self._env.step(action)
         return copy(observation), float(reward), bool(terminated), bool(truncated)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 RESET = -1  # stands for `env.reset()` in a log of actions
+# A log holds RESET, a discrete action's number, or a list of a continuous action's numbers.
+Log = list[Any]
 # The mistakes that the environment names. A name has a cost, so a child may claim no other.
 NAMED_MISUSES = (
     "missing-reset",
@@ -44,6 +46,7 @@ class Call:
     habits: tuple[str, ...] = ()  # that the environment goes along with, for partial credit
     names: tuple[str, ...] = ()  # of the arguments
     driver: Driver | None = None
+    max_steps: int | None = None
 
     def make(self, subject: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         """Call the function or class with these live arguments, through the driver if any."""
@@ -67,7 +70,7 @@ class Outcome:
 
     # None, a number, a list of these, {"items": [[key, value], ...]} or {"other": type name}
     value: Any = None
-    log: list[int] = field(default_factory=list)  # actions and RESET, in order
+    log: Log = field(default_factory=list)  # actions and RESET, in order
     same_seed: bool = False  # every one of many resets was given the same seed
     modified: list[int] = field(default_factory=list)  # positions of arguments that it changed
     fault: Fault | None = None

@@ -37,7 +37,7 @@ def open_env(
     problem: Problem, call: Call, rng: np.random.Generator, on_step: Callable[[], None]
 ) -> RecordingEnv:
     """Return the environment of a call, which is lenient only if the call names habits."""
-    arguments = problem, call.env_seed, call.max_episodes, rng, on_step
+    arguments = problem, call.env_seed, call.max_episodes, rng, on_step, call.max_steps
     if not call.habits:
         return RecordingEnv(*arguments)
     env = LenientEnv(*arguments)

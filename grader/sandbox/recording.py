@@ -13,9 +13,9 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from ..environments.actions import explain_bad_action
-from ..environments.problems import Finite, Problem
-from .calls import RESET
+from ..environments.actions import BadActionError, as_array, explain_bad_action, read_continuous
+from ..environments.problems import Finite, Interval, Problem, is_continuous
+from .calls import RESET, Log
 from .faults import describe
 
 # Seeds drawn at random coincide now and then, but not this many times running.
@@ -34,14 +34,14 @@ class Misuse(BaseException):
 class SettingError(BaseException):
     """The course's environment or arguments raised an error, after the actions in `log`."""
 
-    def __init__(self, error: Exception, log: list[int]) -> None:
+    def __init__(self, error: Exception, log: Log) -> None:
         line = traceback.extract_tb(error.__traceback__)[-1]
         place = f"`{line.name}`, line {line.lineno}"
         super().__init__(f"The environment or an argument raised {describe(error)}, in {place}.")
         self.log = log
 
     @classmethod
-    def unless_exhausted(cls, error: Exception, log: list[int]) -> BaseException:
+    def unless_exhausted(cls, error: Exception, log: Log) -> BaseException:
         """Memory or the stack may run out anywhere, and the student's code has used them up."""
         return error if isinstance(error, MemoryError | RecursionError) else cls(error, log)
 
@@ -111,15 +111,17 @@ class RecordingEnv(gym.Env):
         max_episodes: int | None,
         rng: np.random.Generator,
         on_step: Callable[[], None] = lambda: None,
+        max_steps: int | None = None,
     ) -> None:
         """`rng` serves the spaces' `sample`."""
         self.metadata = {"render_modes": []}
         self._spaces, self._family = problem.spaces(), _Family(rng, on_step)
-        self.actions_taken: list[int] = []
+        self.actions_taken: Log = []
         self._dynamics = problem.open(seed)
-        self._n_actions = int(self._spaces[1].n)
-        self._max_episodes = max_episodes
-        self._finished = 0
+        self._is_continuous = is_continuous(self._spaces[1])
+        self._n_actions = 0 if self._is_continuous else int(self._spaces[1].n)
+        self._max_episodes, self._max_steps = max_episodes, max_steps
+        self._finished = self._steps = 0
         self._playing = False
         self._truncated = False
         self._seeds: list[int | None] = []
@@ -128,11 +130,17 @@ class RecordingEnv(gym.Env):
     @cached_property
     def observation_space(self) -> Any:  # type: ignore[override]
         space = self._spaces[0]
+        if isinstance(space, Interval):
+            return self._box(space)
         return self._discrete(space) if isinstance(space, Finite) else space
 
     @cached_property
     def action_space(self) -> Any:  # type: ignore[override]
-        return self._discrete(self._spaces[1])
+        space = self._spaces[1]
+        return self._box(space) if self._is_continuous else self._discrete(space)
+
+    def _box(self, space: Any) -> Any:
+        return gym.spaces.Box(space.low, space.high, dtype=space.dtype, seed=self._family.rng)
 
     def _discrete(self, space: Any) -> Any:
         start = int(getattr(space, "start", 0))
@@ -149,7 +157,7 @@ class RecordingEnv(gym.Env):
 
     def played_copy(self) -> RecordingEnv:
         """Itself, unless the code left it untouched and learned in a copy."""
-        if not self._family.copies or max(self.actions_taken, default=RESET) != RESET:
+        if not self._family.copies or self._steps:
             return self
         # Other copies may only have been tried out.
         return max(
@@ -175,16 +183,18 @@ class RecordingEnv(gym.Env):
             raise SettingError.unless_exhausted(error, self.actions_taken) from None
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self._playing or self._steps == self._max_steps:
+            raise self._out_of_turn()
+        logged = self._numbers_of(action) if self._is_continuous else self._number_of(action)
+        taken = as_array(logged, self._spaces[1]) if isinstance(logged, list) else logged
+        self.actions_taken.append(logged)
+        self._steps += 1
         try:
-            number = operator.index(action)
-        except TypeError:
-            number = -1
-        if not (self._playing and 0 <= number < self._n_actions):
-            raise self._misuse(action)
-        self.actions_taken.append(number)
-        try:
-            observation, reward, terminated, truncated = self._dynamics.step(number)
+            observation, reward, terminated, truncated = self._dynamics.step(taken)
         except Exception as error:
+            if self._is_continuous and not self.action_space.contains(taken):
+                bounds = f"which is outside {self.action_space}"
+                raise Misuse(f"env.step() failed on the action {taken}, {bounds}.") from None
             raise SettingError.unless_exhausted(error, self.actions_taken) from None
         self._family.on_step()
         if terminated or truncated:
@@ -196,9 +206,31 @@ class RecordingEnv(gym.Env):
     def render(self, *args: Any, **options: Any) -> None:
         """Nobody is watching, and a leftover call should cost nothing."""
 
-    def _misuse(self, action: Any) -> Misuse:
-        if self._playing:
-            return Misuse(explain_bad_action(action, self._n_actions))
+    def as_taken(self, logged: Any) -> Any:
+        """Return the action that an entry of the log stands for."""
+        return np.reshape(logged, self._spaces[1].shape) if self._is_continuous else logged
+
+    def _number_of(self, action: Any) -> int:
+        try:
+            number = operator.index(action)
+        except TypeError:
+            number = -1
+        if not 0 <= number < self._n_actions:
+            raise Misuse(explain_bad_action(action, self._n_actions))
+        return number
+
+    def _numbers_of(self, action: Any) -> list[float]:
+        try:
+            return read_continuous(action, self._spaces[1])
+        except BadActionError as error:
+            raise Misuse(str(error)) from None
+
+    def _out_of_turn(self) -> Misuse:
+        if self._steps == self._max_steps:
+            return Misuse(
+                f"Your code began step {self._steps + 1:,}, but it should take {self._steps:,} "
+                "in all."
+            )
         if not self.actions_taken:
             return Misuse("env.step was called before env.reset().", "missing-reset")
         if self.actions_taken[-1] == RESET:

@@ -8,7 +8,7 @@ import re
 import sys
 from typing import Any, get_args
 
-from .calls import NAMED_MISUSES, RESET, Fault, FaultKind, Outcome
+from .calls import NAMED_MISUSES, RESET, Fault, FaultKind, Log, Outcome
 from .program import LoadReport
 
 MAX_DEPTH = 24
@@ -59,7 +59,7 @@ def outcome(body: Any, n_arguments: int) -> Outcome:
     _require(type(body["same_seed"]) is bool)
     return Outcome(
         _plain(body["value"], 0),
-        _integers(body["log"], RESET, 2**31),
+        _log(body["log"]),
         body["same_seed"],
         _integers(body["modified"], 0, n_arguments),
         None if body["fault"] is None else _fault(body["fault"]),
@@ -105,6 +105,18 @@ def _integers(value: Any, low: int, high: int) -> list[int]:
         _require(set(map(type, value)) == {int})
         distinct = set(value)
         _require(low <= min(distinct) and max(distinct) < high)
+    return value
+
+
+def _log(value: Any) -> Log:
+    _require(type(value) is list)
+    if list not in set(map(type, value)):
+        return _integers(value, RESET, 2**31)
+    for entry in value:
+        if type(entry) is list:
+            _require(all(type(number) is float and math.isfinite(number) for number in entry))
+        else:
+            _integers([entry], RESET, 0)
     return value
 
 

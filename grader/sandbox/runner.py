@@ -26,7 +26,7 @@ _PLAYBACK = """
 def play(log, *arguments):
     for env in [argument for argument in arguments if hasattr(argument, "actions_taken")]:
         for action in log:
-            env.reset() if action < 0 else env.step(action)
+            env.reset() if action == -1 else env.step(env.as_taken(action))
 """
 
 # The statements that have ended a child, by description and time limit, each with what happened.

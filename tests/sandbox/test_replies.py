@@ -36,7 +36,11 @@ def test_any_reply_is_refused_or_well_typed(field, value):
     with contextlib.suppress(replies.MalformedError):
         outcome = replies.outcome(replies.message(line)[1], 2)
         assert is_plain(outcome.value)
-        assert all(type(action) is int and action >= -1 for action in outcome.log)
+        for action in outcome.log:
+            if type(action) is list:
+                assert all(type(number) is float and math.isfinite(number) for number in action)
+            else:
+                assert type(action) is int and action >= -1
         assert set(outcome.modified) <= {0, 1}
         assert type(outcome.same_seed) is bool
 

@@ -5,7 +5,7 @@ import grader
 
 # Each may import only from the layers above it, as docs/architecture.md lists them.
 LAYERS = [
-    {"disk", "errors", "results", "seeds", "system"},
+    {"disk", "errors", "parameters", "results", "seeds", "system"},
     {"drivers", "environments", "reports"},
     {"sandbox"},
     {"checks", "submission"},

@@ -13,12 +13,14 @@ import numpy as np
 
 from ..checks import Actions, Converges
 from ..checks.bands import Band, read_bands, write_bands
+from ..checks.cases import episodes_of, with_episodes
 from ..checks.values import part_of, rounding
 from ..course import Assignment, Exercise
 from ..course.finding import is_writable
 from ..course.reference import EditError
 from ..engine.pool import run_all
 from ..errors import course_error
+from ..parameters import EPSILON, parameter_for
 from ..sandbox.execution import prepare
 from ..seeds import derive
 from .bench import Bench
@@ -129,7 +131,9 @@ def _truth(exercise: Exercise, check: Converges) -> np.ndarray:
 def _right_functions(exercise: Exercise, check: Converges) -> Iterator[Callable[..., Any]]:
     reference = exercise.course.reference
     yield reference.function(exercise.name)
-    epsilon = check.case["epsilon"] if "epsilon" in exercise.parameters else 0
+    scenario = check.scenarios[0]
+    arguments = scenario.arguments(check.case, scenario.parameters(exercise.parameters))
+    epsilon = arguments.get(parameter_for(EPSILON, arguments, scenario.names) or "", 0)
     if epsilon < 1 and any(isinstance(each, Actions) and each.ties for each in exercise.checks):
         for which in TIE_BREAKS.values():
             yield partial(_breaking_ties, reference.function(exercise.name), epsilon, which)
@@ -141,9 +145,14 @@ def _right_functions(exercise: Exercise, check: Converges) -> Iterator[Callable[
                 continue  # reported with the right code, by file and field
 
 
-def _breaking_ties(function: Callable[..., Any], epsilon: float, which: int, *given: Any) -> Any:
-    rng = np.random.Generator
-    return function(*(TieBreaker(a, epsilon, which) if isinstance(a, rng) else a for a in given))
+def _breaking_ties(
+    function: Callable[..., Any], epsilon: float, which: int, /, *given: Any, **named: Any
+) -> Any:
+    def changed(value: Any) -> Any:
+        is_rng = isinstance(value, np.random.Generator)
+        return TieBreaker(value, epsilon, which) if is_rng else value
+
+    return function(*map(changed, given), **{name: changed(x) for name, x in named.items()})
 
 
 def _errors(
@@ -158,7 +167,7 @@ def _errors(
     for run in range(runs):
         [(_, call)] = check.scenarios[0].calls(exercise.parameters, derive(purpose, run))
         try:
-            errors.append(_error(check, function(*prepare(call)), truth))
+            errors.append(_error(check, call.make(function, prepare(call)), truth))
         except Exception as error:
             path = exercise.course.reference.functions[exercise.name][0].path
             raise course_error(error, path) from error
@@ -174,13 +183,13 @@ def _error(check: Converges, result: Any, truth: np.ndarray) -> float:
 def _untrained_error(exercise: Exercise, check: Converges, truth: np.ndarray) -> float:
     """Of zeros, or of what the reference starts from if that is closer."""
     of_zeros = float(np.abs(truth).max())
-    if "n_episodes" not in exercise.parameters:
+    if episodes_of(check.case) is None:
         return of_zeros
-    idle = replace(check.scenarios[0], generate=lambda rng: [check.case | {"n_episodes": 0}])
+    idle = replace(check.scenarios[0], generate=lambda rng: [with_episodes(check.case, 0)])
     [(_, call)] = idle.calls(exercise.parameters, 0)
     try:
         with np.errstate(all="ignore"):
-            start = exercise.course.reference.function(exercise.name)(*prepare(call))
+            start = call.make(exercise.course.reference.function(exercise.name), prepare(call))
         return min(of_zeros, _error(check, start, truth))
     except Exception:  # a function need not have a result before its first episode
         return of_zeros

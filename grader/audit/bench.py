@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ from ..course import Course, Exercise
 from ..engine import grade_exercise
 from ..engine.answer_key import AnswerKey, examine
 from ..results import ExerciseResult
-from ..sandbox.calls import Runner
+from ..sandbox.calls import Call, Outcome, Runner
 from ..sandbox.execution import execute
 from ..sandbox.host import Sandbox
 from ..seeds import derive
@@ -62,10 +63,19 @@ class Bench:
             exercise, submission, self.sandbox, seed, serve_helpers=False, leads=False
         )
 
-    def rejects(self, exercise: Exercise, source: str, seed: int) -> bool:
-        """Stops at the first failed check, words nothing, and cuts endless loops short."""
+    def rejects(
+        self,
+        exercise: Exercise,
+        source: str,
+        seed: int,
+        change: Callable[[Call], Call] = lambda call: call,
+    ) -> bool:
+        """Stops at the first failed check, words nothing, and cuts endless loops short.
+
+        The child gets each call with the `change`, of which the judge knows nothing.
+        """
         with self.load(exercise, source) as runner:
-            trial, key = _HurriedTrial(exercise, runner, seed), AnswerKey(exercise)
+            trial, key = _HurriedTrial(exercise, runner, seed, change), AnswerKey(exercise)
             for check in exercise.checks:
                 if examine(trial, check, key):
                     return True
@@ -112,12 +122,24 @@ def wrapped(exercise: Exercise, preamble: str, **arguments: str) -> str:
     """The reference, called with some of its arguments replaced by these expressions."""
     name, parameters = exercise.name, exercise.parameters
     source = exercise.course.reference.source(name).replace(f"def {name}(", "def _as_written(")
-    passed = ", ".join(arguments.get(parameter, parameter) for parameter in parameters)
-    wrapper = f"def {name}({', '.join(parameters)}):\n    return _as_written({passed})\n"
+    passed = ", ".join(f"{each}={arguments.get(each, each)}" for each in parameters)
+    node = exercise.course.reference.functions[name][1]
+    assert isinstance(node, ast.FunctionDef)
+    header = ast.unparse(node.args)
+    wrapper = f"def {name}({header}):\n    return _as_written({passed})\n"
     return "\n\n".join([source, preamble, wrapper])
 
 
 class _HurriedTrial(Trial):
+    def __init__(
+        self, exercise: Exercise, runner: Runner, seed: int, change: Callable[[Call], Call]
+    ) -> None:
+        super().__init__(exercise, runner, seed)
+        self._change = change
+
+    def make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        return super().make(list(map(self._change, calls)), seconds)
+
     def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
         seconds = min(scenario.seconds, _allowance(self.exercise, scenario))
         return super().runs(replace(scenario, seconds=seconds), batch)

@@ -5,11 +5,16 @@ from __future__ import annotations
 import inspect
 import math
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from ..checks import Actions, Check, Converges
 from ..course import Exercise
 from ..course.model import FALSE_FAILURE_BOUND
+from ..parameters import EPSILON, RNG, parameter_for
+from ..sandbox.calls import Call
 from .bench import Bench, wrapped
 from .binomial import at_least
 from .report import Plan, Record
@@ -18,6 +23,10 @@ from .tie_breaks import TIE_BREAKS, TieBreaker
 LOOSE_LEVEL = 0.2
 SIGNIFICANCE = 1e-5  # of each verdict that a test rejects too often
 EPSILON_FACTORS = (0.75, 1.25)
+NO_EPSILON = (
+    "There is no test of power, since no parameter is known to be epsilon. If one is, say so "
+    'with names={"its_name": "epsilon"}.'
+)
 
 
 class _Loosened(Exercise):
@@ -66,13 +75,13 @@ def plan_calibration(bench: Bench) -> Plan:
 
 
 def plan_power(bench: Bench) -> Plan:
-    tasks = [
-        partial(_power, bench, exercise, factor)
-        for exercise in bench.exercises
-        if "epsilon" in exercise.parameters
-        and any(isinstance(check, Actions) for check in exercise.checks)
-        for factor in EPSILON_FACTORS
-    ]
+    tasks: list[Any] = []
+    for exercise in bench.exercises:
+        checks = [check for check in exercise.checks if isinstance(check, Actions)]
+        if name := _epsilon_of(exercise, checks):
+            tasks += [partial(_power, bench, exercise, name, factor) for factor in EPSILON_FACTORS]
+        elif any(check.ties for check in checks):
+            tasks.append(Record(exercise.name, note=NO_EPSILON))
     return Plan(
         tasks,
         "An epsilon that is off by a quarter was caught in {caught:,} of {gradings:,} gradings.",
@@ -82,12 +91,14 @@ def plan_power(bench: Bench) -> Plan:
 
 def _right_styles(exercise: Exercise, check: Check) -> dict[str, str]:
     styles = {"as written": exercise.course.reference.source(exercise.name)}
-    if isinstance(check, Actions) and check.ties:
-        epsilon = "epsilon" if "epsilon" in exercise.parameters else "0"
+    names = check.scenarios[0].names
+    rng = parameter_for(RNG, exercise.parameters, names)
+    if rng and isinstance(check, Actions) and check.ties:
+        epsilon = parameter_for(EPSILON, exercise.parameters, names) or "0"
         for name, which in TIE_BREAKS.items():
-            rng = f"TieBreaker(rng, {epsilon}, {which})"
+            breaker = {rng: f"TieBreaker({rng}, {epsilon}, {which})"}
             styles[f"ties to the {name}"] = wrapped(
-                exercise, inspect.getsource(TieBreaker), rng=rng
+                exercise, inspect.getsource(TieBreaker), **breaker
             )
     return styles
 
@@ -113,11 +124,29 @@ def _judged(subject: str, counts: Counter[str], shown: dict[str, int]) -> Record
     return record
 
 
-def _power(bench: Bench, exercise: Exercise, factor: float) -> Record:
-    subject = f"{exercise.name}, with epsilon times {factor}"
-    source = wrapped(exercise, "", epsilon=f"min(epsilon * {factor}, 1.0)")
+def _epsilon_of(exercise: Exercise, checks: Sequence[Check]) -> str | None:
+    """Return the author's name for epsilon, if the cases of these checks give a number for it."""
+    for scenario in (each for check in checks for each in check.scenarios):
+        arguments = scenario.arguments(
+            scenario.cases(0)[0], scenario.parameters(exercise.parameters)
+        )
+        name = parameter_for(EPSILON, arguments, scenario.names)
+        if name and isinstance(arguments[name], int | float):
+            return name
+    return None
+
+
+def _power(bench: Bench, exercise: Exercise, epsilon: str, factor: float) -> Record:
+    """The reference in the child gets another epsilon than the one that it is judged by."""
+    subject = f"{exercise.name}, with {epsilon} times {factor}"
+    source = exercise.course.reference.source(exercise.name)
+
+    def skewed(call: Call) -> Call:
+        named = zip(call.names, call.arguments, strict=True)
+        arguments = (min(x * factor, 1.0) if name == epsilon else x for name, x in named)
+        return replace(call, arguments=tuple(arguments))
 
     def miss(seed: int) -> str:
-        return "" if bench.rejects(exercise, source, seed) else "Passes"
+        return "" if bench.rejects(exercise, source, seed, skewed) else "Passes"
 
     return bench.tally(miss, bench.effort.power, subject).record(subject, "caught")

@@ -14,15 +14,16 @@ import numpy as np
 
 from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
 from ..checks.assertions import PlainCheck
-from ..checks.cases import problem_of
+from ..checks.cases import episodes_of, problem_of
 from ..checks.solution import TooManySequencesError
 from ..checks.values import FormError, part_of, parts_of, to_array
 from ..course import Exercise
 from ..course.settings import refuse_unknown
 from ..engine.answer_key import AnswerKey, examine
-from ..environments.problems import Gym, Problem
+from ..environments.problems import Gym
 from ..environments.table import Table
 from ..errors import CourseError
+from ..parameters import RNG, parameter_for
 from ..sandbox.host import Sandbox
 from ..submission import Submission
 from .travelling import require_portable, require_repeatable
@@ -72,10 +73,10 @@ def _read_reference(exercise: Exercise) -> None:
     node = reference.functions[exercise.name][1]
     if isinstance(node, ast.FunctionDef):
         given = node.args
-        if any(
-            [given.posonlyargs, given.kwonlyargs, given.vararg, given.kwarg, node.decorator_list]
-        ):
-            raise CourseError(f"{_home(exercise)}: use plain parameters, with no *, / or decorator")
+        if any([given.posonlyargs, given.vararg, given.kwarg, node.decorator_list]):
+            raise CourseError(
+                f"{_home(exercise)}: use plain parameters, with no *args, / or decorator"
+            )
     if all(isinstance(check, PlainCheck | Converges) for check in exercise.checks):
         return  # only these two never replay the reference
     for definition in reference.parts(exercise.name):
@@ -96,15 +97,15 @@ def _read_cases(exercise: Exercise, check: Check, scenario: Scenario, tried: set
     cases = [] if isinstance(made, dict) else list(made or ())
     if not cases:
         raise CourseError(f"{scenario.name!r} must `yield` at least one case")
+    names = scenario.parameters(exercise.parameters)
+    if unknown := [name for name in scenario.names if name not in names]:
+        raise CourseError(
+            f"names: there is no parameter `{unknown[0]}`. Map your own name to the usual one, as "
+            'in names={"explore": "epsilon"}.'
+        )
     for case in cases:
         if not isinstance(case, dict):
             raise CourseError(f"a case is a dict of arguments by name, but found {case!r:.60}")
-        names = scenario.parameters(exercise.parameters)
-        if missing := [name for name in names if name not in (*case, "rng")]:
-            raise CourseError(
-                f"the cases of {scenario.name!r} give no value for `{missing[0]}`, only for "
-                f"{', '.join(map(str, case))}. Add it to them; a recipe does that through `extra`."
-            )
         if isinstance(check, Frequencies) and "repeat" not in case:
             raise CourseError("each case needs `repeat`, the number of draws")
         plays = isinstance(check, Replay | Actions) and not isinstance(check, Frequencies)
@@ -112,7 +113,7 @@ def _read_cases(exercise: Exercise, check: Check, scenario: Scenario, tried: set
             raise CourseError(
                 f"{unwrapped[0]}: expected Natural(table) or Gym(make), around the environment"
             )
-        if plays and not any(isinstance(case.get(name), Problem) for name in names):
+        if plays and not problem_of(scenario.arguments(case, names)):
             raise CourseError("this check needs a function that takes an environment")
         if isinstance(env := problem_of(case), Gym) and env not in tried:
             require_repeatable(env)
@@ -137,7 +138,7 @@ def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
     truth = np.asarray(check.truth(check.case), dtype=float)
     if not np.isfinite(truth).all():
         raise CourseError("truth: it must return finite numbers")
-    shape = truth.shape or (check.case.get("n_episodes", 0),)
+    shape = truth.shape or (episodes_of(check.case) or 0,)
     try:
         check.estimate(to_array(part_of(run.outcome.value, check.part), shape), truth)
     except FormError as error:
@@ -145,6 +146,10 @@ def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
             f"truth: it has shape {truth.shape}, and the reference returned {error}"
         ) from None
     return None
+
+
+def _uses_rng(exercise: Exercise, line: str) -> bool:
+    return (parameter_for(RNG, exercise.parameters) or RNG) in line
 
 
 def _home(exercise: Exercise) -> str:
@@ -178,7 +183,7 @@ def _placing(exercise: Exercise, check: Check) -> Iterator[None]:
                 f"`{own[-1].line}` cannot be replayed. {HOW_TO_DRAW} Of `env`, use only reset, "
                 "step and the two spaces."
             )
-        elif own and "'NoneType'" in cause and "rng" in (own[-1].line or ""):
+        elif own and "'NoneType'" in cause and _uses_rng(exercise, own[-1].line or ""):
             cause = f'"{check.name}" is for functions that draw nothing. Try Frequencies or @check.'
         elif any(frame.name == parts_of.__name__ for frame in frames):
             place, cause = _home(exercise), "return a number, an array, or a tuple of those"

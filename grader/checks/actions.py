@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 
 from ..environments.problems import Scripted
+from ..parameters import EPSILON
 from ..reports.text import plural
 from ..sandbox.calls import Driver
 from .base import Check, Finding, Trial
@@ -58,6 +59,10 @@ class Actions(Check):
     ) -> None:
         super().__init__(name, scenarios, weight, needs)
         self.ties, self._learned, self._telling = ties, learned, telling
+
+    def change_scenarios(self, change: Callable[[Scenario], Scenario]) -> None:
+        super().change_scenarios(change)
+        self._telling = list(map(change, self._telling))
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         # A bet that wins in a long run, as on a slow decay, would lose it all again in short ones.
@@ -180,7 +185,7 @@ class Actions(Check):
         """Return the run with the most draws, of those that could be expected to differ."""
         short = [scenario for scenario in self._usable(trial) if not scenario.long]
         runs = [run for run in trial.all_runs(short) if not run.outcome.fault]
-        runs = [run for run in runs if run.case.get("epsilon") != 0] or runs
+        runs = [run for run in runs if run.argument(EPSILON) != 0] or runs
         return max(runs, key=lambda run: run.call.repeat or len(run.outcome.log), default=None)
 
     def _usable(self, trial: Trial) -> list[Scenario]:

@@ -19,10 +19,11 @@ import numpy as np
 
 from ..environments.problems import Gym
 from ..errors import CourseError, course_error
-from ..sandbox.calls import Call, Outcome
+from ..parameters import RNG, SEED, parameter_for
+from ..sandbox.calls import Call, Outcome, Rng
 from ..seeds import derive
 from .base import Check, Finding, Trial
-from .cases import Case, Run, Scenario
+from .cases import Case, Run, Scenario, episodes_of, problem_of
 from .conduct import misconduct
 from .exact import malformed
 from .solution import Solution
@@ -166,20 +167,21 @@ class _Isolated:
         return [which + inputs.removeprefix("It"), f"It returned {_shown(self._last_result)}."]
 
     def _case(self, given: Case) -> Case:
-        for name in self._signature.parameters.keys() - given.keys() - {"rng"}:
+        parameters = self.trial.exercise.parameters
+        generator = parameter_for(RNG, parameters)
+        supplied = {generator, parameter_for(SEED, parameters), *parameters.optional}
+        for name in set(parameters) - given.keys() - supplied:
             raise TypeError(f"{self.trial.exercise.name} needs a value for {name}")
-        case = {name: deepcopy(value) for name, value in given.items() if name != "rng"}
-        if hasattr(case.get("env"), "step"):
-            case["env"] = Gym(partial(deepcopy, case["env"]))
-        return case
+        return {name: _as_input(value) for name, value in given.items() if name != generator}
 
     def _make(self, case: Case) -> None:
         name = f"{self._check.name}, call {self.calls}"
         [run] = self.trial.runs(Scenario(name, lambda rng: [case], self._check.seconds))
         self.last_run = run
         # Only a function that is asked for episodes has to play them out.
-        bare = replace(run, case={key: value for key, value in case.items() if key != "env"})
-        self.finding = misconduct(self.trial, run if case.get("n_episodes") else bare)
+        env = problem_of(case)
+        bare = replace(run, case={key: value for key, value in case.items() if value is not env})
+        self.finding = misconduct(self.trial, run if episodes_of(case) else bare)
         if not self.finding:
             try:
                 self._last_result = self._read(run)
@@ -207,6 +209,14 @@ class _Isolated:
         return _numbers(parts if parts[1:] else parts[0])
 
 
+def _as_input(value: Any) -> Any:
+    """Return an argument of a check's call as a case holds it."""
+    if isinstance(value, np.random.Generator):
+        return Rng()
+    is_environment = hasattr(value, "step") and hasattr(value, "reset")
+    return Gym(partial(deepcopy, deepcopy(value))) if is_environment else deepcopy(value)
+
+
 class _Reference:
     """A runner for the reference, in this process."""
 
@@ -226,7 +236,7 @@ class _Reference:
     def result(self, call: Call) -> Any:
         from ..sandbox.execution import prepare
 
-        return self._placed(lambda: self._function(*prepare(call)))
+        return self._placed(lambda: call.make(self._function, prepare(call)))
 
     def _placed(self, work: Callable[[], Any]) -> Any:
         from ..sandbox.recording import Misuse

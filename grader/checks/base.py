@@ -126,6 +126,11 @@ class Check(ABC):
     ) -> None:
         self.name, self.scenarios, self.weight, self.needs = name, scenarios, weight, needs
 
+    def change_scenarios(self, change: Callable[[Scenario], Scenario]) -> None:
+        """Replace each scenario that the check may run."""
+        self.scenarios = list(map(change, self.scenarios))
+        self.probes = list(map(change, self.probes))
+
     @abstractmethod
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         """What is wrong, if `solution` is right."""

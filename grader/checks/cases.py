@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -13,18 +13,20 @@ import numpy as np
 
 from ..environments.problems import Problem
 from ..errors import CourseError
-from ..sandbox.calls import Call, Driver, Outcome, Rng
+from ..parameters import EPISODES, RNG, SEED, Names, Parameters, parameter_for, usual_name
+from ..sandbox.calls import Call, Driver, Outcome, Rng, Seed
 from ..seeds import derive
 from .tape import Tape
 from .values import read_like
 
-# Arguments by parameter name. A function takes those it has parameters for, and `rng` is added.
-# The key "repeat" has it called that many times.
+# Arguments by parameter name, or by a synonym. A function takes those it has parameters for, and a
+# generator and a seed are added. The key "repeat" has it called that many times.
 Case = dict[str, Any]
+_ALWAYS_GIVEN: Case = {RNG: Rng(), SEED: Seed()}
 
 
 class Episodes(int):
-    """The number of episodes to play, under any parameter's name. `n_episodes` is always that."""
+    """The number of episodes to play, for a parameter whose name does not say so."""
 
 
 class Steps(int):
@@ -36,19 +38,22 @@ class Steps(int):
 
 def problem_of(case: Case) -> Problem | None:
     """Return the case's environment, whatever its parameter is called."""
-    name = _name_of(case, Problem)
-    return None if name is None else case[name]
+    return next((value for value in case.values() if Problem in type(value).__mro__), None)
 
 
 def episodes_of(case: Case) -> int | None:
     """Return how many episodes the case asks for, if it counts in episodes."""
-    return case.get(_name_of(case, Episodes) or "n_episodes")
+    return next((case[key] for key in _episode_keys(case)), None)
+
+
+def value_of(case: Case, usual: str) -> Any:
+    """Return the case's value under this name or a synonym. Raises KeyError if it has none."""
+    return case[usual if usual in case else parameter_for(usual_name(usual), case) or usual]
 
 
 def steps_of(case: Case) -> int | None:
     """Return how many steps the case asks for, if it counts in steps."""
-    name = _name_of(case, Steps)
-    return None if name is None else int(case[name])
+    return next((int(value) for value in case.values() if type(value) is Steps), None)
 
 
 def with_problem(case: Case, problem: Problem) -> Case:
@@ -57,20 +62,14 @@ def with_problem(case: Case, problem: Problem) -> Case:
 
 
 def with_episodes(case: Case, count: int) -> Case:
-    """Return a copy of the case that asks for another number of episodes."""
-    name = _name_of(case, Episodes)
-    return case | ({name: Episodes(count)} if name else {"n_episodes": count})
+    """Return a copy of the case that asks for another number of episodes, if it asks for any."""
+    return case | {key: Episodes(count) for key in _episode_keys(case)}
 
 
-def arguments_of(case: Case, names: Sequence[str]) -> tuple[Any, ...]:
-    """Return the case's values for these parameters. Raises KeyError for one that it lacks."""
-    given = {"rng": Rng(), **case}
-    values = (given[name] for name in names)
-    return tuple(int(value) if type(value) in (Episodes, Steps) else value for value in values)
-
-
-def _name_of(case: Case, kind: type) -> str | None:
-    return next((name for name, value in case.items() if kind in type(value).__mro__), None)
+def _episode_keys(case: Case) -> list[str]:
+    typed = [key for key, value in case.items() if type(value) is Episodes]
+    numbers = (key for key, value in case.items() if isinstance(value, int | np.integer))
+    return typed or [key for key in numbers if usual_name(key) == EPISODES]
 
 
 @dataclass(frozen=True)
@@ -92,6 +91,8 @@ class Scenario:
     driver: Driver | None = field(default=None, kw_only=True)
     # What messages call each part of the result, where the exercise's docstring does not say.
     results: tuple[str, ...] = field(default=(), kw_only=True)
+    # For parameters that the cases know by another name, as {"explore": "epsilon"}.
+    names: Names = field(default_factory=dict, kw_only=True, hash=False)
 
     def __new__(cls, *_: Any, **options: Any) -> Scenario:
         if "only_for" in options:
@@ -106,32 +107,69 @@ class Scenario:
         cases = list(self.generate(Random(seed)))
         if not cases:
             raise CourseError(f"checks.py: {self.name!r} yields no case, so it would test nothing")
-        return cases
+        return [self._in_usual_names(case) for case in cases] if self.names else cases
 
-    def parameters(self, of_subject: Sequence[str]) -> tuple[str, ...]:
-        """Return the names that a case must give: the driver's, or else the subject's own."""
+    def _in_usual_names(self, case: Case) -> Case:
+        """An author's own case may be written in the names that `names` maps."""
+        return {usual: case[own] for own, usual in self.names.items() if own in case} | case
+
+    def with_cases(self, name: str, generate: Callable[[Random], Iterable[Case]]) -> Scenario:
+        """Return a plain scenario of other cases, which calls the subject as this one does."""
+        return Scenario(
+            name, generate, self.seconds, driver=self.driver, results=self.results, names=self.names
+        )
+
+    def parameters(self, of_subject: Sequence[str]) -> Parameters:
+        """Return the parameters that a case fills: the driver's, or else the subject's own."""
         if self.driver:
-            return tuple(inspect.signature(self.driver).parameters)[1:]
-        return tuple(of_subject)
+            return Parameters.of_driver(self.driver)
+        return of_subject if isinstance(of_subject, Parameters) else Parameters(of_subject)
+
+    def arguments(self, case: Case, parameters: Sequence[str]) -> dict[str, Any]:
+        """Return the value of each of these parameters that the case has one for."""
+        given, found = _ALWAYS_GIVEN | case, {}
+        for name in parameters:
+            key: str | None = self.names.get(name, name)
+            if key not in given:
+                # Of two parameters that could mean the same, as `epsilon` and `eps`, only one does.
+                usual = usual_name(name, self.names)
+                is_meant = parameter_for(usual, parameters, self.names) == name
+                key = parameter_for(usual, given) if is_meant else None
+            if key is not None:
+                value = given[key]
+                found[name] = int(value) if type(value) in (Episodes, Steps) else value
+        return found
 
     def calls(self, parameters: Sequence[str], seed: int) -> list[tuple[Case, Call]]:
-        cases, names = enumerate(self.cases(seed)), self.parameters(parameters)
-        return [(case, self._call(case, names, derive(seed, i))) for i, case in cases]
+        cases, filled = enumerate(self.cases(seed)), self.parameters(parameters)
+        return [self._call(case, filled, derive(seed, i)) for i, case in cases]
 
-    def _call(self, case: Case, names: tuple[str, ...], seed: int) -> Call:
-        try:
-            arguments = arguments_of(case, names)
-        except KeyError as missing:
-            problem = f"the cases of {self.name!r} give no value for {missing.args[0]}"
-            raise CourseError(problem) from None
+    def _call(self, case: Case, parameters: Parameters, seed: int) -> tuple[Case, Call]:
+        arguments = self.arguments(case, parameters)
+        for name in parameters:
+            if name not in arguments and name not in parameters.optional:
+                raise CourseError(
+                    f"the cases of {self.name!r} give no value for `{name}`, only for "
+                    f"{', '.join(map(str, case))}. Add it to them; a recipe does that through "
+                    f'`extra`. If it means one of those, say which, as in names={{"{name}": ...}}.'
+                )
+        # Once a parameter is left to its default, those after it can be passed only by keyword.
+        in_place = takewhile(
+            lambda name: name in arguments and name not in parameters.keyword_only, parameters
+        )
+        if len(keys := _episode_keys(case)) > 1 and Episodes not in map(type, case.values()):
+            # Of several numbers that could be the episodes to play, the parameters say which is.
+            meant = parameter_for(EPISODES, arguments, self.names)
+            case = case | {key: Episodes(case[key]) for key in keys if key == meant}
         episodes = episodes_of(case)
-        return Call(
-            arguments,
+        return case, Call(
+            tuple(arguments.values()),
             seed=seed,
             env_seed=derive(seed, "env"),
             repeat=case.get("repeat"),
             max_episodes=None if episodes is None else int(episodes),
-            names=names,
+            names=tuple(arguments),
+            keywords=tuple(arguments)[len(list(in_place)) :],
             driver=self.driver,
             max_steps=steps_of(case),
         )
@@ -153,6 +191,11 @@ class Run:
         if shapes not in self._results:
             self._results[shapes] = read_like(self.outcome.value, expected)
         return self._results[shapes]
+
+    def argument(self, usual: str) -> Any:
+        """Return the argument with this meaning, whatever the author calls it, or else None."""
+        name = parameter_for(usual, self.call.names, self.scenario.names)
+        return None if name is None else self.call.arguments[self.call.names.index(name)]
 
     @cached_property
     def plays(self) -> bool:

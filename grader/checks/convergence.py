@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from ..environments.table import Table
 from ..errors import CourseError
+from ..parameters import GAMMA
 from .bands import Band, read_bands
 from .base import Check, Finding, Trial
-from .cases import Case, Scenario
+from .cases import Case, Scenario, episodes_of, problem_of, value_of
 from .conduct import misconduct
 from .exact import malformed
 from .solution import Solution
@@ -46,8 +48,12 @@ class Converges(Check):
         view: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
         super().__init__(name, [Scenario(name, lambda rng: [case], seconds=20)], weight, needs)
-        self.case, self.truth = case, truth
+        self.truth = truth
         self.part, self._view = part, view
+
+    @property
+    def case(self) -> Case:
+        return self.scenarios[0].cases(0)[0]
 
     @property
     def fingerprint(self) -> str:
@@ -69,7 +75,7 @@ class Converges(Check):
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         band = self._band(trial)
         truth = np.array(band.truth)
-        shape = truth.shape or (self.case["n_episodes"],)
+        shape = truth.shape or (episodes_of(self.case) or 0,)
         tries = band.tries(trial.exercise.level)
         for batch in range(tries):
             [run] = trial.runs(self.scenarios[0], batch)
@@ -84,7 +90,7 @@ class Converges(Check):
             wrong = differing(actual, truth, band.width)
             if not wrong.any():
                 return None
-        name = trial.exercise.result_names[self.part or 0] if truth.ndim else "last estimate"
+        name = trial.result_names(run)[self.part or 0] if truth.ndim else "last estimate"
         name = self._view.__name__ if self._view else name
         first = (
             f"In {tries} runs out of {tries}, your estimate ended more than "
@@ -108,6 +114,13 @@ class Converges(Check):
         return band
 
 
+def _table_of(case: Case) -> Table:
+    table = getattr(problem_of(case), "table", None)
+    if not isinstance(table, Table):
+        raise CourseError("truth: only a table can be solved, so the case needs Natural(table)")
+    return table
+
+
 # The solver is imported only when a band is measured: a student's kit does not have it.
 
 
@@ -117,8 +130,8 @@ def state_values_of(policy: str, *, at_start: bool = False) -> Truth:
     def truth(case: Case) -> Any:
         from ..environments import solving
 
-        table = case["env"].table
-        values = solving.state_values(table, case[policy], case["gamma"])
+        table = _table_of(case)
+        values = solving.state_values(table, value_of(case, policy), value_of(case, GAMMA))
         return values @ np.array(table.start) if at_start else values
 
     return truth
@@ -128,7 +141,7 @@ def action_values_of(policy: str) -> Truth:
     def truth(case: Case) -> Any:
         from ..environments import solving
 
-        return solving.action_values(case["env"].table, case[policy], case["gamma"])
+        return solving.action_values(_table_of(case), value_of(case, policy), value_of(case, GAMMA))
 
     return truth
 
@@ -136,4 +149,4 @@ def action_values_of(policy: str) -> Truth:
 def optimal_action_values(case: Case) -> Any:
     from ..environments import solving
 
-    return solving.optimal_action_values(case["env"].table, case["gamma"])
+    return solving.optimal_action_values(_table_of(case), value_of(case, GAMMA))

@@ -11,7 +11,7 @@ import numpy as np
 from ..environments.problems import Problem
 from ..reports.text import plural
 from ..results import Chart
-from ..sandbox.calls import Rng
+from ..sandbox.calls import Rng, Seed
 
 if TYPE_CHECKING:
     from .base import Trial
@@ -51,7 +51,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 def called_with(trial: Trial, run: Run) -> str:
     given = zip(run.call.names, run.call.arguments, strict=True)
-    shown = [f"{n} = {show(value)}" for n, value in given if not isinstance(value, Problem | Rng)]
+    shown = [f"{n} = {show(x)}" for n, x in given if not isinstance(x, Problem | Rng | Seed)]
     short = ", ".join(text for text in shown if "[" not in text)
     lines = filter(None, [*(text for text in shown if "[" in text), short])
     return "It was called with:\n" + textwrap.indent("\n".join(lines), "    ")

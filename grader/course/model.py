@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..disk import visible_files
 from ..errors import CourseError, InputError, suggestion
+from ..parameters import Parameters
 from ..sandbox.pytorch import NAME as TORCH
 from .costs import COST_FIELDS, DEFAULT_COST, FULL_COST, CostSettings
 from .given import given_files
@@ -54,7 +55,7 @@ class Exercise:
         return self.course.reference.functions[self.name][0].path.stem
 
     @cached_property
-    def parameters(self) -> list[str]:
+    def parameters(self) -> Parameters:
         return parameters_of(self.course.reference.functions[self.name][1])
 
     @property

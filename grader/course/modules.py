@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import CourseError
+from ..parameters import Parameters
 
 Subject = ast.FunctionDef | ast.ClassDef  # what an exercise can be
 
@@ -98,9 +99,11 @@ def methods_of(node: ast.AST) -> list[ast.FunctionDef]:
     return [each for each in body if isinstance(each, ast.FunctionDef)]
 
 
-def parameters_of(node: Subject) -> list[str]:
+def parameters_of(node: Subject) -> Parameters:
     """Return a function's parameters. A class has none, since only a driver calls it."""
-    return [arg.arg for arg in node.args.args] if isinstance(node, ast.FunctionDef) else []
+    return (
+        Parameters.of_definition(node.args) if isinstance(node, ast.FunctionDef) else Parameters()
+    )
 
 
 def _bound_names(node: ast.stmt) -> Iterator[str]:

@@ -6,6 +6,7 @@ import hashlib
 from contextlib import suppress
 
 from ..checks import Scenario
+from ..checks.cases import problem_of
 from ..checks.recipes.simpler import with_one_action
 from .accounting import Account, Failure
 from .diagnosis import CLEARING
@@ -34,8 +35,8 @@ def _digest(account: Account, scenario: Scenario) -> str:
     """Return "" where results depend on draws that the environment never sees."""
     trial = account.trial
     cases = scenario.cases(FIXED_SEED)[:CASES]
-    forced = [with_one_action(case) if "env" in case else case for case in cases]
-    fixed = Scenario("fixed cases", lambda rng: filter(None, forced), scenario.seconds)
+    forced = [with_one_action(case) if problem_of(case) else case for case in cases]
+    fixed = scenario.with_cases("fixed cases", lambda rng: filter(None, forced))
     if not any(forced) or _has_hidden_draws(account, scenario):
         return ""
     calls = [trial.lenient(call) for _, call in fixed.calls(trial.exercise.parameters, FIXED_SEED)]

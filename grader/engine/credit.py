@@ -100,9 +100,9 @@ def set_aside(account: Account, failure: Failure) -> Credit | None:
 
 def _is_cut_short(run: Run) -> bool:
     """Whether a small run lacks most of its episodes, as after a `return` inside the loop."""
-    if run.outcome.fault or "n_episodes" not in run.case:
+    if run.outcome.fault or not run.plays:
         return False
-    played, asked = len(run.tape.episodes), run.case["n_episodes"]
+    played, asked = len(run.tape.episodes), run.episodes_asked
     return is_small(run) and bool(played + 1 < asked / 2)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ..checks import Trial
 from ..course import Exercise
+from ..parameters import ENV, parameter_for
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
 from ..sandbox.program import Helper, Plan, Program
@@ -83,7 +84,7 @@ def callable_by(exercise: Exercise) -> list[Exercise]:
     found = [exercise]
     for caller in found:  # grows as it is walked
         for helper in _in_reach(caller):
-            takes_plain_data = "env" not in helper.parameters
+            takes_plain_data = not parameter_for(ENV, helper.parameters)
             if takes_plain_data and helper not in found:
                 found.append(helper)
     return [helper for helper in found if helper.parameters != exercise.parameters]

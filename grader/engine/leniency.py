@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..checks import Scenario, Trial
-from ..checks.cases import Run, arguments_of, with_episodes
+from ..checks.cases import Run, with_episodes
 from ..checks.conduct import misconduct
 from ..checks.values import parts_of
 from ..environments.problems import LongEnough, Problem
@@ -133,7 +133,8 @@ class LenientTrial(Trial):
         if not run.plays or len(run.tape.episodes) == run.episodes_asked:
             return run
         case = with_episodes(run.case, len(run.tape.episodes))
-        call = replace(run.call, arguments=arguments_of(case, run.call.names))
+        arguments = run.scenario.arguments(case, run.call.names)
+        call = replace(run.call, arguments=tuple(arguments.values()))
         return replace(run, case=case, call=call)
 
     def _is_excused(self, run: Run) -> bool:

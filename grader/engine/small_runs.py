@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..checks import Scenario, Trial
-from ..checks.cases import Run
+from ..checks.cases import Run, episodes_of
 from ..checks.recipes.simpler import simpler_scenarios
 
 USUAL = "on small cases"
@@ -25,7 +25,7 @@ def small_runs(trial: Trial, scenario: Scenario, batches: int = 1) -> dict[str, 
     groups = {USUAL: usual}
     if usual and usual[0].plays:
         groups["for a single step"] = [run for run in usual if len(run.outcome.log) == 2]
-        groups["for a single episode"] = [r for r in usual if r.case.get("n_episodes") == 1]
+        groups["for a single episode"] = [r for r in usual if episodes_of(r.case) == 1]
     elif usual:
         groups["for the smallest input"] = [run for run in usual if run.number == 0]
     if not trial.exercise.record:  # a kit has no answers for other settings

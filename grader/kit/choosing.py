@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..checks.cases import Case, Run, Scenario
+from ..checks.cases import Case, Run, Scenario, problem_of
 from ..checks.solution import LiveSolution, Solution
 from ..course import Exercise
 from ..environments.problems import Scripted
@@ -54,11 +54,11 @@ class Chooser:
             return []
         seed = self._seed(scenario, 0, 0)
         cases = dict(enumerate(cases_of(scenario, seed)))
-        played = [number for number, case in cases.items() if "env" in case]
+        played = [number for number, case in cases.items() if problem_of(case)]
         choices = self._trees(scenario, played) if played else []
         if not tests_draws:
             missing = sorted(set(played) - {choice.pick.number for choice in choices})
-            natural = [n for n in missing if not isinstance(cases[n]["env"], Scripted)]
+            natural = [n for n in missing if not isinstance(problem_of(cases[n]), Scripted)]
             partial = (self._shortest(scenario, Pick(seed, n)) for n in natural[:MAX_PARTIAL_TREES])
             choices += [choice for choice in partial if choice.leaves]
         if choices:
@@ -95,11 +95,13 @@ class Chooser:
         """Few actions allow more steps, and few states bring a short run back to what it knows."""
 
         def size(seed: int) -> tuple[int, int]:
-            states, actions = cases_of(scenario, seed)[number]["env"].spaces()
+            problem = problem_of(cases_of(scenario, seed)[number])
+            assert problem
+            states, actions = problem.spaces()
             return actions.n, getattr(states, "n", 0)
 
         seeds = [self._seed(scenario, turn, k) for k in range(SEEDS_TO_CHOOSE_FROM)]
-        like = [s for s in seeds if any("env" in c for c in cases_of(scenario, s)[number:][:1])]
+        like = [s for s in seeds if any(map(problem_of, cases_of(scenario, s)[number:][:1]))]
         return Pick(min(like, key=size) if like else self._seed(scenario, 0, 0), number)
 
     def _longest(
@@ -143,15 +145,15 @@ class Chooser:
 
 
 def _length(case: Case) -> int:
-    env = case["env"]
+    env = problem_of(case)
     return sum(steps for steps, _ in env.episodes) if isinstance(env, Scripted) else MAX_DRAWS
 
 
 def _scripts(case: Case, variety: int) -> Iterator[Script | None]:
     """Ever longer forms of the case's episodes, each with all its kinds of ending. None is last,
     and stands for the case as it is."""
-    if isinstance(case["env"], Scripted):
-        lengths, endings = map(list, zip(*case["env"].episodes, strict=True))
+    if isinstance(env := problem_of(case), Scripted):
+        lengths, endings = map(list, zip(*env.episodes, strict=True))
         fewest = max(map(endings.index, endings)) + 1
         usual = min(sum(lengths) / len(lengths), 2 + variety % 2)
         for steps in LENGTHS:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.cases import Case, Run, Scenario
+from ..checks.cases import Case, Run, Scenario, episodes_of
 from ..checks.solution import Candidate, Solution, TooManySequencesError
 from ..environments.problems import Problem
 from ..sandbox.calls import RESET, Call, Outcome, Rng
@@ -36,7 +36,8 @@ class Tree:
         self, scenario: Scenario, case: Case, call: Call, function: Callable[..., Any]
     ) -> None:
         self._scenario, self._case, self._call, self._function = scenario, case, call, function
-        self._actions = set(range(case["env"].spaces()[1].n))
+        self._problem = next(given for given in call.arguments if isinstance(given, Problem))
+        self._actions = set(range(self._problem.spaces()[1].n))
         self._runs: dict[tuple[int, ...], Run] = {}
 
     def estimate(self, solution: Solution) -> float:
@@ -84,8 +85,8 @@ class Tree:
             if not pending or allowance <= 0:
                 break
             start = pending.popleft()
-            guide = _Guide(self._case["env"], self._call.env_seed, start[:MAX_STEPS])
-            if guide.play() < self._case.get("n_episodes", math.inf):
+            guide = _Guide(self._problem, self._call.env_seed, start[:MAX_STEPS])
+            if guide.play() < (episodes_of(self._case) or math.inf):
                 pending += [(*start, action) for action in sorted(self._actions)]
                 continue
             run = Run(self._scenario, 0, 0, self._case, self._call, Outcome(log=guide.log))
@@ -113,12 +114,13 @@ class Tree:
     def _run(self, start: tuple[int, ...]) -> Run:
         """The run that begins with those actions, and goes on with the likeliest."""
         if start not in self._runs:
-            guide = _Guide(self._case["env"], self._call.env_seed, start)
-            arguments = self._call.arguments
+            guide = _Guide(self._problem, self._call.env_seed, start)
+            arguments = [
+                guide if isinstance(given, Problem | Rng) else copy.copy(given)
+                for given in self._call.arguments
+            ]
             with np.errstate(all="ignore"):
-                self._function(
-                    *(guide if isinstance(a, Problem | Rng) else copy.copy(a) for a in arguments)
-                )
+                self._call.make(self._function, arguments)
             outcome = Outcome(log=guide.log)
             self._runs[start] = Run(self._scenario, 0, 0, self._case, self._call, outcome)
         return self._runs[start]

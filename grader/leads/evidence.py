@@ -92,7 +92,7 @@ class Evidence:
     @cached_property
     def settings(self) -> set[Variable]:
         """The variables that hold a fractional argument, such as a step size."""
-        arguments = self.finding.run.call.arguments if self.finding.run else ()
+        arguments = self.finding.run.call.positional if self.finding.run else ()
         pairs = zip(self.listing.parameters, arguments, strict=False)
         given = {variable for variable, value in pairs if isinstance(value, float)}
         return given | {v for v in list(self.listing.sources) if self.listing.aliases(v) & given}

@@ -173,7 +173,7 @@ class Investigation:
         ]
         largest = sorted(filter(_is_small, others), key=lambda run: -len(run.outcome.log))
         failing = islice(filter(partial(self._fails, check), largest), MAX_FAILING_RUNS - 1)
-        return fitted_setting([first, *failing], evidence.parameters, self._right)
+        return fitted_setting([first, *failing], first.call.names, self._right)
 
     def _fails(self, check: Check, run: Run) -> bool | None:
         """Return None where there is no telling, as for a run of which a kit has no record."""
@@ -191,7 +191,7 @@ class Investigation:
         """Whether the reference loops until it settles, which with other arguments may be never."""
         lines = self._references[0].listing.lines
         has_while = any(isinstance(line.node, ast.While) for line in lines)
-        return has_while and "env" not in self._trial.exercise.parameters
+        return has_while and not any(run.plays for run in self._trial.made_runs())
 
 
 def _listing_of(build: Build, program: Program) -> Listing:

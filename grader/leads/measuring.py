@@ -28,7 +28,7 @@ def changed_settings(evidence: Evidence) -> list[str]:
     """Return a sentence for each fractional argument that the code changes as it runs."""
     sentences = []
     for trace in evidence.failing[-1:]:
-        given = zip(evidence.listing.parameters, trace.run.call.arguments, strict=False)
+        given = zip(evidence.listing.parameters, trace.run.call.positional, strict=False)
         for variable, argument in given:
             used = [
                 event.numbers[0]

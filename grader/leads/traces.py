@@ -136,8 +136,8 @@ class TracedReference:
         one whose result is closest to the student's."""
         notes = []
 
-        def traced(*arguments: Any) -> Any:
-            result = self._tracer.call(self._function, *arguments)
+        def traced(*arguments: Any, **named: Any) -> Any:
+            result = self._tracer.call(self._function, *arguments, **named)
             notes.append((result, self._tracer.heads, self._tracer.numbers))
             return result
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..checks.cases import Case, Scenario
-from ..environments.problems import Ending, Problem, Steady
+from ..checks.cases import Case, Scenario, problem_of, with_episodes, with_problem
+from ..environments.problems import Ending, Problem, Scripted, Steady
 from ..errors import CourseError
 from ..sandbox.calls import Call
 from ..seeds import derive
@@ -31,11 +31,12 @@ class Pick(NamedTuple):
 
     def build(self, scenario: Scenario, parameters: Sequence[str]) -> tuple[Case, Call]:
         case = cases_of(scenario, self.seed)[self.number]
-        if self.script:
-            env = replace(case["env"], episodes=[tuple(episode) for episode in self.script])
-            case = case | {"env": env, "n_episodes": len(self.script)}
-        if "env" in case:
-            case = case | {"env": Steady(case["env"])}  # answers are filed by the actions alone
+        problem = problem_of(case)
+        if self.script and isinstance(problem, Scripted):
+            problem = replace(problem, episodes=[(steps, end) for steps, end in self.script])
+            case = with_episodes(case, len(self.script))
+        if problem:
+            case = with_problem(case, Steady(problem))  # answers are filed by the actions alone
         alone = replace(scenario, generate=lambda rng: [case])
         return alone.calls(parameters, derive(self.seed, self.number))[0]
 
@@ -54,10 +55,11 @@ class RecordedScenario(Scenario):
     def calls(self, parameters: Sequence[str], seed: int) -> list[tuple[Case, Call]]:
         walks = [
             (case, replace(call, seed=derive(seed, call.env_seed, walk)))
-            for pick, case, call in _verified(self, tuple(parameters))
+            for pick, case, call in _verified(self, self.parameters(parameters))
             for walk in range(pick.walks)
         ]
-        return walks + [pair for pair in self.original.calls(parameters, seed) if "env" in pair[0]]
+        own = self.original.calls(parameters, seed)
+        return walks + [pair for pair in own if problem_of(pair[0])]
 
     # Exercises may share a scenario, but each has its own picks.
     __eq__, __hash__ = object.__eq__, object.__hash__

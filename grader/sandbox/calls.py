@@ -36,6 +36,10 @@ class Rng:
     """Stands in an argument list for a generator, which the child makes from the call's seed."""
 
 
+class Seed(int):
+    """Stands in an argument list for a seed, which the child takes from the call's own."""
+
+
 @dataclass(frozen=True)
 class Call:
     arguments: tuple[Any, ...]  # an `Rng` becomes a generator, and a `Problem` an environment
@@ -47,10 +51,23 @@ class Call:
     names: tuple[str, ...] = ()  # of the arguments
     driver: Driver | None = None
     max_steps: int | None = None
+    keywords: tuple[str, ...] = ()  # the last of `names`, which are passed by keyword
+
+    @property
+    def positional(self) -> tuple[Any, ...]:
+        """The arguments that are passed by position."""
+        return self.arguments[: len(self.arguments) - len(self.keywords)]
 
     def make(self, subject: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         """Call the function or class with these live arguments, through the driver if any."""
-        return self.driver(subject, *arguments) if self.driver else subject(*arguments)
+        named = {}
+        if self.keywords:
+            first = -len(self.keywords)
+            named = dict(zip(self.keywords, arguments[first:], strict=True))
+            arguments = arguments[:first]
+        if self.driver:
+            return self.driver(subject, *arguments, **named)
+        return subject(*arguments, **named)
 
 
 @dataclass

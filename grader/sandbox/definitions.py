@@ -85,8 +85,8 @@ def called_by_position(function: Function, stub_parameters: Sequence[str]) -> Fu
     renamed = (keyword for keyword in keywords if keyword not in rest)
     names = [name if name in keywords else next(renamed, name) for name in rest]
 
-    def call(*arguments: Any) -> Any:
-        named = dict(zip(names, arguments[positional:], strict=False))
+    def call(*arguments: Any, **named: Any) -> Any:
+        named |= dict(zip(names, arguments[positional:], strict=False))
         return function(*arguments[:positional], **named)
 
     return call

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..environments.problems import Problem
-from .calls import Call, Outcome, Rng
+from .calls import Call, Outcome, Rng, Seed
 from .lenient import LenientEnv, open_env
 from .plain_data import to_plain
 from .quick_choice import QuickGenerator
@@ -18,6 +18,7 @@ from .recording import RecordingEnv, SettingError
 
 _MUTABLE = (list, dict, set, np.ndarray)
 _RANDOM = (Rng, Problem)
+SEED_LIMIT = 2**31  # `np.random.seed` takes 32 bits, and code may add an episode's number
 
 
 def prepare(call: Call, on_step: Callable[[], None] = lambda: None) -> list[Any]:
@@ -27,6 +28,8 @@ def prepare(call: Call, on_step: Callable[[], None] = lambda: None) -> list[Any]
     for position, given in enumerate(arguments):
         if isinstance(given, _MUTABLE):
             arguments[position] = _copy(given)
+        elif type(given) is Seed:
+            arguments[position] = call.seed % SEED_LIMIT
         elif type(given) not in (int, float) and isinstance(given, _RANDOM):
             rng = rng or QuickGenerator(np.random.PCG64(call.seed))
             arguments[position] = (

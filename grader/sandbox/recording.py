@@ -235,7 +235,7 @@ class RecordingEnv(gym.Env):
             return Misuse("env.step was called before env.reset().", "missing-reset")
         if self.actions_taken[-1] == RESET:
             return Misuse(
-                f"Your code began episode {self._finished + 1}, but n_episodes is "
+                f"Your code began episode {self._finished + 1}, but was asked for only "
                 f"{self._max_episodes}.",
                 "too-many-episodes",
             )

@@ -16,7 +16,6 @@ from .replies import MalformedError, pair
 Function = Callable[..., Any]
 Ask = Callable[[str, list[Any]], Any]  # sends a call to the judge, and returns its answer
 
-GENERATOR = "rng"  # the parameter that travels as a seed
 # The judge has no limits of its own, so the arguments must be small.
 MAX_NUMBERS = 50_000
 MAX_INTEGER = 10**6
@@ -29,7 +28,7 @@ def proxy(name: str, parameters: tuple[str, ...], own: Function | None, ask: Ask
         given = [*arguments, *(named.get(each) for each in parameters[len(arguments) :])]
         try:
             fits = len(arguments) + len(named) == len(parameters)
-            plain = [_plain(*each) for each in zip(parameters, given, strict=True)]
+            plain = [_plain(each) for each in given]
             answer = ask(name, plain) if fits else None
         except (TypeError, ValueError, AttributeError):
             answer = None
@@ -42,9 +41,9 @@ def proxy(name: str, parameters: tuple[str, ...], own: Function | None, ask: Ask
     return served
 
 
-def _plain(parameter: str, value: Any) -> Any:
-    if parameter == GENERATOR:  # a draw, so that a generator with a fixed seed still shows
-        return int(value.random() * 2**53)
+def _plain(value: Any) -> Any:
+    if hasattr(value, "random"):  # a draw, so that a generator with a fixed seed still shows
+        return {"seed": int(value.random() * 2**53)}
     if type(value) in (int, float):
         return value
     array = np.asarray(value)
@@ -61,16 +60,16 @@ def answer(
     if type(name) is not str or name not in helpers or type(given) is not list:
         raise MalformedError
     try:
-        arguments = [_argument(*each) for each in zip(parameters[name], given, strict=True)]
+        arguments = dict(zip(parameters[name], map(_argument, given), strict=True))
         with np.errstate(all="ignore"):
-            return helpers[name](*arguments)
+            return helpers[name](**arguments)
     except Exception:  # the arguments are the student's, so whatever they cause is too
         return None
 
 
-def _argument(parameter: str, value: Any) -> Any:
-    if parameter == GENERATOR:
-        return np.random.Generator(np.random.PCG64(int(value)))
+def _argument(value: Any) -> Any:
+    if type(value) is dict:
+        return np.random.Generator(np.random.PCG64(int(value["seed"])))
     if type(value) is float:
         return value
     array = np.array(value)

@@ -44,11 +44,11 @@ class Tracer:
         self.numbers += numbers
         return value
 
-    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    def call(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
         """Return the function's result, with a fresh trace of the call in this tracer."""
         self.heads, self.numbers, self._is_on = [], [], True
         try:
-            return function(*arguments)
+            return function(*arguments, **named)
         finally:
             self._is_on = False
 
@@ -60,9 +60,9 @@ class Tracer:
         """Return a function that gives the heads, the numbers and the result of a call. A call
         that fails has the result None, and its trace goes as far as it got."""
 
-        def traced(*arguments: Any) -> list[Any]:
+        def traced(*arguments: Any, **named: Any) -> list[Any]:
             try:
-                result = self.call(function, *arguments)
+                result = self.call(function, *arguments, **named)
             except BaseException:
                 result = None
             return [np.array(self.heads, float), np.array(self.numbers, float), result]

@@ -23,7 +23,7 @@ SLIPS = [
     (REFERENCE, "return Q\n", "return {0: Q[0]}\n", "line 6: boltzmann_q: return a number"),
     (REFERENCE, "while not done:", "while not done", "line 17"),
     (REFERENCE, "import numpy", "import nympy", "boltzmann_q.py, line 3"),
-    (REFERENCE, "beta, rng", "beta, *, rng", "boltzmann_q.py, line 6"),
+    (REFERENCE, "beta, rng", "beta, rng, *more", "boltzmann_q.py, line 6"),
     (CHECKS, '{"beta": rng', '{"tau": rng', "checks.py: boltzmann_q: update rule: the cas"),
     (CHECKS, "rng.choice([0.3", "rng.choise([0.3", "checks.py, line 46"),
     (CHECKS, '["update rule"]', '["update rules"]', "Did you mean update rule?"),

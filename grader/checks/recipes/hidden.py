@@ -13,6 +13,8 @@ from typing import Any
 
 from ...environments.problems import Ending, Scripted
 from ...environments.table import Table
+from ...parameters import Names
+from ...sandbox.calls import Driver
 from ..actions import Actions
 from ..base import Check
 from ..cases import Case, Run, Scenario
@@ -21,7 +23,7 @@ from ..draws import Draw, Draws
 from ..endings import Endings
 from ..replay import Replay
 from ..tallies import COUNTING
-from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE, long_run, waiting_for
+from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE, calling, long_run, waiting_for
 from .worlds import LONG_EPISODE, Worlds, script
 
 
@@ -148,6 +150,9 @@ def hidden_draw_checks(
     *convergence: Converges,
     worlds: Worlds | None = None,
     more: Sequence[Scenario] = (),
+    names: Names | None = None,
+    driver: Driver | None = None,
+    results: tuple[str, ...] = (),
 ) -> list[Check]:
     """The checks of `learning_checks` for a learner that acts epsilon-greedily and bootstraps after
     truncation, and one more, named `draws`, of how its hidden draws fall.
@@ -161,7 +166,7 @@ def hidden_draw_checks(
     aliased = Scenario("aliased endings", short.aliased)
     floor = long_run("no exploring", short.worlds.never_exploring, searched=False)
     drawn = [*many, long, counted_episodes(short.worlds), floor]
-    return [
+    checks = [
         Replay(UPDATE, [tiny, varied, *many], weight=2),
         Endings(ENDING, [aliased], short.worlds.long_episode, needs=[UPDATE]),
         Replay(TRUNCATION, [Scenario("truncated", short.truncated)], needs=[UPDATE]),
@@ -169,3 +174,4 @@ def hidden_draw_checks(
         HiddenDraws(draws, many, needs=[UPDATE]),
         *waiting_for([UPDATE, ACTIONS, draws], convergence),
     ]
+    return calling(checks, names, driver, results)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any, Literal, get_args
 
 from ...errors import suggestion
+from ...parameters import Names
+from ...sandbox.calls import Driver
 from .. import horizon
 from ..actions import Actions
 from ..base import Check
@@ -31,6 +34,9 @@ def learning_checks(
     worlds: Worlds | None = None,
     more: Sequence[Scenario] = (),
     ratio_steps: int | None = None,
+    names: Names | None = None,
+    driver: Driver | None = None,
+    results: tuple[str, ...] = (),
 ) -> list[Check]:
     """Update rule, end of episode, truncation and action choice, then the `convergence` checks.
 
@@ -38,6 +44,7 @@ def learning_checks(
     have no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
     an action is then drawn that is never taken. `more` are further scenarios of the update rule.
     `ratio_steps`: for a method with importance ratios, the steps that an episode needs to have one.
+    `names`, `driver` and `results` go to every `Scenario`.
     """
     require_option("acts", acts, get_args(Acts))
     require_option("truncation", truncation, ("never", "bootstraps", "draws"))
@@ -82,7 +89,8 @@ def learning_checks(
             telling=telling,
         )
     )
-    return [*checks, *waiting_for([UPDATE, ACTIONS], convergence)]
+    checks += waiting_for([UPDATE, ACTIONS], convergence)
+    return calling(checks, names, driver, results)
 
 
 def long_run(name: str, cases: Callable[[Random], Iterable[Case]], **options: Any) -> Scenario:
@@ -98,6 +106,31 @@ def waiting_for(needs: Sequence[str], checks: Sequence[Check]) -> list[Check]:
         if isinstance(check, Check) and isinstance(check.needs, list | tuple):
             check.needs = [*needs, *(name for name in check.needs if name not in needs)]
     return copies
+
+
+def calling(
+    checks: list[Check], names: Names | None, driver: Driver | None, results: tuple[str, ...]
+) -> list[Check]:
+    """Give these settings to each scenario of a recipe's checks, unless it has its own."""
+    if names is not None and not (
+        isinstance(names, Mapping) and all(isinstance(x, str) for x in (*names, *names.values()))
+    ):
+        raise TypeError('names: expected a dict such as {"explore": "epsilon"}')
+    if isinstance(results, str):
+        raise TypeError(f'results: expected a tuple of names, such as ("{results}",)')
+
+    def changed(scenario: Scenario) -> Scenario:
+        return replace(
+            scenario,
+            names={**(names or {}), **scenario.names},
+            driver=scenario.driver or driver,
+            results=scenario.results or tuple(results),
+        )
+
+    for check in checks if names or driver or results else ():
+        if isinstance(check, Check):  # anything else is left for `validate` to report
+            check.change_scenarios(changed)
+    return checks
 
 
 def require_option(name: str, value: str, options: Sequence[str]) -> None:

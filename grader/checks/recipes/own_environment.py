@@ -11,12 +11,14 @@ from typing import Any, get_args
 from ...environments.generated import random_policy
 from ...environments.problems import Gym
 from ...environments.trying import mean_episode_length
+from ...parameters import Names
+from ...sandbox.calls import Driver
 from ..actions import Actions
 from ..base import Check
 from ..cases import Case, Scenario
 from ..convergence import Converges
 from ..replay import Replay
-from .learning import ACTIONS, ROOMY, UPDATE, Acts, require_option, waiting_for
+from .learning import ACTIONS, ROOMY, UPDATE, Acts, calling, require_option, waiting_for
 
 # Enough draws to show an epsilon that is off by a quarter, even between two actions.
 STEPS_OF_A_LONG_RUN = 900
@@ -66,6 +68,9 @@ def gym_checks(
     *convergence: Converges,
     acts: Acts = "by policy",
     extra: Callable[[Random, Case], Case] | None = None,
+    names: Names | None = None,
+    driver: Driver | None = None,
+    results: tuple[str, ...] = (),
 ) -> list[Check]:
     """Update rule and action choice in the environment that `make()` returns, then `convergence`.
 
@@ -77,7 +82,7 @@ def gym_checks(
     cases = _Cases(make, extra)
     short, long = Scenario("short runs", cases.short), Scenario("long runs", cases.long, ROOMY)
     learned = acts != "by policy"
-    return [
+    checks = [
         Replay(UPDATE, [short, long], weight=2),
         Actions(
             ACTIONS,
@@ -90,3 +95,4 @@ def gym_checks(
         ),
         *waiting_for([UPDATE, ACTIONS], convergence),
     ]
+    return calling(checks, names, driver, results)

@@ -13,7 +13,8 @@ from random import Random
 import numpy as np
 
 from ...environments.problems import Scripted
-from ..cases import Case, Scenario
+from ...parameters import parameter_for, usual_name
+from ..cases import Case, Scenario, problem_of, value_of, with_problem
 
 CASES_OF_A_SETTING = 7
 POLICIES = ("policy", "behavior", "target")
@@ -42,20 +43,22 @@ SETTINGS = (
     Setting(
         "when the two policies are the same",
         ("target", "behavior"),
-        lambda case: {"target": case["behavior"]},
+        lambda case: {"target": value_of(case, "behavior")},
     ),
 )
 
 
 def simpler_scenarios(scenario: Scenario, parameters: Sequence[str]) -> dict[str, Scenario]:
     """Return the scenario's smallest cases in each setting that the function has, by its words."""
-    return {
-        setting.words: Scenario(
-            f"{scenario.name}, {setting.words}", _Simplified(scenario, setting), scenario.seconds
-        )
-        for setting in SETTINGS
-        if set(setting.parameters) <= set(parameters)
-    }
+    own = scenario.parameters(parameters)
+    simpler = {}
+    for setting in SETTINGS:
+        found = [parameter_for(usual, own, scenario.names) for usual in setting.parameters]
+        if all(found):
+            words = setting.words.replace(f"when {setting.parameters[0]} ", f"when {found[0]} ")
+            cases = _Simplified(scenario, setting)
+            simpler[words] = scenario.with_cases(f"{scenario.name}, {words}", cases)
+    return simpler
 
 
 @dataclass(frozen=True)
@@ -65,16 +68,19 @@ class _Simplified:
 
     def __call__(self, rng: Random) -> Iterator[Case]:
         for case in islice(self.scenario.generate(rng), CASES_OF_A_SETTING):
-            yield case | self.setting.change(case)
+            changed, names = self.setting.change(case), self.scenario.names
+            # The case may have the setting under the author's name.
+            same = {key: changed.get(usual_name(key, names), old) for key, old in case.items()}
+            yield same | changed
 
 
 def with_one_action(case: Case) -> Case | None:
     """Return the case with its first action alone, so that all code has the same experience."""
-    problem = case["env"]
+    problem = problem_of(case)
     if not isinstance(problem, Scripted):
         return None
     table = replace(problem.table, outcomes=[row[:1] for row in problem.table.outcomes])
     sure = {name: np.ones((len(case[name]), 1)) for name in POLICIES if name in case}
     if "initial_theta" in case:
         sure["initial_theta"] = case["initial_theta"][:, :1]
-    return case | sure | {"env": replace(problem, table=table)}
+    return with_problem(case | sure, replace(problem, table=table))

@@ -55,7 +55,7 @@ def write_stubs(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]:
 
 
 def _audit_stub(bench: Bench, exercise: Exercise) -> Record:
-    [text] = stub_files(bench.course, [exercise]).values()
+    text = stub_files(bench.course, [exercise])[f"{exercise.module}.py"]
     result = bench.grade(exercise, text, bench.seed)
     earns = result.score > 0 or result.status != "not_started"
     problem = _disagreement(exercise)

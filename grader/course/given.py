@@ -1,36 +1,82 @@
-"""Finds the reference's files that students get whole, such as a base class or `util.py`."""
+"""Tells which parts of the reference are given to students, and which they write.
+
+Of a file with markers, all that is outside them is given. A file with neither markers nor
+exercises is given whole, such as `util.py`, if a given import leads to it.
+"""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
+from .markers import in_solution
 from .modules import Module
-from .reference import Reference
+from .skeletons import base_names
+
+if TYPE_CHECKING:
+    from .model import Course
 
 
-def given_files(reference: Reference, exercises: Collection[str]) -> dict[str, bytes]:
-    """Return, by file name, the files with no exercise that the exercises' files openly import.
+def exercise_modules(course: Course) -> list[str]:
+    """Return the stems of the files that hold exercises."""
+    return list(dict.fromkeys(exercise.module for exercise in course.exercises.values()))
 
-    `from .file import helper` is not open: it is how a reference keeps a helper to itself.
+
+def given_modules(course: Course, stems: Iterable[str]) -> list[str]:
+    """Return the files to which the given imports of these lead, each after those that it needs."""
+    ordered: dict[str, None] = {}
+    seen = set()
+
+    def visit(stem: str) -> None:
+        if stem not in seen:
+            seen.add(stem)
+            for _, imported in given_imports(course, course.reference.modules[stem]):
+                visit(imported)
+                ordered[imported] = None
+
+    for stem in stems:
+        visit(stem)
+    return list(ordered)
+
+
+def given_imports(course: Course, module: Module) -> Iterator[tuple[ast.stmt, str]]:
+    """Yield each import of another file of the reference that is given, with that file's stem.
+
+    Where exercises have no markers, `from .file import helper` keeps a helper private. Only a base
+    class, or an import in another form, gives the file away.
     """
-    homes = {reference.functions[name][0] for name in exercises}
-    waiting = [stem for home in homes for stem in _open_imports(home, exercises)]
-    given: set[Module] = set()
-    while waiting:
-        module = reference.modules.get(waiting.pop())
-        if module and module not in homes and module not in given:
-            given.add(module)
-            waiting += module.siblings
-    return {path.name: path.read_bytes() for path in sorted(module.path for module in given)}
-
-
-def _open_imports(module: Module, exercises: Collection[str]) -> Iterator[str]:
-    yield from module.imported_modules.values()
-    yield from module.star_imports
+    homes = exercise_modules(course)
+    is_outlined = not module.regions and module.path.stem in homes
     for node in module.tree.body:
-        if isinstance(node, ast.ImportFrom) and not node.level and node.module in module.siblings:
-            yield node.module
-        elif isinstance(node, ast.ClassDef) and node.name in exercises:
-            bases = [ast.unparse(base) for base in node.bases]
-            yield from (module.imported[base] for base in bases if base in module.imported)
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        if any(region.holds(node.lineno) for region in module.regions):
+            continue
+        stems = names = [alias.name for alias in node.names]
+        if isinstance(node, ast.ImportFrom) and node.module:
+            stems = [node.module]
+            if (
+                is_outlined
+                and node.level
+                and {"*", *exercise_bases(course, module)}.isdisjoint(names)
+            ):
+                continue
+        for stem in stems:
+            is_sibling = stem in course.reference.modules and stem != module.path.stem
+            if is_sibling and not (is_outlined and stem in homes):
+                yield node, stem
+
+
+def exercise_bases(course: Course, module: Module) -> list[str]:
+    """Return the names from which the file's exercises inherit."""
+    own = [each for name, each in module.definitions.items() if name in course.exercises]
+    return [name for definition in own for name in base_names(definition.node)]
+
+
+def students_write(course: Course, module: Module, line: int) -> bool:
+    """Return whether a line of the reference is for students to write, and not given to them."""
+    if module.regions:
+        return in_solution(module.regions, line)
+    homes = exercise_modules(course)
+    return module.path.stem in homes or module.path.stem not in given_modules(course, homes)

@@ -16,13 +16,13 @@ from ..errors import CourseError, InputError, suggestion
 from ..parameters import Parameters
 from ..sandbox.pytorch import NAME as TORCH
 from .costs import COST_FIELDS, DEFAULT_COST, FULL_COST, CostSettings
-from .given import given_files
 from .modules import parameters_of
 from .neighbours import run_course_file
 from .overlay import DEADLINE_FIELDS, OVERLAY_FILE, Overlay
 from .packages import Packages
 from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
+from .stubs import given_files, refuse_bad_markers
 from .variants import Variant, read_variants
 
 if TYPE_CHECKING:
@@ -153,7 +153,8 @@ class Assignment:
             if not 0 <= require(points, exercise.name, float, f"{path}: exercises") < math.inf:
                 raise CourseError(f"{path}: exercises: {exercise.name}: points are 0 or more")
             module, node = course.reference.functions[exercise.name]
-            if not (exercise.is_class or (node.body[1:] and ast.get_docstring(node, clean=False))):
+            is_described = node.body[1:] and ast.get_docstring(node, clean=False)
+            if not (is_described or exercise.is_class or module.regions):
                 raise CourseError(f"{module.path}: {exercise.name}: needs a docstring and a body")
         table, where = course.overlay.table_of(self.aliases)
         # From the weakest to the strongest.
@@ -237,6 +238,7 @@ class Course:
                         f"already part of {first.assignment.name}"
                     )
         if not self.is_kit:
+            refuse_bad_markers(self)
             aliases = (sorted(each.aliases, key=len, reverse=True) for each in self.assignments)
             self.overlay.refuse_unknown_assignments([name for each in aliases for name in each])
 
@@ -249,7 +251,7 @@ class Course:
         from ..submission.expected import Expected
 
         stems = {name: exercise.module for name, exercise in self.exercises.items()}
-        return Expected(stems, given_files(self.reference, self.exercises))
+        return Expected(stems, given_files(self))
 
     def read_costs(
         self, table: Mapping[str, Any], exercises: Collection[str], where: object

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import CourseError
 from ..parameters import Parameters
+from .markers import find_regions
 
 Subject = ast.FunctionDef | ast.ClassDef  # what an exercise can be
 
@@ -51,6 +52,7 @@ class Module:
             self.tree = ast.parse(source, str(path))
         except (OSError, SyntaxError, ValueError) as error:
             raise CourseError(f"{path}: {error}") from error
+        self.regions = find_regions(source, path)  # what markers hide from students
         self.lines = source.split("\n")
         self.definitions: dict[str, Definition] = {}
         self.imported: dict[str, str] = {}  # name -> the sibling module that it comes from

@@ -4,30 +4,28 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..course import Course
+from ..course.given import students_write
+from ..course.stubs import stub_files
 from ..errors import CourseError
 
 SHORTEST_TELLING_LINE = 16  # characters, without spaces
+SHORTEST_TELLING_PART = 48  # the same, of all that students write in one function or method
 FEWEST_TELLING_NODES = 12
 _ABSENT = re.compile(r"^(?:from|import) +(?:reference\b|grader\.environments\b.*\bsolving\b)", re.M)
 
 
 def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
     """All exercises count, released or not."""
-    bodies = {
-        name: (module.lines, _body(node))
-        for name, (module, node) in course.reference.functions.items()
-    }
-    shapes = {_shape(body): name for name, (_, body) in bodies.items() if _is_telling(body)}
-    quotes = {name: _telling_lines(*bodies[name]) for name in course.exercises}
+    shapes, quotes = _secrets(course)
     for file, content in files.items():
         text = content.decode(errors="replace")
         squeezed = _squeezed(text)
         found = [
             name
-            for name, lines in quotes.items()
+            for name, lines in quotes
             if 3 * sum(line in squeezed for line in lines) > 2 * len(lines)
         ]
         if file.endswith(".py"):
@@ -44,6 +42,37 @@ def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
             )
 
 
+def _secrets(course: Course) -> tuple[dict[str, str], list[tuple[str, set[str]]]]:
+    """Return the shapes of the functions that students write, and the lines of each solution.
+
+    Given code is no secret, and nor is a line of a solution that is given elsewhere too.
+    """
+    marked = [e for e in course.exercises.values() if course.reference.modules[e.module].regions]
+    given = _squeezed("".join(stub_files(course, marked).values()))
+    shapes, quotes = {}, []
+    for name, (module, node) in course.reference.functions.items():
+        for function in _functions(node):
+            body = _body(function)
+            span = range(body[0].lineno, (body[-1].end_lineno or 0) + 1) if body else range(0)
+            hidden = [line for line in span if students_write(course, module, line)]
+            if hidden and _is_telling(body):
+                shapes[_shape(body)] = name
+            if name in course.exercises:
+                lines = _telling_lines(module.lines[line - 1] for line in hidden)
+                lines = {line for line in lines if line not in given}
+                # A method or a gap may be one everyday line, which proves nothing by itself.
+                is_whole = function is node and not module.regions
+                if is_whole or sum(map(len, lines)) >= SHORTEST_TELLING_PART:
+                    quotes.append((name, lines))
+    return shapes, quotes
+
+
+def _functions(node: ast.stmt) -> list[ast.FunctionDef]:
+    """Return the function itself, or a class's methods."""
+    members = node.body if isinstance(node, ast.ClassDef) else [node]
+    return [each for each in members if isinstance(each, ast.FunctionDef)]
+
+
 def _body(node: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
     return node.body[1:] if ast.get_docstring(node) else node.body
 
@@ -53,8 +82,8 @@ def _is_telling(body: list[ast.stmt]) -> bool:
     return len(nodes) >= FEWEST_TELLING_NODES
 
 
-def _telling_lines(lines: list[str], body: list[ast.stmt]) -> set[str]:
-    code = (line.partition("#")[0] for line in lines[body[0].lineno - 1 : body[-1].end_lineno])
+def _telling_lines(lines: Iterable[str]) -> set[str]:
+    code = (line.partition("#")[0] for line in lines)
     return {line for line in map(_squeezed, code) if len(line) >= SHORTEST_TELLING_LINE}
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import json
 import tempfile
 import tokenize
@@ -15,7 +14,7 @@ from ..course.finding import WORKSPACE_RECORD
 from ..course.model import RECORDED
 from ..course.neighbours import imported_neighbours
 from ..course.settings import FORMAT
-from ..course.stubs import stub_files
+from ..course.stubs import kit_reference
 from ..course.variants import Variant
 from ..disk import write_new
 from ..engine.pool import run_all
@@ -87,9 +86,7 @@ def _record(exercise: Exercise) -> tuple[str, bytes]:
 
 def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) -> dict[str, bytes]:
     # These stubs stand in for the reference, from which stubs are made again with the rules.
-    bare = copy.copy(course)
-    bare.rules, bare.exercises = "", {exercise.name: exercise for exercise in exercises}
-    texts = {f"reference/{name}": text for name, text in stub_files(bare).items()}
+    texts = {f"reference/{name}": text for name, text in kit_reference(course, exercises).items()}
     files = {"course.toml": (course.root / "course.toml").read_bytes(), **course.overlay.files}
     for assignment in assignments_of(exercises):
         folder = f"assignments/{assignment.name}"

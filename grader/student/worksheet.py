@@ -13,8 +13,7 @@ from ..course.stubs import stub
 from ..engine.helpers import callable_by
 from ..plots.catalog import experiments_of
 from ..questions import places, printed_questions
-
-Part = tuple[str, str, str]  # a cell's key, its kind and its text
+from .given_cells import GivenCells, Part
 
 EARLIER_HEADING = "From earlier assignments"
 
@@ -66,25 +65,29 @@ def notebook_text(parts: Iterable[Part]) -> str:
     return nbformat.writes(notebook) + "\n"
 
 
-def imported_exercises(stub_file: ast.Module) -> list[str]:
-    imports = [node for node in stub_file.body if isinstance(node, ast.ImportFrom)]
-    return [alias.name for node in imports if node.level for alias in node.names]
+def imported_exercises(course: Course, stub_file: str) -> list[str]:
+    """Return the exercises that a stub file imports from the others."""
+    imports = [node for node in ast.parse(stub_file).body if isinstance(node, ast.ImportFrom)]
+    siblings = [node for node in imports if node.level or node.module in course.reference.modules]
+    return [each.name for node in siblings for each in node.names if each.name in course.exercises]
 
 
 def _cells(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str]) -> Iterator[Part]:
     course, assignment = exercises[0].course, exercises[0].assignment
     names = [exercise.name for exercise in exercises]
-    trees = {module: ast.parse(stubs[f"{module}.py"]) for module in set(course.modules.values())}
-    imported = {name for e in exercises for name in imported_exercises(trees[e.module])}
+    imported = {n for e in exercises for n in imported_exercises(course, stubs[f"{e.module}.py"])}
     experiments = [each for each in experiments_of(assignment) if set(each.needs) & set(names)]
     earlier = _with_helpers(course, [*imported, *names], less=names)
     needs = [name for experiment in experiments for name in experiment.needs]
     also_needed = _with_helpers(course, needs, less=[*names, *(each.name for each in earlier)])
+    everything = [*earlier, *exercises, *also_needed]
+    given = GivenCells(course, stubs, everything)
     libraries = {
         ast.unparse(node)
-        for exercise in [*exercises, *earlier, *also_needed]
-        for node in trees[exercise.module].body
-        if isinstance(node, ast.Import | ast.ImportFrom) and not getattr(node, "level", 0)
+        for exercise in everything
+        if not course.reference.modules[exercise.module].regions  # or they are among given code
+        for node in ast.parse(stubs[f"{exercise.module}.py"]).body
+        if isinstance(node, ast.Import | ast.ImportFrom) and given.import_in_notebook(node) is None
     }
     setup = [*sorted(libraries), "", "from grader.student import notebook as grade"]
 
@@ -92,18 +95,23 @@ def _cells(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str])
     how_to = HOW_TO.format(exercise=names[0])
     yield "how-to", "markdown", f"{how_to}\n\n{course.rules.strip()}".strip()
     yield "setup", "code", "\n".join(setup).strip()
+    yield from given.files()
     if earlier:
         yield "earlier", "markdown", EARLIER
-    yield from map(_earlier_cell, earlier)
+    for exercise in earlier:
+        yield from given.around(exercise, [_earlier_cell(exercise)])
     for exercise in exercises:
         worth = f"{exercise.points:g} point{'s' * (exercise.points != 1)}"
-        yield f"about-{exercise.name}", "markdown", f"### `{exercise.name}` ({worth})"
-        yield f"answer-{exercise.name}", "code", stub(exercise)
+        about = f"about-{exercise.name}", "markdown", f"### `{exercise.name}` ({worth})"
+        yield from given.around(
+            exercise, [about, (f"answer-{exercise.name}", "code", stub(exercise))]
+        )
         yield f"check-{exercise.name}", "code", f'grade.check("{exercise.name}")'
     if experiments:
         introduction = f"{EXPERIMENTS}\n\n{ALSO_NEEDED}" if also_needed else EXPERIMENTS
         yield "experiments", "markdown", introduction
-    yield from map(_earlier_cell, also_needed)
+    for exercise in also_needed:
+        yield from given.around(exercise, [_earlier_cell(exercise)])
     for experiment in experiments:
         yield f"plot-{experiment.name}", "code", f'grade.plot("{experiment.name}")'
     if questions := printed_questions(exercises):

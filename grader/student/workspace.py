@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import ast
 import posixpath
 from collections.abc import Mapping, Sequence
 
 from ..course import Assignment, Course, Exercise, assignments_of
+from ..course.given import given_modules
 from ..course.stubs import stub_files
 from ..plots.catalog import experiments_of
 from ..questions import places, printed_questions
@@ -76,7 +76,8 @@ def _needed_files(
         needs = [name for each in experiments_of(assignment) for name in each.needs]
         names = list(dict.fromkeys([*names, *(f"{course.modules[name]}.py" for name in needs)]))
     for name in names:  # grows as it is walked
-        for imported in imported_exercises(ast.parse(stubs[name])):
-            if (file := f"{course.modules[imported]}.py") not in names:
+        imported = [course.modules[each] for each in imported_exercises(course, stubs[name])]
+        for module in [*imported, *given_modules(course, [name.removesuffix(".py")])]:
+            if (file := f"{module}.py") not in names:
                 names.append(file)
     return names

@@ -5,5 +5,15 @@ An assignment's experiments.py lists its own in `EXPERIMENTS`.
 
 from .episodes import Recorded
 from .experiment import Experiment, Results, Run
+from .learning_curves import LearningCurve, draw_learning_curves
+from .networks import perceptron
 
-__all__ = ["Experiment", "Recorded", "Results", "Run"]
+__all__ = [
+    "Experiment",
+    "LearningCurve",
+    "Recorded",
+    "Results",
+    "Run",
+    "draw_learning_curves",
+    "perceptron",
+]

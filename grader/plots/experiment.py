@@ -72,13 +72,28 @@ class Run:
 
         Of a result that is a tuple, `part` is taken.
         """
-        if name not in self._functions:
-            raise LookupError(f"{name} is not among the experiment's `needs`")
-        return self._functions[name].call(arguments, shape, part)
+        return self._function(name).call(arguments, shape, part)
+
+    def use(self, name: str, *arguments: Any) -> Any:
+        """An exercise's result as it came, such as a trained network or an instance of a class."""
+        return self._function(name).use(arguments)
+
+    def torch(self) -> Any:
+        """PyTorch, made to follow this run's seed. Imported here, it costs nothing until a run."""
+        import torch
+
+        torch.set_num_threads(1)  # small networks gain nothing from more, and runs share the cores
+        torch.manual_seed(self._next_seed())
+        return torch
 
     def finished(self, records: Collection[float], n_episodes: int) -> list[float]:
         """A record of each episode, such as `RecordEpisodeStatistics` keeps, if none is missing."""
         return one_for_each_episode(records, n_episodes, "Your code")
+
+    def _function(self, name: str) -> Function:
+        if name not in self._functions:
+            raise LookupError(f"{name} is not among the experiment's `needs`")
+        return self._functions[name]
 
     def _next_seed(self) -> int:
         return self._seeds.getrandbits(32)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -77,14 +77,18 @@ class Function:
     def load(self) -> LocalFunction:
         return self._loaded
 
+    def use(self, arguments: Sequence[Any], read: Callable[[Any], Any] = lambda x: x) -> Any:
+        """Call it, and return what `read` makes of its result. Either may run a student's code."""
+        function = self.load()
+        try:
+            return read(function(*arguments))
+        except (Exception, SystemExit) as error:
+            raise self._failure(self._explain(error)) from None
+
     def call(
         self, arguments: Sequence[Any], shape: tuple[int, ...], part: int | None
     ) -> np.ndarray:
-        function = self.load()
-        try:
-            plain = to_plain(function(*arguments))
-        except (Exception, SystemExit) as error:
-            raise self._failure(self._explain(error)) from None
+        plain = self.use(arguments, to_plain)
         try:
             result = to_array(part_of(plain, part), shape)
         except FormError as error:

@@ -86,6 +86,7 @@ def _start_worker(
     global _perform
     tempfile.tempdir = folder  # a worker is killed, so it cannot remove its own temporary files
     system.follow_parent()
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # as in grading, code that looks for a GPU finds none
     quick_choice.install()
     unattended.install()
     # Printing is allowed, and a million episodes of it would bury the progress bar.

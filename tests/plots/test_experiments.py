@@ -23,12 +23,20 @@ def names_in(assignment):
     return runpy.run_path(str(COURSE.assignment(assignment).folder / "experiments.py"))
 
 
+def marked(name):
+    exercise = COURSE.exercises[read_experiments(COURSE)[name].experiment.needs[0]]
+    is_deep = exercise.assignment.packages.declares("torch")
+    return pytest.param(name, marks=[pytest.mark.deep] if is_deep else [])
+
+
 @pytest.mark.filterwarnings("error::UserWarning")  # such as that the layout has failed
-@pytest.mark.parametrize("name", read_experiments(COURSE))
+@pytest.mark.parametrize("name", list(map(marked, read_experiments(COURSE))))
 def test_runs_and_draws_with_the_reference(name):
     experiment, source = read_experiments(COURSE)[name]
     constants = experiment.run.__globals__
-    if isinstance(constants["EPISODES"], int):
+    if "EPISODES" not in constants:
+        constants["STEPS"] = 200
+    elif isinstance(constants["EPISODES"], int):
         constants["EPISODES"] = min(120, constants["EPISODES"] // 4)
     functions = reference_functions(COURSE, experiment.needs)
     results = {s: [experiment.run(Run(functions, 0, 0), s)] for s in experiment.settings}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from matplotlib.figure import Figure
 
-from . import backups, curves, problems
+from . import backups, curves, networks, problems
 
 # The function that draws each figure, by the assignment's folder and the file's name.
 FIGURES: dict[tuple[str, str], Callable[[], Figure]] = {
@@ -27,4 +27,7 @@ FIGURES: dict[tuple[str, str], Callable[[], Figure]] = {
     ("12-linear-methods", "tiles"): problems.tiles,
     ("13-policy-gradients", "corridor"): problems.corridor,
     ("13-policy-gradients", "baseline"): curves.baseline,
+    ("14-deep-q", "loop"): networks.dqn_loop,
+    ("15-ppo", "clip"): networks.clipped_objective,
+    ("16-continuous-control", "squashing"): networks.squashing,
 }

@@ -109,6 +109,10 @@ class Account:
                 self.key = self.strict_key  # a kit has the mistakes of this sign only one by one
             finding = examine(self.trial, check, self.key)
         while finding:
+            run = finding.run
+            if finding.mistake == WRONG_FORM and run and self.trial.drop_unplayed_entries(run):
+                finding = examine(self.trial, check, self.key)
+                continue
             failure = Failure(check, finding, self.key)
             self.failures.append(failure)
             self._explain(failure)

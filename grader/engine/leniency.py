@@ -48,10 +48,24 @@ class LenientTrial(Trial):
         self._originals: dict[Run, Run] = {}
         self._most_runs: int | None = None  # of each scenario
         self._is_over = False  # the child met a limit that the standard meets too
+        self._has_entry_per_episode = False  # whether the result's length follows the count
 
     def excuse(self, name: str) -> None:
-        self.excused.add(name)
+        # A count that ignores its argument is too high in some runs and too low in others.
+        self.excused |= {name, TOO_FEW} if name == TOO_MANY else {name}
         self._kept.clear()
+
+    def drop_unplayed_entries(self, run: Run) -> bool:
+        """From now on, leave out a result's entries for episodes that were never played.
+
+        Returns whether that may mend the form of this run's result.
+        """
+        original = self._originals.get(run, run)
+        if self._has_entry_per_episode or not run.plays:
+            return False
+        self._has_entry_per_episode = run.episodes_asked < original.episodes_asked
+        self._kept.clear()
+        return self._has_entry_per_episode
 
     def expect(self, standard: Callable[..., Any] | None) -> None:
         """Excuse the crashes that the reference has too, now that it has these mistakes."""
@@ -135,7 +149,10 @@ class LenientTrial(Trial):
         case = with_episodes(run.case, len(run.tape.episodes))
         arguments = run.scenario.arguments(case, run.call.names)
         call = replace(run.call, arguments=tuple(arguments.values()))
-        return replace(run, case=case, call=call)
+        outcome = run.outcome
+        if self._has_entry_per_episode:
+            outcome = replace(outcome, value=_played_entries(run))
+        return replace(run, case=case, call=call, outcome=outcome)
 
     def _is_excused(self, run: Run) -> bool:
         if fault := run.outcome.fault:
@@ -176,6 +193,14 @@ class LenientTrial(Trial):
         except (Misuse, LongEnough):
             return False
         return not all((np.abs(part) < DIVERGED).all() for part in parts)
+
+
+def _played_entries(run: Run) -> Any:
+    """Return the result less the entries that stayed zero, at whichever end the loop left out."""
+    entries, played = run.outcome.value, len(run.tape.episodes)
+    if not isinstance(entries, list) or len(entries) != run.episodes_asked:
+        return entries
+    return entries[len(entries) - played :] if any(entries[played:]) else entries[:played]
 
 
 def _lenient(call: Call, habits: tuple[str, ...]) -> Call:

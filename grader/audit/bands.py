@@ -25,7 +25,7 @@ from ..sandbox.execution import prepare
 from ..seeds import derive
 from .bench import Bench
 from .binomial import beyond_rank
-from .report import Plan, Record
+from .report import Plan, Record, Task
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
 RUNS = 1000
@@ -48,7 +48,11 @@ def update_bands(assignment: Assignment, jobs: int | None, anew: bool = False) -
 
 def plan_bands(bench: Bench, measured: list[str]) -> Plan:
     tasks = [
-        partial(_verify, bench, exercise, key, key in measured)
+        Task(
+            (key, key in measured),
+            [exercise],
+            partial(_verify, bench, exercise, key, key in measured),
+        )
         for exercise in bench.exercises
         for key, (owner, _) in _checks(exercise.assignment).items()
         if owner is exercise

@@ -42,6 +42,8 @@ def gain_without_name(
     """Return a remark if the form would earn far more with no known mistakes to name it."""
     if mistake.shows_in == "conduct" or mistake.name in exercise.changed_costs:
         return ""
+    if _left_by(exercise, mistake) + MAX_GAIN_WITHOUT_A_NAME + ROUNDING >= 1 - LEAST_LOSS:
+        return ""  # no mark of wrong code could be so much higher
     with bench.load(exercise, source) as runner:
         result = run_checks(Trial(exercise, runner, seed), _KeyWithoutMistakes(exercise), "")
     if result.status != "failed" or not result.max_score:

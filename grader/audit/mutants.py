@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from random import Random
 
 from ..course import Course, Exercise
 from ..course.reference import Definition
 from ..errors import CourseError
+from ..seeds import derive
 from .bench import Bench
 from .equivalents import FILE, Equivalent, read_equivalents, spelling
 from .mutation import Mutant, mutants_of
-from .report import Plan, Record
+from .report import Plan, Record, Task
 
 ADVICE = f"""\
 Give each survivor a case that brings it out. If it is right code, say why in reference/{FILE}:
@@ -70,10 +70,13 @@ def plan_mutants(bench: Bench) -> Plan:
         if key not in made and (each.name in chosen or each.name not in defined)
     ]
     size = min(bench.effort.sampled_mutants or len(mutants), len(mutants))
-    for index in sorted(Random(bench.seed).sample(range(len(mutants)), size)):
+    # Each mutant has a rank of its own, so that a change to one function leaves the others' alone.
+    ranks = [derive(bench.seed, target.name, mutant.change) for target, mutant in mutants]
+    for index in sorted(sorted(range(len(mutants)), key=ranks.__getitem__)[:size]):
         target, mutant = mutants[index]
         equivalent = recorded.get((target.name, spelling(mutant.change)))
-        tasks.append(partial(_try, bench, target, mutant, equivalent))
+        name = target.name, target.shared, mutant.source, equivalent and equivalent.reason
+        tasks.append(Task(name, target.judges, partial(_try, bench, target, mutant, equivalent)))
     among = f"{size:,} drawn from " * (size < len(mutants))
     return Plan(
         tasks,

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ..course import Exercise
+
 FORMAT = 1
 
 
@@ -17,6 +19,18 @@ class Record:
     failure: str = ""
     note: str = ""  # worth a look, and no failure
     figures: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Task:
+    """Work whose record can be kept for as long as these exercises stay as they are."""
+
+    name: object  # tells it from the part's other tasks, and holds all else that decides it
+    exercises: Sequence[Exercise]
+    work: Callable[[], Record]
+
+    def __call__(self) -> Record:
+        return self.work()
 
 
 @dataclass
@@ -45,6 +59,7 @@ class Report:
     seed: int
     exercises: list[str]
     parts: list[Part]
+    reused: int = 0  # the number of records that an earlier audit made
 
     @property
     def passed(self) -> bool:
@@ -56,6 +71,7 @@ class Report:
             "seed": self.seed,
             "passed": self.passed,
             "exercises": self.exercises,
+            "reused": self.reused,
             "parts": [part.to_json() for part in self.parts],
         }
 

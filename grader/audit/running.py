@@ -10,19 +10,22 @@ from ..course import assignments_of
 from ..engine.pool import run_all
 from .bands import plan_bands, update_bands
 from .bench import Bench
+from .cache import AuditCache
 from .mutants import plan_mutants
-from .report import Plan, Record, Report
+from .report import Plan, Record, Report, Task
 from .statistics import plan_calibration, plan_levels, plan_power
 from .stubs import plan_stubs
 from .variants import plan_mistakes, plan_right_code
 
 # Given a number of steps and a label, it opens a display and gives what advances that.
 Progress = Callable[[int, str], AbstractContextManager[Callable[[], None]]]
-Task = tuple[str, int, Callable[[], Record]]
+# A part's name, the number of one of its tasks, and that task.
+Pending = tuple[str, int, Callable[[], Record]]
 
 
 def run_audit(
     bench: Bench,
+    cache: AuditCache,
     parts: Collection[str],
     jobs: int | None,
     progress: Progress,
@@ -41,23 +44,33 @@ def run_audit(
     }
     plans = {name: planner(bench) for name, planner in planners.items() if name in parts}
     records: dict[tuple[str, int], Record] = {}
-    tasks: list[Task] = []
+    pending: list[Pending] = []
+    reused = 0
     for name, plan in plans.items():
         for index, task in enumerate(plan.tasks):
             if isinstance(task, Record):
                 records[name, index] = task
+            elif isinstance(task, Task) and (stored := cache.find(name, task, bench.effort)):
+                records[name, index] = stored
+                reused += 1
             else:
-                tasks.append((name, index, task))
-    with progress(len(tasks), "Auditing") as advance:
-        # Tasks go to the workers by number, since a sandbox is shared by forking.
-        for number, record in run_all(partial(_perform, tasks), range(len(tasks)), jobs):
-            records[tasks[number][:2]] = record
-            advance()
+                pending.append((name, index, task))
+    try:
+        with progress(len(pending), "Auditing") as advance:
+            # Tasks go to the workers by number, since a sandbox is shared by forking.
+            for number, record in run_all(partial(_perform, pending), range(len(pending)), jobs):
+                name, index, task = pending[number]
+                records[name, index] = record
+                if isinstance(task, Task):
+                    cache.add(name, task, bench.effort, record)
+                advance()
+    finally:  # an audit that was interrupted goes on from here
+        cache.save()
     finished = [
         plan.finish(name, [records[name, index] for index in range(len(plan.tasks))])
         for name, plan in plans.items()
     ]
-    return Report(bench.seed, [exercise.name for exercise in bench.exercises], finished)
+    return Report(bench.seed, [exercise.name for exercise in bench.exercises], finished, reused)
 
 
 def _settle_bands(bench: Bench, jobs: int | None, progress: Progress, anew: bool) -> list[str]:
@@ -71,5 +84,5 @@ def _settle_bands(bench: Bench, jobs: int | None, progress: Progress, anew: bool
     return measured
 
 
-def _perform(tasks: list[Task], number: int) -> tuple[int, Record]:
+def _perform(tasks: list[Pending], number: int) -> tuple[int, Record]:
     return number, tasks[number][2]()

@@ -17,7 +17,7 @@ from ..parameters import EPSILON, RNG, parameter_for
 from ..sandbox.calls import Call
 from .bench import Bench, wrapped
 from .binomial import at_least
-from .report import Plan, Record
+from .report import Plan, Record, Task
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
 LOOSE_LEVEL = 0.2
@@ -59,7 +59,11 @@ def plan_levels(bench: Bench) -> Plan:
 
 def plan_calibration(bench: Bench) -> Plan:
     tasks = [
-        partial(_calibrate, bench, exercise, check, style, source)
+        Task(
+            (exercise.name, check.name, style),
+            [exercise],
+            partial(_calibrate, bench, exercise, check, style, source),
+        )
         for exercise in bench.exercises
         for check in exercise.checks
         if check.statistical and not isinstance(check, Converges)  # bands have their own part
@@ -79,7 +83,14 @@ def plan_power(bench: Bench) -> Plan:
     for exercise in bench.exercises:
         checks = [check for check in exercise.checks if isinstance(check, Actions)]
         if name := _epsilon_of(exercise, checks):
-            tasks += [partial(_power, bench, exercise, name, factor) for factor in EPSILON_FACTORS]
+            tasks += [
+                Task(
+                    (exercise.name, factor),
+                    [exercise],
+                    partial(_power, bench, exercise, name, factor),
+                )
+                for factor in EPSILON_FACTORS
+            ]
         elif any(check.ties for check in checks):
             tasks.append(Record(exercise.name, note=NO_EPSILON))
     return Plan(

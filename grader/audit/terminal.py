@@ -28,6 +28,12 @@ def render(report: Report) -> str:
     failures = sum(len(part.failures) for part in report.parts)
     verdict = f"The audit failed in {plural(failures, 'place')}" if failures else "The audit passed"
     scope = f"{plural(len(report.exercises), 'exercise')}, seed {report.seed}"
+    if report.reused:
+        lines += [
+            "",
+            f"{plural(report.reused, 'result')} came from an earlier audit, since nothing that "
+            "decides them has changed. --again repeats all.",
+        ]
     return "\n".join([*lines, "", f"{click.style(verdict, bold=True)}   ({scope})"])
 
 

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from random import Random
 
 from ..course import Exercise
 from ..course.reference import EditError
 from ..course.variants import Form, Variant
 from ..engine.inertia import LEARNS_NOTHING
 from ..results import ExerciseResult
+from ..seeds import derive
 from .bench import ALLOWED_MISSES, Bench
 from .binomial import at_least
 from .costs import gain_without_name, wrong_mark
-from .report import Plan, Record
+from .report import Plan, Record, Task
 
 Edited = tuple[Variant, Form, Exercise, str]  # the last is the edited source
 
@@ -25,8 +25,12 @@ def plan_right_code(bench: Bench) -> Plan:
     readings, unusable = _edited(bench, bench.course.readings.values())
     solutions = [(e, e.name, reference.source(e.name)) for e in bench.exercises]
     solutions += [(e, f"{e.name}, read as {v.name}", source) for v, _, e, source in readings]
+    tasks = [
+        Task((subject, source), [exercise], partial(_right, bench, exercise, subject, source))
+        for exercise, subject, source in solutions
+    ]
     return Plan(
-        [*unusable, *(partial(_right, bench, *solution) for solution in solutions)],
+        [*unusable, *tasks],
         "Full marks in {full_marks:,} of {gradings:,} gradings of the reference and of each "
         "allowed reading.",
     )
@@ -34,9 +38,16 @@ def plan_right_code(bench: Bench) -> Plan:
 
 def plan_mistakes(bench: Bench) -> Plan:
     forms, unusable = _edited(bench, bench.course.mistakes.values())
-    chosen = _sample(forms, bench.effort.sampled_forms, Random(bench.seed))
+    chosen = _sample(forms, bench.effort.sampled_forms, bench.seed)
     among = f"{len(chosen):,} of " if len(chosen) < len(forms) else ""
-    tasks: list[Callable[[], Record] | Record] = [partial(_wrong, bench, *f) for f in chosen]
+    tasks = [
+        Task(
+            (_place(bench, mistake, form), exercise.name, source),
+            [exercise],
+            partial(_wrong, bench, mistake, form, exercise, source),
+        )
+        for mistake, form, exercise, source in chosen
+    ]
     return Plan(
         [*unusable, *tasks],
         "Failed, rightly named and marked by its cost in {named:,} of {gradings:,} gradings, over "
@@ -74,11 +85,13 @@ def _place(bench: Bench, variant: Variant, form: Form) -> str:
     return f"{path}: {variant.name}: form {form.number}"
 
 
-def _sample(forms: list[Edited], size: int | None, rng: Random) -> list[Edited]:
+def _sample(forms: list[Edited], size: int | None, seed: int) -> list[Edited]:
     """Return a random form of every mistake, and further forms until there are `size`."""
     seen: Counter[str] = Counter()
     turns = {}
-    for index in rng.sample(range(len(forms)), len(forms)):
+    # Each form has a rank of its own, so that a change to one leaves the rest of the sample alone.
+    ranks = [derive(seed, m.name, form.number, e.name) for m, form, e, _ in forms]
+    for index in sorted(range(len(forms)), key=ranks.__getitem__):
         seen[forms[index][0].name] += 1
         turns[index] = seen[forms[index][0].name]
     if size is not None:

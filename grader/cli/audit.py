@@ -31,6 +31,7 @@ PARTS = ("reference", "stubs", "mistakes", "mutants", "levels", "bands", "calibr
     multiple=True,
     help=f"One part: {', '.join(PARTS)}. May be repeated.",
 )
+@click.option("--again", is_flag=True, help="Repeat also what an earlier audit has passed.")
 @click.option("--measure-bands", is_flag=True, help="Measure stored convergence bands anew.")
 @click.option("--write-stubs", is_flag=True, help="First renew exercises/. Work in it is kept.")
 @options.seed
@@ -42,6 +43,7 @@ def audit(
     quick: bool,
     seeds: int | None,
     parts: tuple[str, ...],
+    again: bool,
     measure_bands: bool,
     write_stubs: bool,
     seed: int | None,
@@ -52,6 +54,7 @@ def audit(
 
     Right code must get full marks, stubs none, and each known mistake and mechanical mutant of
     the reference must fail. Convergence bands that are missing are measured and written.
+    A second audit keeps the seed of the first, and repeats only what has changed or failed.
     """
     from ..course import find_course
 
@@ -60,6 +63,7 @@ def audit(
     with open_sandbox(course) as sandbox:
         from ..audit import stubs
         from ..audit.bench import Bench
+        from ..audit.cache import AuditCache
         from ..audit.effort import FULL, QUICK
         from ..audit.running import run_audit
         from ..audit.terminal import render
@@ -72,7 +76,11 @@ def audit(
             click.echo(line, err=True)
         effort = QUICK if quick else FULL
         effort = effort.with_seeds(seeds) if seeds else effort
-        bench = Bench(course, exercises, sandbox, options.seed_or_fresh(seed), effort)
-        report = run_audit(bench, parts or PARTS, jobs, options.progress, measure_bands)
+        cache = AuditCache(course)
+        seed = options.seed_or_fresh(cache.seed if seed is None and not again else seed)
+        if again or seed != cache.seed:
+            cache.start_anew(seed)
+        bench = Bench(course, exercises, sandbox, seed, effort)
+        report = run_audit(bench, cache, parts or PARTS, jobs, options.progress, measure_bands)
     click.echo(json.dumps(report.to_json(), allow_nan=False) if as_json else render(report))
     sys.exit(int(not report.passed))

@@ -38,7 +38,7 @@ def fingerprint(exercise: Exercise) -> Fingerprint:
     """Return the parts that are the same on every machine. `installation` is left empty."""
     course = exercise.course
     variants, packages, grader = _shared_digests(course)
-    own = _digest_of_files(exercise.assignment.marking_files())
+    own = digest_of_files(exercise.assignment.marking_files())
     reference = course.reference.source(exercise.name)
     costs = exercise.gives_partial_credit, sorted(exercise.changed_costs.items())
     checks = digest(variants, own, reference, exercise.points, costs, len(course.exercises))
@@ -56,11 +56,11 @@ def _shared_digests(course: Course) -> tuple[str, str, str]:
     folder = course.reference.folder
     declared = sorted((str(each.requirement), each.imports) for each in course.packages.declared)
     return (
-        _digest_of_files(sorted([*folder.rglob("*.toml"), *folder.glob("mistakes/*.py")])),
+        digest_of_files(sorted([*folder.rglob("*.toml"), *folder.glob("mistakes/*.py")])),
         digest(declared),
-        _digest_of_files([*engine, *(PACKAGE / name for name in JUDGING_FILES)]),
+        digest_of_files([*engine, *(PACKAGE / name for name in JUDGING_FILES)]),
     )
 
 
-def _digest_of_files(paths: Iterable[Path]) -> str:
+def digest_of_files(paths: Iterable[Path]) -> str:
     return digest(hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).digest())

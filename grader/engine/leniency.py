@@ -158,6 +158,8 @@ class LenientTrial(Trial):
         if fault := run.outcome.fault:
             if (fault.mistake or CRASH) in self.excused or self._is_over:
                 return True
+            if fault.kind == "interrupted":  # on purpose, and the standard would be so too
+                return False
             excused = not fault.mistake and self.standard_diverges(run.call)
             self._is_over = excused and fault.kind == "stopped"
             return excused

@@ -12,6 +12,6 @@ from grader.course import find_course
 def test_the_quick_audit_plans_a_form_of_every_mistake(seed):
     course = find_course()
     plan = plan_mistakes(Bench(course, course.select(), sandbox=None, seed=seed, effort=QUICK))
-    planned = [mistake.name for _, mistake, *_ in (task.args for task in plan.tasks)]
+    planned = [mistake.name for _, mistake, *_ in (task.work.args for task in plan.tasks)]
     assert set(planned) == course.mistakes.keys()
     assert len(planned) == max(len(course.mistakes), QUICK.sampled_forms)

@@ -86,6 +86,14 @@ def test_every_mistake_is_named_and_costs_its_share(grade, course, mistakes):
     assert all(course.explanation(name) in told for name in mistakes)
 
 
+def test_a_result_with_an_entry_for_each_episode_is_judged_by_those_played(grade, course):
+    name = "weighted_importance_sampling"
+    for count in ("1, n_episodes", "n_episodes - 1"):
+        source = course.reference.source(name, [("range(n_episodes)", f"range({count})")])
+        result = grade(name, source)
+        assert (result.mistakes, share(result)) == (["too-few-episodes"], pytest.approx(0.85))
+
+
 def test_one_episode_short_keeps_most_and_one_episode_in_all_does_not(grade):
     assert 0.85 <= share(grade("td0", td0("too-few-episodes"))) <= 0.9
     assert share(grade("td0", td0(("    return V", "        return V")))) <= 0.5

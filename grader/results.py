@@ -72,6 +72,9 @@ class ExerciseResult:
     # For a failure that `mistakes` do not account for, a short signature of what the code does.
     # Answers with the same fault have the same one, whatever the seed.
     behaviour: str = ""
+    waits_for: str = ""  # the unwritten exercise that it calls, if it is blocked by one
+    misnamed_as: str = ""  # if it was not found, a definition whose name is close to its own
+    explaining_error: str = ""  # an error of the grader's, by which the mark may be too low
 
     @property
     def score(self) -> float:

@@ -11,7 +11,7 @@ from ..checks import Trial
 from ..course import Exercise
 from ..errors import CourseError, UngradableError
 from ..leads.excerpts import helpers_of, syntax_errors
-from ..results import ExerciseResult, Result, Status
+from ..results import ExerciseResult, Result
 from ..sandbox.host import Sandbox, SandboxError
 from ..sandbox.program import Plan, Program
 from ..sandbox.runner import ChildRunner
@@ -24,9 +24,9 @@ from .helpers import with_right_helpers
 from .imported_packages import account_for_missing, warn_of_packages
 from .kit_notes import marking_notes
 from .loading import Attempt, best_attempt
-from .missing import note_misplaced_work, why_missing
+from .missing import not_found, note_misplaced_work
 from .pool import run_all
-from .verdicts import UNEXPLAINED, all_checks, run_checks
+from .verdicts import run_checks, ungraded
 
 
 def grade_submission(
@@ -99,7 +99,7 @@ def grade_exercise(
         if answer is None or not answer.started:
             note_misplaced_work(exercise, submission)
         if answer is None:
-            return ungraded(exercise, "not_started", why_missing(exercise.name, submission))
+            return not_found(exercise, submission)
         result = _grade_answer(exercise, answer, submission, sandbox, seed, serve_helpers, leads)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         result.helpers = helpers_of(answer)
@@ -185,11 +185,6 @@ def _grade_answer(
         )
     if leads:
         add_leads(attempt, answer, sandbox)
-    for note in result.notes:
-        if note.startswith(UNEXPLAINED):
-            submission.note(f"{exercise.name}: {note}", flag=True)
+    if result.explaining_error:
+        submission.note(f"{exercise.name}: {result.explaining_error}", flag=True)
     return result
-
-
-def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
-    return ExerciseResult(exercise.name, status, all_checks(exercise, status, message))

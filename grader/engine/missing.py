@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..course import Exercise
+from ..results import ExerciseResult
 from ..submission import Submission
+from .verdicts import ungraded
 
 NAMES_SHOWN = 4
 
 
-def why_missing(name: str, submission: Submission) -> str:
+def not_found(exercise: Exercise, submission: Submission) -> ExerciseResult:
+    """Return the result of an exercise that the submission does not define."""
+    close = next(iter(submission.near_misses(exercise.name)), "")
+    message = _why_missing(exercise.name, close, submission)
+    return replace(ungraded(exercise, "not_started", message), misnamed_as=close)
+
+
+def _why_missing(name: str, close: str, submission: Submission) -> str:
     if submission.is_nested(name):
         return f"`{name}` is indented inside something else. Define it at the top level."
-    close = submission.near_misses(name)
-    hint = f" If `{close[0]}` is meant to be it, rename that." if close else ""
+    hint = f" If `{close}` is meant to be it, rename that." if close else ""
     if submission.is_live:
         return f"There is no function `{name}` yet.{hint or ' Run its cell first.'}"
     return f"No function named `{name}` was found.{hint}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..checks import Check, Finding, Trial
 from ..course import Exercise
@@ -33,21 +34,22 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> ExerciseResult:
     # A gap on one branch is a crash like any other, if the code has something to show without it.
     unfinished = _unfinished(exercise, account.failures[0].finding)
     if unfinished and not (trial.passed or verdict.share):
-        return ExerciseResult(exercise.name, unfinished[0], all_checks(exercise, *unfinished))
+        return unfinished
     share_out(verdict.share, checks)
     result = ExerciseResult(
         exercise.name, "failed", checks, why=verdict.why, behaviour=verdict.behaviour
     )
     result.mistakes = list(dict.fromkeys(name for f in account.failures for name in f.shown_names))
     if account.trouble:
-        result.notes.append(f"{UNEXPLAINED}: {account.trouble}.")
+        result.explaining_error = f"{UNEXPLAINED}: {account.trouble}."
+        result.notes.append(result.explaining_error)
     return result
 
 
-def all_checks(exercise: Exercise, status: Status, message: str) -> list[CheckResult]:
-    """One cause for which no check earns anything."""
+def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
+    """Return the result of an exercise in which, for one cause, no check earns anything."""
     first = exercise.checks[0].name
-    return [
+    checks = [
         CheckResult(
             check.name,
             status,
@@ -58,19 +60,22 @@ def all_checks(exercise: Exercise, status: Status, message: str) -> list[CheckRe
         )
         for check in exercise.checks
     ]
+    return ExerciseResult(exercise.name, status, checks)
 
 
-def _unfinished(exercise: Exercise, finding: Finding) -> tuple[Status, str] | None:
+def _unfinished(exercise: Exercise, finding: Finding) -> ExerciseResult | None:
     fault = finding.run and finding.run.outcome.fault
     if not fault:
         return None
     if fault.kind == "broken_file":
-        return "blocked", fault.message
+        return ungraded(exercise, "blocked", fault.message)
     if fault.kind == "not_implemented" and fault.function != exercise.name:
         if fault.function in exercise.course.exercises:
-            return "blocked", f"It calls {fault.function}, which is not written yet."
+            message = f"It calls {fault.function}, which is not written yet."
+            return replace(ungraded(exercise, "blocked", message), waits_for=fault.function)
     elif fault.kind == "not_implemented":
-        return "not_started", f"It still raises NotImplementedError.\n\n{fault.message}"
+        message = f"It still raises NotImplementedError.\n\n{fault.message}"
+        return ungraded(exercise, "not_started", message)
     return None
 
 

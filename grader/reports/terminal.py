@@ -1,4 +1,4 @@
-"""A result as the terminal shows it: the score table, each failure's cause, then the total."""
+"""A result as the terminal shows it: the scores, each failure's cause, and the total."""
 
 from __future__ import annotations
 
@@ -40,7 +40,8 @@ class Brevity:
     # While watching: the exercises that the last save touched. They come first, and the result
     # keeps to their assignment and to the causes, so as to fit a small window.
     focus: Sequence[str] | None = None
-    whole_table: bool = False  # every exercise and check is listed all the same
+    # For a hand-in: the feedback comes first, and then every check of each begun assignment.
+    whole_table: bool = False
 
 
 def render(
@@ -52,10 +53,7 @@ def render(
     if brevity:
         troubled.sort(key=lambda e: (e.name not in (brevity.focus or ()), e.status != "failed"))
         explained = troubled[: brevity.failures]
-    if brevity and not brevity.whole_table and len(result.exercises) > 1:
-        lines = [*_short_table(result, headings, explained, brevity.focus)]
-    else:
-        lines = [*_table(result, headings)]
+    lines: list[str] = []
     told: dict[str, str] = {}
     for exercise in explained:
         lines += _failures(exercise, told, causes_only=bool(brevity and brevity.focus is not None))
@@ -66,10 +64,16 @@ def render(
         if not any(_causes(exercise)[0].message.startswith(cause) for cause in told)
     ]
     if brevity and rest:
-        names = ", ".join(rest[:NAMES_SHOWN]) + f" and {len(rest) - NAMES_SHOWN} more" * (
-            len(rest) > NAMES_SHOWN
-        )
+        names = ", ".join(rest[:NAMES_SHOWN])
+        if more := rest[NAMES_SHOWN:]:
+            names += f" and {len(more)} more"
         lines += ["", prose(f"Also to mend: {names}.\n{brevity.more}")]
+    if brevity and brevity.whole_table:
+        lines += _table(result, headings)
+    elif brevity and len(result.exercises) > 1:
+        lines[:0] = _short_table(result, headings, explained, brevity.focus)
+    else:
+        lines[:0] = _table(result, headings)
     of_passed = [note for e in result.exercises if e.status == "passed" for note in e.notes]
     for note in [*of_passed, *result.notes]:
         lines += ["", prose(f"Note: {note}")]
@@ -90,11 +94,29 @@ def prose(text: str, indent: str = "") -> str:
 
 
 def _table(result: Result, headings: Mapping[str, str]) -> Iterator[str]:
+    """Every check of every exercise. Assignments that are not started share one row."""
     room = _room(result.exercises)
-    for heading, members in groupby(result.exercises, lambda e: headings[e.name]):
+    groups = _by_assignment(result, headings)
+    untouched = [group for group in groups if _is_untouched(group[1]) and len(groups) > 1]
+    for heading, members in (group for group in groups if group not in untouched):
         yield from ["", style(one_line(heading), bold=True)]
         for exercise in members:
             yield from _rows(exercise, room, with_checks=True)
+    if untouched:
+        left = Result(result.seed, [exercise for _, members in untouched for exercise in members])
+        title = f"{plural(len(untouched), 'assignment')} not started"
+        yield from ["", style(f"{title:{room + 4}} {_score(left)}", bold=True)]
+        yield style(prose("; ".join(one_line(name) for name, _ in untouched), "  "), dim=True)
+
+
+def _by_assignment(
+    result: Result, headings: Mapping[str, str]
+) -> list[tuple[str, list[ExerciseResult]]]:
+    return [(key, [*each]) for key, each in groupby(result.exercises, lambda e: headings[e.name])]
+
+
+def _is_untouched(exercises: Sequence[ExerciseResult]) -> bool:
+    return all(exercise.status == "not_started" for exercise in exercises)
 
 
 def _short_table(
@@ -109,7 +131,7 @@ def _short_table(
     current = [*explained, *touched] if len(touched) <= NAMES_SHOWN else explained
     current = current or [e for e in result.exercises if e.status != "passed"][:1]
     opened = {headings[exercise.name] for exercise in current}
-    groups = [(key, [*each]) for key, each in groupby(result.exercises, lambda e: headings[e.name])]
+    groups = _by_assignment(result, headings)
     untouched = 0
     for heading, members in groups:
         title = f"{one_line(heading):{room + 4}} {_score(Result(result.seed, members))}"
@@ -119,7 +141,7 @@ def _short_table(
                 yield from _rows(exercise, room, exercise in explained and focus is None)
         elif focus is not None and explained:
             continue
-        elif all(exercise.status == "not_started" for exercise in members):
+        elif _is_untouched(members):
             untouched += 1
         else:
             yield f"{title:{room + 15}} {''.join(mark(exercise.status) for exercise in members)}"
@@ -144,7 +166,7 @@ def _rows(exercise: ExerciseResult, room: int, with_checks: bool) -> Iterator[st
 
 def _causes(exercise: ExerciseResult) -> list[CheckResult]:
     causes = [c for c in exercise.checks if c.status != "passed" and not c.same_cause_as]
-    if exercise.status == "not_started" and "rename" not in causes[0].message:
+    if exercise.status == "not_started" and not exercise.misnamed_as:
         return []
     return causes
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from ..course import Exercise
@@ -36,9 +35,8 @@ def next_step(
         return _write(course.exercises[unpassed.name], submission)
     if unpassed.status == "failed":
         return f"Next: mend {unpassed.name}. If you are stuck: `grade hint {unpassed.name}`"
-    for word in re.findall(r"\w+", unpassed.checks[0].message):
-        if word in course.exercises and not _started(course.exercises[word], submission):
-            return _write(course.exercises[word], submission)
+    if unpassed.waits_for:
+        return _write(course.exercises[unpassed.waits_for], submission)
     return f"Next: mend the code that {unpassed.name} needs."
 
 

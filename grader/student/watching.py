@@ -88,7 +88,7 @@ class Rechecker:
         if name not in self._known:
             return None
         then, result = self._known[name]
-        quotes_lines = any(", line " in check.message for check in result.checks) or result.notes
+        quotes_lines = result.status != "passed" or result.notes
         same = then == now if quotes_lines else then.behaviour == now.behaviour
         return result if same else None
 

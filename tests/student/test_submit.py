@@ -57,3 +57,10 @@ def test_what_cannot_be_read_gets_no_score(workspace, grade):
         result.exit_code == 1 and "Could not be graded: hw.ipynb is really a PDF" in result.stderr
     )
     assert json.loads(result.stdout)["score"] is None and not Path("out").exists()
+
+
+def test_a_hand_in_opens_on_its_feedback_and_folds_what_is_not_started(workspace, grade, solve):
+    solve("returns", ("gamma * ", ""))
+    shown = grade("submit", ".", "--jobs", "1").stdout
+    assert shown.split()[1] == "discounted_returns:"
+    assert "assignments not started" in shown and "q_learning" not in shown

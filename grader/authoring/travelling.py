@@ -13,7 +13,7 @@ import numpy as np
 
 from ..course import Course
 from ..course.finding import PACKAGE
-from ..environments.problems import Gym
+from ..environments.problems import Gym, is_continuous
 from ..environments.trying import random_episodes
 from ..errors import CourseError
 from ..sandbox.settings import library_path
@@ -25,8 +25,11 @@ def require_repeatable(problem: Gym) -> None:
     if problem.make() is problem.make():
         raise CourseError("env: each call must make a new environment")
     actions = problem.spaces()[1]
-    if not hasattr(actions, "n") or np.ndim(actions.n) or getattr(actions, "start", 0):
-        raise CourseError(f"env: its actions must be Discrete, from 0, but they are {actions}")
+    is_numbered = hasattr(actions, "n") and not (np.ndim(actions.n) or getattr(actions, "start", 0))
+    if not (is_numbered or is_continuous(actions)):
+        raise CourseError(
+            f"env: its actions must be Discrete, from 0, or a Box of floats, but they are {actions}"
+        )
     # Shared generators move on between the two plays, so an environment that uses one differs.
     first, second = (repr(random_episodes(problem)) for _ in range(2))
     if first != second:

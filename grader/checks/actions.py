@@ -16,10 +16,11 @@ from ..sandbox.calls import Driver
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
 from .conduct import misconduct
+from .continuous.sample import NormalSample, log_blind_guess, rejection
 from .draws import Draws
-from .evidence import BETS, History, reaches
+from .evidence import History, reaches
 from .exact import malformed
-from .frequency_report import Sample, impossible, improbable, total_wealth
+from .frequency_report import NO_BETS, Sample, impossible, improbable, total_wealth
 from .replay import NUDGES, compare
 from .solution import Solution, TooManySequencesError, UnansweredError
 from .values import FormError, to_array
@@ -95,7 +96,8 @@ class Actions(Check):
                     self._skip_near_ties(samples, solution)
                     if reaches(total_wealth(samples), threshold):
                         repeated = _repeated(trial, samples, threshold)
-                        return repeated or improbable(trial, samples, self.ties, threshold)
+                        found = repeated or rejection(trial, samples, threshold)
+                        return found or improbable(trial, samples, self.ties, threshold)
             if batch == 0 and (repeated := self._repeats(trial, samples, threshold)):
                 return repeated
             if total_wealth(samples).max() < SUSPICIOUS:
@@ -116,7 +118,7 @@ class Actions(Check):
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:
         """The log likelihood of the actions, while the mistake passes a stricter test."""
-        log_wealth = np.zeros(BETS)
+        log_wealth = NO_BETS
         judged: list[Sample] = []
         repeated = False  # whether a run has been made twice
         telling = trial.all_runs(self._telling if 0 in batches else ())
@@ -129,12 +131,12 @@ class Actions(Check):
             if isinstance(sample, Finding):
                 yield -math.inf
                 return
-            if not sample.histories and run.plays:
+            if not sample.has_draws and run.plays:
                 # To say nothing of a run must not count as having foreseen it.
-                yield -len(run.tape.actions) * math.log(run.tape.spaces[1].n)
+                yield log_blind_guess(run.tape)
                 continue
             judged.append(sample)
-            log_wealth += sample.log_wealth
+            log_wealth = log_wealth + sample.log_wealth
             # A misfit in one run could hide among the others, so each is also tested alone.
             alone = sample.log_wealth.max() < MISFIT
             fits = alone and not reaches(log_wealth, -math.log(FITS))
@@ -153,7 +155,7 @@ class Actions(Check):
             other = self._sample(trial, sample.run, right)
             if isinstance(other, Finding):
                 return True
-            lead += sample.log_chance - other.log_chance if other.histories else 0.0
+            lead += sample.log_chance - other.log_chance if other.has_draws else 0.0
         return lead > 0
 
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
@@ -179,7 +181,7 @@ class Actions(Check):
         """Whether the solution gives chances for the longest run, which has the most evidence."""
         longest = self._longest(trial)
         sample = longest and self._sample(trial, longest, solution)
-        return isinstance(sample, Finding) or bool(sample and sample.histories)
+        return isinstance(sample, Finding) or bool(sample and sample.has_draws)
 
     def _longest(self, trial: Trial) -> Run | None:
         """Return the run with the most draws, of those that could be expected to differ."""
@@ -207,6 +209,8 @@ class Actions(Check):
                 # Where rounding has parted the estimates, the student's chances are unknown.
                 return Sample(run, {}) if comparison.fragile() else comparison.finding(trial)
             kept = list(range(len(comparison.candidates)))
+        if normals := comparison.candidates[0].normals:
+            return NormalSample(run, normals)
         tape = run.tape
         starts = [episode.start for episode in tape.episodes]
         histories = {}
@@ -223,6 +227,8 @@ class Actions(Check):
     def _skip_near_ties(self, samples: Sequence[Sample], solution: Solution) -> None:
         """Drop draws whose greedy action changes when earlier rewards are nudged."""
         for sample in samples:
+            if isinstance(sample, NormalSample):
+                sample.allow_for_rounding(solution)
             if sample.careful or not (self.ties and self._learned and sample.histories):
                 continue
             run = sample.run

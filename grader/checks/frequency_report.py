@@ -18,6 +18,7 @@ from .exploration_report import exploration_rate
 from .wording import called_with, experience, show, table
 
 ODDS = ((1e12, "a trillion"), (1e9, "a billion"), (1e6, "a million"), (1e3, "a thousand"))
+NO_BETS = np.zeros(1)  # the log wealth of any set of bets, before the first draw
 
 
 class Sample:
@@ -34,7 +35,11 @@ class Sample:
 
     def _weigh(self) -> None:
         wealths = [history.log_wealth() for history in self.histories.values()]
-        self.log_wealth = reduce(np.minimum, wealths or [np.zeros(BETS)])
+        self.log_wealth = reduce(np.minimum, wealths or [NO_BETS])
+
+    @property
+    def has_draws(self) -> bool:
+        return bool(self.histories)
 
     @property
     def log_seen(self) -> float:
@@ -55,13 +60,19 @@ class Sample:
 
 
 def total_wealth(samples: Sequence[Sample]) -> np.ndarray:
-    return sum((sample.log_wealth for sample in samples), np.zeros(BETS))
+    return sum((sample.log_wealth for sample in samples), NO_BETS)
 
 
 def _log_product(chances: np.ndarray) -> float:
     if np.count_nonzero(chances > 0) < len(chances):
         return -math.inf
     return float(np.add.reduce(np.log(chances)))
+
+
+def rarity(evidence: float) -> str:
+    """Return a sentence to append, on how rarely right code gives this log evidence."""
+    odds = next((name for odds, name in ODDS if evidence >= math.log(odds)), None)
+    return f" The chance of right code being so far off is under one in {odds}." if odds else ""
 
 
 def improbable(trial: Trial, samples: Sequence[Sample], ties: bool, threshold: float) -> Finding:
@@ -90,13 +101,11 @@ def improbable(trial: Trial, samples: Sequence[Sample], ties: bool, threshold: f
             for label, (draws, seen, expected) in counts.items()
         ]
         where = f", among those {CONTEXTS[context]}" if context else ""
-        evidence = log_evidence(total)
-        odds = next((name for odds, name in ODDS if evidence >= math.log(odds)), None)
-        rarity = f" The chance of right code being so far off is under one in {odds}." * bool(odds)
+        odds = rarity(log_evidence(total))
         return "\n\n".join(
             paragraph
             for paragraph in [
-                f"Your draws do not have the chances that the docstring gives them.{rarity}",
+                f"Your draws do not have the chances that the docstring gives them.{odds}",
                 exploration_rate(histories) if ties else "",
                 f"The counts are over {plural(len(drawn), 'run')}."
                 if pooled

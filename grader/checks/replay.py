@@ -35,6 +35,23 @@ class Comparison:
             expected = _flat(candidate.result).tolist()
             if mine == expected or all(map(agrees, mine, expected, map(self._tolerance, expected))):
                 self.matching.append(index)
+        if run.tape.is_continuous and self.candidates and not self.matching:
+            self.matching = [0] if self._differs_by_amplified_rounding() else []
+
+    def _differs_by_amplified_rounding(self) -> bool:
+        """A small scale amplifies the rounding of every action, so this is no rare event."""
+        results = _stacked(self.candidates)
+        try:
+            nudged = [self._solution.candidates(self.run, nudge) for nudge in NUDGES]
+        except UnansweredError:
+            return False
+        if not all(nudged):
+            return False
+        moves = np.array([_stacked(candidates) for candidates in nudged]) - results
+        # The smaller of the responses to a nudge and to its opposite, as the other may be a jump.
+        slopes = np.minimum(np.abs(moves[::2]), np.abs(moves[1::2])).max(axis=0) / NUDGE
+        allowed = self._tolerance(results) + slopes * self._rounding
+        return not differing(_flat(self.actual), results, allowed).any()
 
     @property
     def diverged(self) -> bool:

@@ -20,8 +20,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..environments.problems import Problem
+from ..errors import CourseError
 from ..sandbox.calls import Rng
 from .cases import Run
+from .continuous.replaying import Normals, replay
 from .draws import Draw, Draws, Spread
 from .tape import Tape
 from .values import parts_of
@@ -37,6 +39,7 @@ class Candidate:
 
     result: list[np.ndarray]
     draws: Draws
+    normals: Normals | None = None  # in place of draws, where the actions are continuous
 
 
 class TooManySequencesError(Exception):
@@ -87,8 +90,13 @@ class LiveSolution:
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
         if (run, nudge) not in self._found:
-            self._found[run, nudge] = self._search(run, nudge)
+            find = self._replay_normals if run.tape.is_continuous else self._search
+            self._found[run, nudge] = find(run, nudge)
         return self._found[run, nudge]
+
+    def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
+        found = replay(lambda stage: parts_of(self._call(run, stage)), run.tape, nudge)
+        return [Candidate(found[0], Draws(), found[1])] if found else []
 
     def _search(self, run: Run, nudge: int) -> list[Candidate]:
         """Depth first: each pass follows a path of hidden draws, and takes 0 beyond its end."""
@@ -123,6 +131,12 @@ class LiveSolution:
 
 class MistakenSolution(LiveSolution):
     """A known mistake. Its own exceptions become `CrashedError`, to tell them from the grader's."""
+
+    def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
+        try:
+            return super()._replay_normals(run, nudge)
+        except CourseError as error:
+            raise CrashedError from error
 
     def _call(self, run: Run, stand_in: Any) -> Any:
         try:

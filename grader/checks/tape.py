@@ -29,7 +29,7 @@ class Tape:
         self.spaces = problem.spaces()
         self.is_continuous = is_continuous(self.spaces[1])
         self.states: list[Any] = []  # before each step
-        self.actions: list[Any] = []  # each is a number, or if continuous a flat list of floats
+        self.actions: list[Any] = []  # each is a number, or if continuous a flat tuple of floats
         self.steps: list[tuple[Any, float, bool, bool]] = []
         self.episodes: list[range] = []  # the steps of each finished episode
         self.abandoned: range | None = None  # those of the first one left unfinished
@@ -47,7 +47,7 @@ class Tape:
         for action in log:
             if playing and is_action(action):
                 states.append(state)
-                actions.append(action)
+                actions.append(tuple(action) if type(action) is list else action)
                 state, _, terminated, truncated = step = take(action)
                 steps.append(step)
                 if terminated or truncated:

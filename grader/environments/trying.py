@@ -5,15 +5,27 @@ from __future__ import annotations
 from random import Random
 from typing import Any
 
-from .problems import Problem
+import numpy as np
+
+from .actions import as_array
+from .problems import Problem, is_continuous
 
 ENOUGH_STEPS = 300
 LONGEST_EPISODE = 20_000
 
 
+def action_at(space: Any, share: float) -> Any:
+    """Return the action that lies this share of the way through the space, from 0 to below 1."""
+    if not is_continuous(space):
+        return int(share * int(space.n))
+    low = np.where(np.isfinite(space.low), space.low, np.minimum(space.high, 1) - 2)
+    high = np.where(np.isfinite(space.high), space.high, np.maximum(low, -1) + 2)
+    return as_array((low + share * (high - low)).ravel().tolist(), space)
+
+
 def random_episodes(problem: Problem, seed: int = 0) -> list[list[Any]]:
     """Each is its first observation, and then its steps."""
-    dynamics, n_actions = problem.open(seed), int(problem.spaces()[1].n)
+    dynamics, space = problem.open_to_record(seed), problem.spaces()[1]
     draw = Random(seed).random
     episodes: list[list[Any]] = []
     steps = 0
@@ -25,7 +37,7 @@ def random_episodes(problem: Problem, seed: int = 0) -> list[list[Any]]:
                     f"random play did not end an episode in {LONGEST_EPISODE:,} steps. Wrap the "
                     "environment in gymnasium.wrappers.TimeLimit"
                 )
-            episode.append(dynamics.step(int(draw() * n_actions)))
+            episode.append(dynamics.step(action_at(space, draw())))
         steps += len(episode) - 1
     return episodes
 

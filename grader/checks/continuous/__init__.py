@@ -1,0 +1,1 @@
+"""Continuous actions: the replay of normal draws, their test, and its wording."""

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 FORMAT = 1
+WHOLE_EXERCISE = "grading"  # the name of the one check of a result that lists no real ones
 NOT_JUDGED = "The grader could not judge this, so it has no mark: "
 
 # Only a question can be "unmarked": it has no mark until a person gives one.
@@ -120,8 +121,8 @@ class ExerciseResult:
     @classmethod
     def of_error(cls, name: str, points: float, cause: str) -> ExerciseResult:
         """The grader's own failure, which is never a zero."""
-        message = NOT_JUDGED + cause
-        return cls(name, "error", [CheckResult("grading", "error", 0.0, float(points), message)])
+        check = CheckResult(WHOLE_EXERCISE, "error", 0.0, float(points), NOT_JUDGED + cause)
+        return cls(name, "error", [check])
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> ExerciseResult:

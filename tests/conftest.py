@@ -5,6 +5,7 @@ import shutil
 import sys
 import sysconfig
 import tempfile
+import venv
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -34,9 +35,9 @@ class PublicPython:
     executable: Path
     libraries: list[Path]
 
-    def lend_libraries(self, venv):
+    def lend_libraries(self, environment):
         """Puts the libraries on a virtual environment's path, and returns its site-packages."""
-        [site] = venv.glob("lib/*/site-packages")
+        [site] = environment.glob("lib/*/site-packages")
         (site / "libraries.pth").write_text("\n".join(map(str, self.libraries)), encoding="utf-8")
         return site
 
@@ -87,6 +88,22 @@ def public_python():
         ]
         os.umask(mask)
         yield PublicPython(executable, libraries)
+
+
+@pytest.fixture(scope="session")
+def python_without_torch(tmp_path_factory):
+    """The interpreter of an environment that has all of this one's libraries but PyTorch."""
+    if not find_spec("torch"):
+        return sys.executable
+    root = tmp_path_factory.mktemp("without-torch")
+    venv.create(root / "venv", symlinks=os.name != "nt")
+    [own] = root.glob("venv/[Ll]ib/**/site-packages")
+    sites = [Path(entry) for entry in library_path() if entry.endswith("-packages")]
+    for number, site in enumerate(filter(Path.is_dir, sites)):
+        copy = _mirror(site, root / str(number) / site.name, ["*torch*", "sympy*", "networkx*"])
+        line = f"import site; site.addsitedir({str(copy)!r})"
+        (own / f"{number}.pth").write_text(line, encoding="utf-8")
+    return str(root / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 
 
 @pytest.fixture

@@ -40,6 +40,7 @@ def plan_levels(bench: Bench) -> Plan:
     records = [
         Record(f"{exercise.name}: {check.name}", figures={"level": exercise.level})
         for exercise in bench.course.exercises.values()
+        if not exercise.assignment.missing_packages()
         for check in exercise.checks
         if check.statistical
     ]

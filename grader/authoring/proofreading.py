@@ -78,8 +78,9 @@ def read_assignment(assignment: Assignment) -> None:
             if not close.startswith(f"{name}.") or close.endswith(".txt"):  # a backup is no typo
                 raise CourseError(f"{folder / strangers[close]}: nothing reads it. Name it {name}.")
     _require_file(folder / "checks.py", "It needs CHECKS, with a list for each exercise.")
-    _ = assignment.checks, read_hints(assignment), read_policy(assignment)
-    experiments_of(assignment)
+    _ = read_hints(assignment), read_policy(assignment)
+    if not assignment.missing_packages():  # its Python files may import them
+        _ = assignment.checks, experiments_of(assignment)
     require_figures(assignment)
 
 

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..sandbox.pytorch import as_array
+
 FLOAT32_EPSILON = 2.0**-23
 
 
@@ -22,7 +24,7 @@ def rounding(steps: int) -> float:
 def parts_of(answer: Any) -> list[np.ndarray]:
     """The reference's answer as arrays: one, or one for each part of a tuple."""
     parts = answer if isinstance(answer, tuple) else (answer,)
-    return [np.asarray(part, dtype=float) for part in parts]
+    return [np.asarray(as_array(part), dtype=float) for part in parts]
 
 
 def part_of(result: Any, part: int | None) -> Any:

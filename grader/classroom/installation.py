@@ -6,12 +6,17 @@ import os
 import platform
 import re
 import sys
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from ..course import Assignment
 from ..course.fingerprint import digest
-from ..course.packages import ALWAYS_ALLOWED, Packages
+from ..course.packages import ALWAYS_ALLOWED, Packages, applies
 from ..sandbox.settings import library_path
 
 PYTHON = "Python"  # no distribution's normalised name has a capital
@@ -20,6 +25,8 @@ ENGINE_PACKAGES = ("cloudpickle", "parso")
 NAMED_CHANGES = 3
 
 _METADATA = re.compile(r"(?P<name>[^-]+)(-(?P<version>[^-]+).*)?\.(dist|egg)-info")
+_REQUIRES = re.compile(r"^Requires-Dist: (.+)$", re.MULTILINE)
+_TOP_NAME = re.compile(r"^[^/,\n]+", re.MULTILINE)  # of each path in a RECORD
 
 
 @dataclass(frozen=True)
@@ -27,11 +34,39 @@ class Installation:
     """Everything installed counts, since an answer may import, or fail to import, any of it."""
 
     versions: dict[str, str]  # of Python, and of each distribution by its normalised name
-    contents: str  # a digest of the names in the library folders, for modules with no metadata
+    contents: str  # a digest of the names in the library folders that no distribution owns
+    requires: dict[str, list[str]]  # each distribution's requirements, as its metadata has them
 
     @cached_property
     def digest(self) -> str:
         return digest(sorted(self.versions.items()), self.contents)
+
+    def serves_as(self, old_digest: str, old: dict[str, str], assignment: Assignment) -> bool:
+        """Return whether it differs from an earlier installation only for other assignments.
+
+        So installing PyTorch, with all that it brings, leaves the marks of tabular exercises.
+        """
+        if replace(self, versions=old).digest != old_digest:
+            return False  # the modules with no metadata have changed
+        theirs = Packages.joined(each.own_packages for each in assignment.course.assignments)
+        ours = [*ALWAYS_ALLOWED, *ENGINE_PACKAGES, *assignment.packages.requirements]
+        unrelated = self._with_dependencies(theirs.requirements) - self._with_dependencies(ours)
+        return unrelated.issuperset(_changed(old, self.versions))
+
+    def _with_dependencies(self, requirements: Iterable[str]) -> set[str]:
+        """Return the names of these distributions, and of all that they require in turn."""
+        seen: set[tuple[str, str]] = set()  # each name, with each extra that is asked of it
+        waiting = [(text, "") for text in requirements]
+        while waiting:
+            text, extra = waiting.pop()
+            with suppress(InvalidRequirement):
+                if applies(needed := Requirement(text), extra):
+                    name = canonicalize_name(needed.name)
+                    new = {(name, each) for each in ("", *needed.extras)} - seen
+                    seen |= new
+                    lines = self.requires.get(name, [])
+                    waiting += [(line, each) for _, each in new for line in lines]
+        return {name for name, _ in seen}
 
     def essentials(self, packages: Packages) -> dict[str, str]:
         """Return the versions that machines must share to give an allowed answer the same mark."""
@@ -44,20 +79,22 @@ class Installation:
 
 
 def find_installation() -> Installation:
-    """Return this machine's. It reads folders' names, which is far quicker than their metadata."""
+    """Return this machine's. It scans the metadata, which is far quicker than parsing it."""
     versions = {PYTHON: platform.python_version()}
+    requires: dict[str, list[str]] = {}
     for folder in sys.path:
         for match in filter(None, map(_METADATA.fullmatch, _names_in(folder))):
             name = re.sub(r"[_.]+", "-", match["name"]).lower()
             versions.setdefault(name, match["version"] or _version_in(folder, match[0]))
-    return Installation(versions, digest(*map(_names_in, library_path())))
+            requires.setdefault(name, _REQUIRES.findall(_read(folder, match[0], "METADATA")))
+    return Installation(versions, digest(*map(_unowned_names, library_path())), requires)
 
 
 def describe_changes(
     before: Mapping[str, str], after: Mapping[str, str], first: Collection[str] = ()
 ) -> str:
     """Return how two sets of versions differ, naming Python and the packages in `first` first."""
-    names = [name for name in {*before, *after} if before.get(name) != after.get(name)]
+    names = _changed(before, after)
     names.sort(key=lambda name: (name != PYTHON, name not in first, name))
     changes = []
     for name in names[:NAMED_CHANGES]:
@@ -70,6 +107,26 @@ def describe_changes(
     if others := names[NAMED_CHANGES:]:
         changes.append(f"and {len(others)} more")
     return ", ".join(changes)
+
+
+def _changed(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
+    return [name for name in {*before, *after} if before.get(name) != after.get(name)]
+
+
+def _unowned_names(folder: str) -> list[str]:
+    """Return the names in a library folder for which no distribution's version stands."""
+    names = _names_in(folder)
+    metadata = [name for name in names if _METADATA.fullmatch(name)]
+    owned = {top for name in metadata for top in _TOP_NAME.findall(_read(folder, name, "RECORD"))}
+    return sorted(set(names).difference(metadata, owned))
+
+
+def _read(*path: str) -> str:
+    try:
+        with open(os.path.join(*path), encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
 
 
 def _names_in(folder: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..course import Course
+from ..course.packages import pip_arguments
 from ..errors import InputError, UngradableError
 from ..questions import course_questions, questions_of
 from ..questions.marking import mark_number, staff_flags
@@ -36,6 +37,8 @@ class Outcome:
     results: list[ExerciseResult] = field(default_factory=list)  # the new ones
     flags: dict[str, list[str]] = field(default_factory=dict)  # found in grading each new result
     installation: str = ""  # the digest of the one that graded it
+    undeclared: list[str] = field(default_factory=list)  # answers that may use other packages
+    awaits_torch: bool = False  # nothing was graded, since PyTorch must be loaded first
 
 
 @dataclass
@@ -49,11 +52,10 @@ class Grader:
 def require_packages(missing: Sequence[str], place: str = "This machine") -> None:
     """`missing` are the declared requirements that the machine does not meet."""
     if missing:
-        quoted = " ".join('"{}"'.format(each.replace('"', "'")) for each in missing)
         raise InputError(
             f"{place} lacks packages that course.toml lets answers use, or has other versions: "
             f"{', '.join(missing)}. Install them there, then run the same command again:\n"
-            f"    python -m pip install {quoted}"
+            f"    python -m pip install {pip_arguments(missing)}"
         )
 
 
@@ -66,9 +68,10 @@ def require_confinement(sandbox: Sandbox, unconfined: bool, place: str = "This m
         )
 
 
-def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
+def grade_job(job: Job, course: Course, sandbox: Sandbox, may_load_torch: bool = True) -> Outcome:
     from ..engine import grade_exercise
-    from ..engine.imported_packages import warn_of_packages
+    from ..engine.imported_packages import undeclared_imports, warn_of_packages
+    from ..engine.preloading import needs_torch
 
     new, flags = {}, {}
     try:
@@ -76,6 +79,11 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
         submission, answers = open_work(job.files, course, questions_of(exercises))
         for exercise in exercises:  # all of them, so that the notes are whole on a regrade too
             submission.find(exercise.name)
+        ungraded = [exercise for exercise in exercises if exercise.name in job.ungraded]
+        if needs_torch(ungraded, submission):
+            if not may_load_torch:
+                return Outcome(job.id, job.reading, awaits_torch=True)
+            sandbox.expect_torch()
         warn_of_packages(exercises, submission)
         reading_flags = list(submission.flags)
         for name in job.ungraded:
@@ -87,6 +95,12 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
             # A flag is stored with each result that raised it, and so lasts as long as they do.
             flags[name] = [flag for flag in submission.flags if flag not in reading_flags]
             submission.flags[:] = reading_flags
+        # An import that the text does not show raises a flag when it fails.
+        undeclared = [
+            exercise.name
+            for exercise in ungraded
+            if flags[exercise.name] or any(undeclared_imports(exercise, submission).values())
+        ]
     except UngradableError as error:
         return Outcome(job.id, Reading(job.reading.digest, str(error)))
     except Exception as error:
@@ -95,7 +109,7 @@ def grade_job(job: Job, course: Course, sandbox: Sandbox) -> Outcome:
     if any(job.exercises.values()):  # grading the results that are kept may have added some
         notes = list(dict.fromkeys([*job.reading.notes, *notes]))
     reading = Reading(job.reading.digest, notes=notes, flags=reading_flags)
-    return Outcome(job.id, reading, list(new.values()), flags)
+    return Outcome(job.id, reading, list(new.values()), flags, undeclared=undeclared)
 
 
 def failed(job: Job, course: Course, cause: str) -> Outcome:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from itertools import chain, islice
 
@@ -27,18 +27,52 @@ def local_grader(selection: Selection, sandbox: Sandbox, workers: int | None) ->
 def _grade_here(
     selection: Selection, sandbox: Sandbox, workers: int | None, jobs: Iterator[Job]
 ) -> Iterator[Outcome]:
+    from ..engine.preloading import preload_torch, workers_are_forked
+
     first = list(islice(jobs, 2))
     if not first:
         return
     # Loaded once, before the workers fork. A fault in the checks stops the run here.
     for exercise in selection.exercises:
-        _ = exercise.checks
-    _ = selection.course.mistakes
-    work = partial(grade_job, course=selection.course, sandbox=sandbox)
+        if not exercise.assignment.has_own_packages:
+            _ = exercise.checks
+    course = selection.course
+    _ = course.mistakes
+    work = partial(grade_job, course=course, sandbox=sandbox)
     if len(first) == 1:
         yield work(first[0])
         return
-    yield from _outlast_crashes(work, chain(first, jobs), workers, selection.course)
+    jobs = chain(first, jobs)
+    if workers_are_forked(workers):
+        waiting = yield from _until_torch_is_needed(work, jobs, workers, course)
+        if not waiting:
+            return
+        preload_torch(sandbox, workers)
+        jobs = chain(waiting, jobs)
+    yield from _outlast_crashes(work, jobs, workers, course)
+
+
+def _until_torch_is_needed(
+    work: Callable[..., Outcome], jobs: Iterator[Job], workers: int | None, course: Course
+) -> Generator[Outcome, None, list[Job]]:
+    """Grade until a worker meets an answer that needs PyTorch, and return the jobs handed back.
+
+    Only a worker reads a submission, and only workers forked after the import can share it.
+    """
+    taken: dict[str, Job] = {}
+    waiting: list[Job] = []
+
+    def take() -> Iterator[Job]:
+        while not waiting and (job := next(jobs, None)):
+            yield taken.setdefault(job.id, job)
+
+    for outcome in _outlast_crashes(partial(work, may_load_torch=False), take(), workers, course):
+        job = taken.pop(outcome.id)
+        if outcome.awaits_torch:
+            waiting.append(job)
+        else:
+            yield outcome
+    return waiting
 
 
 def _outlast_crashes(

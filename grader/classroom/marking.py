@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
 
+from ..course import Assignment
+from ..course.fingerprint import USES_UNDECLARED, Fingerprint
 from ..errors import InputError, UngradableError
+from ..questions import Question, course_questions
 from ..results import Result
 from ..seeds import derive
 from .download import Download
@@ -30,8 +34,8 @@ class Marking:
         self.book, self.selection, self.download, self.grader = book, selection, download, grader
         self.graded = 0
         self._secret = book.get("secret")
-        # For each installation that may grade in this run, what its results would be stored with.
-        self._current = [self._fingerprints(each.digest) for each in grader.installations]
+        self._earlier_versions = book.get("versions", {})  # by the installation's digest
+        self._is_alike = cache(self._has_installation_like)
 
     def run(self, advance: Callable[[], None] = lambda: None) -> list[Student]:
         """`advance` is called once for each entry of the download, as it is dealt with."""
@@ -87,11 +91,31 @@ class Marking:
         """Read documents only for questions: elsewhere they would change stored digests."""
         return self.download.read(record.entry, documents=self.selection.reads_documents)
 
-    def _fingerprints(self, installation: str) -> dict[str, str]:
-        return {
-            name: str(fingerprint._replace(installation=installation))
-            for name, fingerprint in self.selection.fingerprints.items()
-        }
+    def _fingerprints(self, installation: str, undeclared: Collection[str]) -> dict[str, str]:
+        stored = {}
+        for name, fingerprint in self.selection.fingerprints.items():
+            tag = USES_UNDECLARED if name in undeclared else ""
+            stored[name] = str(fingerprint._replace(installation=installation, undeclared=tag))
+        return stored
+
+    def _still_holds(self, name: str, stored: Fingerprint) -> bool:
+        """Return whether a mark with this fingerprint would come out the same now."""
+        if stored._replace(installation="", undeclared="") != self.selection.fingerprints.get(name):
+            return False
+        if any(stored.installation == each.digest for each in self.grader.installations):
+            return True
+        course = self.selection.course
+        part = course.exercises.get(name) or course_questions(course)[name]
+        assignment = (
+            course.assignment(part.assignment) if isinstance(part, Question) else part.assignment
+        )
+        return not stored.undeclared and self._is_alike(stored.installation, assignment)
+
+    def _has_installation_like(self, digest: str, assignment: Assignment) -> bool:
+        """Return whether a machine of this run is, for the assignment, like an earlier one."""
+        versions = self._earlier_versions.get(digest, {})
+        machines = self.grader.installations
+        return any(each.serves_as(digest, versions, assignment) for each in machines)
 
     def _job(self, record: Record, files: dict[str, bytes]) -> Job:
         id = record.entry.id
@@ -119,7 +143,7 @@ class Marking:
             name
             for name, mark in record.marks.items()
             if mark.status != "error"
-            and any(mark.fingerprint == fingerprints.get(name) for fingerprints in self._current)
+            and self._still_holds(name, Fingerprint.parse(mark.fingerprint))
         ]
         if len(current) == len(job.exercises):
             return True
@@ -131,7 +155,7 @@ class Marking:
     def _save(self, outcome: Outcome, student: Student, record: Record) -> None:
         if outcome.reading.problem and outcome.reading == record.reading:
             return  # refused again, for the same reason
-        fingerprints = self._fingerprints(outcome.installation)
+        fingerprints = self._fingerprints(outcome.installation, outcome.undeclared)
         withdraw_exports(self.book)  # first, so that no kill leaves a stale one
         self.book.save(record, outcome.reading, outcome.results, fingerprints, outcome.flags)
         write_reports(self.book, [student])

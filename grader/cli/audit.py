@@ -59,7 +59,7 @@ def audit(
     from ..course import find_course
 
     course = find_course()
-    exercises = course.select(assignment, only)
+    exercises = options.runnable(course.select(assignment, only))
     with open_sandbox(course) as sandbox:
         from ..audit import stubs
         from ..audit.bench import Bench

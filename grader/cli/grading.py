@@ -173,7 +173,7 @@ def reference(
     course = find_course()
     if course.is_kit:
         raise not_in_kit("grade reference")
-    exercises = course.select(assignment, only)
+    exercises = options.runnable(course.select(assignment, only))
     with open_sandbox(course) as sandbox:
         from ..submission import Submission
 

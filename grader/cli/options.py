@@ -1,11 +1,15 @@
 """The options that mean the same in every command, and the progress bar."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from ..course import Exercise
 
 
 def _at_most_one(
@@ -43,6 +47,22 @@ def seed_or_fresh(seed: int | None) -> int:
     from ..seeds import fresh_seed
 
     return fresh_seed() if seed is None else seed
+
+
+def runnable(exercises: "Sequence[Exercise]") -> "list[Exercise]":
+    """Return those whose packages are installed, and say which are left out. None is an error."""
+    from ..course import assignments_of
+    from ..course.installing import MissingPackagesError, describe_missing
+    from ..reports.text import plural
+
+    lacking = [each for each in assignments_of(exercises) if each.missing_packages()]
+    kept = [exercise for exercise in exercises if exercise.assignment not in lacking]
+    if lacking and not kept:
+        raise MissingPackagesError(describe_missing(lacking))
+    if lacking:
+        count = plural(len(exercises) - len(kept), "exercise")
+        click.echo(f"Left out: {count}. {describe_missing(lacking)}\n", err=True)
+    return kept
 
 
 @contextmanager

@@ -51,7 +51,8 @@ def plot(
         raise InputError("This course has no experiments: no assignment has an experiments.py.")
     if name is None:
         width = max(map(len, entries))
-        for experiment, _ in entries.values():
+        runnable = {exercise.name for exercise in options.runnable(course.select())}
+        for experiment in (each for each, _ in entries.values() if runnable.issuperset(each.needs)):
             click.echo(f"{click.style(experiment.name.ljust(width), bold=True)}  ", nl=False)
             click.echo(
                 f"{experiment.description}\n{'':{width}}  needs {', '.join(experiment.needs)}"

@@ -43,7 +43,7 @@ def release(
     DIR/student holds no solutions. DIR/gradescope.zip holds them all, and is for staff only.
     """
     from ..authoring.proofreading import missing_texts, proofread
-    from ..course import find_course
+    from ..course import assignments_of, find_course
     from ..kit.destination import refuse_changed, write_release
     from ..kit.gradescope import autograder_zip
     from ..kit.imports import refuse_undeclared_imports
@@ -57,8 +57,8 @@ def release(
         raise not_in_kit("grade release")
     url = None if kit_url is None else folder_url(kit_url)
     chosen = {exercise.assignment for name in names or [None] for exercise in course.select(name)}
-    assignments = [assignment for assignment in course.assignments if assignment in chosen]
-    exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
+    exercises = options.runnable([each for each in course.select() if each.assignment in chosen])
+    assignments = assignments_of(exercises)
     secret = refuse_changed(out).secret  # a changed file is better found before the work
     refuse_undeclared_imports(course, assignments)
     proofread(exercises)

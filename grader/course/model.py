@@ -121,7 +121,7 @@ class Exercise:
         """Return an answer's program, set to start with PyTorch loaded if it is to use it."""
         is_imported = any(step.library == TORCH for step in program.steps)
         packages = self.assignment.packages if is_imported else self.assignment.own_packages
-        return replace(program, uses_torch=packages.declares(TORCH))
+        return replace(program, uses_torch=bool(packages.requirements_for(TORCH)))
 
     def points_for(self, check: Check) -> float:
         """Hundredths by weight, with the rounding spread so that they add up to the whole."""
@@ -142,9 +142,8 @@ class Assignment:
         self.settings = read_settings(path)
         fields = ("title", "exercises", "packages", *DEADLINE_FIELDS, *COST_FIELDS)
         refuse_unknown(self.settings, fields, path)
-        listed = require({"packages": [], **self.settings}, "packages", list, path)
-        self.own_packages = Packages(listed, f"{path}: packages")
-        self.packages = Packages.joined([course.packages, self.own_packages])
+        self._listed_packages = require({"packages": [], **self.settings}, "packages", list, path)
+        self._has_all_packages = False
         self.title: str = require(self.settings, "title", str, path)
         points = require(self.settings, "exercises", dict, path)
         refuse_unknown(points, course.reference.functions, f"{path}: exercises")
@@ -174,6 +173,27 @@ class Assignment:
     def _overlay_deadline(self, table: Mapping[str, Any], where: str) -> None:
         for field in table.keys() & DEADLINE_FIELDS:
             self.settings[field], self._places[field] = table[field], where
+
+    @property
+    def has_own_packages(self) -> bool:
+        """Whether it declares any. Its checks may then import them, so are read only to be run."""
+        return bool(self._listed_packages)
+
+    @cached_property
+    def own_packages(self) -> Packages:
+        """Those of assignment.toml. Parsing them is slow enough to put off until it is needed."""
+        return Packages(self._listed_packages, f"{self.folder / 'assignment.toml'}: packages")
+
+    @cached_property
+    def packages(self) -> Packages:
+        """All that its answers may import: the course's packages and its own."""
+        return Packages.joined([self.course.packages, self.own_packages])
+
+    def missing_packages(self) -> list[str]:
+        """Return its own requirements that are unmet. A notebook may install them at any time."""
+        missing = [] if self._has_all_packages else self.own_packages.missing()
+        self._has_all_packages = not missing
+        return missing
 
     def place_of(self, field: str) -> str:
         """Return where the `due` or `late` of `settings` was set, for an error message."""

@@ -69,8 +69,9 @@ class Packages:
         whole.declared = list(dict.fromkeys(entry for each in lists for entry in each.declared))
         return whole
 
-    def declares(self, distribution: str) -> bool:
-        return any(package.name == distribution for package in self.declared)
+    def requirements_for(self, distribution: str) -> list[str]:
+        """Return the requirements that name this distribution."""
+        return [str(each.requirement) for each in self.declared if each.name == distribution]
 
     @property
     def requirements(self) -> list[str]:
@@ -87,7 +88,7 @@ class Packages:
     def missing(self) -> list[str]:
         """Return the requirements that this Python lacks, or has in a version that they exclude."""
         requirements = [package.requirement for package in self.declared]
-        return [str(each) for each in requirements if _applies(each) and not _is_met(each)]
+        return [str(each) for each in requirements if applies(each) and not _is_met(each)]
 
     @cached_property
     def _expected_modules(self) -> set[str]:
@@ -101,6 +102,11 @@ class Packages:
     @cached_property
     def _installed_modules(self) -> set[str]:
         return {module for package in self.declared for module in _modules_of(package.name)}
+
+
+def pip_arguments(requirements: Iterable[str]) -> str:
+    """Return the requirements as they are typed after `pip install`, in any shell."""
+    return " ".join('"{}"'.format(each.replace('"', "'")) for each in requirements)
 
 
 def _read_entry(entry: Any, where: object) -> Package:
@@ -127,13 +133,13 @@ def _read_entry(entry: Any, where: object) -> Package:
     if requirement.name in sys.stdlib_module_names:
         raise CourseError(f"{where}: {text}: the standard library is always allowed. Remove it.")
     try:
-        _applies(requirement)
+        applies(requirement)
     except (ValueError, KeyError) as error:
         raise CourseError(f"{where}: {text}: its marker cannot be evaluated: {error}") from error
     return Package(requirement, tuple(imports))
 
 
-def _applies(requirement: Requirement, extra: str = "") -> bool:
+def applies(requirement: Requirement, extra: str = "") -> bool:
     """Return whether its environment marker, if it has one, holds on this machine."""
     return requirement.marker is None or requirement.marker.evaluate({"extra": extra})
 
@@ -154,7 +160,7 @@ def _is_met(requirement: Requirement) -> bool:
         _is_met(needed)
         for extra in requirement.extras
         for needed in map(Requirement, installed.requires or [])
-        if _applies(needed, extra) and not _applies(needed)
+        if applies(needed, extra) and not applies(needed)
     )
 
 

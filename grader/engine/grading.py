@@ -9,9 +9,11 @@ from functools import partial
 
 from ..checks import Trial
 from ..course import Exercise
+from ..course.installing import MissingPackagesError, require_installed
 from ..errors import CourseError, UngradableError
 from ..leads.excerpts import helpers_of, syntax_errors
 from ..results import ExerciseResult, Result
+from ..sandbox import pytorch
 from ..sandbox.host import Sandbox, SandboxError
 from ..sandbox.program import Plan, Program
 from ..sandbox.runner import ChildRunner
@@ -26,6 +28,7 @@ from .kit_notes import marking_notes
 from .loading import Attempt, best_attempt
 from .missing import not_found, note_misplaced_work
 from .pool import run_all
+from .preloading import needs_torch, preload_torch
 from .verdicts import run_checks, ungraded
 
 
@@ -40,8 +43,11 @@ def grade_submission(
     # Found before the workers start, so that each file is parsed once and its notes are here.
     started = sum(bool((a := submission.find(e.name)) and a.started) for e in exercises)
     work = partial(_grade_with_flags, submission=submission, sandbox=sandbox, seed=seed)
+    jobs = jobs if started > 1 else 1
+    if needs_torch(exercises, submission):
+        preload_torch(sandbox, jobs)
     results = {}
-    for result, flags in run_all(work, exercises, jobs if started > 1 else 1):
+    for result, flags in run_all(work, exercises, jobs):
         for flag in flags:
             submission.note(flag, flag=True)
         results[result.name] = result
@@ -100,14 +106,17 @@ def grade_exercise(
             note_misplaced_work(exercise, submission)
         if answer is None:
             return not_found(exercise, submission)
-        result = _grade_answer(exercise, answer, submission, sandbox, seed, serve_helpers, leads)
+        with pytorch.default_settings():
+            result = _grade_answer(
+                exercise, answer, submission, sandbox, seed, serve_helpers, leads
+            )
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         result.helpers = helpers_of(answer)
         return result
     except UngradableError:
         raise  # files past a limit are no fault of ours
     except Exception as error:
-        known = isinstance(error, CourseError | SandboxError)
+        known = isinstance(error, CourseError | SandboxError | MissingPackagesError)
         where = traceback.extract_tb(error.__traceback__)[-1]
         cause = error if known else f"{error!r} in {where.name}, line {where.lineno}"
         return ExerciseResult.of_error(exercise.name, exercise.points, str(cause))
@@ -115,10 +124,11 @@ def grade_exercise(
 
 def working_program(exercise: Exercise, answer: Answer, sandbox: Sandbox) -> Program:
     """The program under the plan by which it would be marked, for running it in other ways."""
+    require_installed([exercise.assignment])
     try:
         return _attempt(exercise, answer, sandbox, 0, "", answer.program, {}).runner.program
     except (CourseError, SandboxError):  # one's own code can be run without the course's checks
-        return replace(answer.program, plan=Plan(all_imports=True))
+        return replace(exercise.prepared(answer.program), plan=Plan(all_imports=True))
 
 
 def _attempt(
@@ -171,6 +181,7 @@ def _grade_answer(
         return replace(ungraded(exercise, "failed", answer.problem), look_at=syntax_errors(answer))
     if not answer.started:
         return ungraded(exercise, "not_started", "Not started.")
+    require_installed([exercise.assignment])
     file = "" if submission.is_live else answer.file
     make_attempt = partial(_attempt, exercise, answer, sandbox, seed, file)
     attempt = make_attempt(answer.program, {})

@@ -14,11 +14,10 @@ def warn_of_packages(exercises: Iterable[Exercise], submission: Submission) -> N
     """Tell the student of each other package, and flag those that an answer seems to use."""
     users: dict[str, list[str]] = {}
     for exercise in exercises:
-        answer = submission.find(exercise.name)
-        if answer and answer.started and not answer.problem:
-            for library, is_used in answer.build.libraries.items():
-                if not exercise.assignment.packages.allows(library):
-                    users.setdefault(library, []).extend([exercise.name] if is_used else [])
+        for library, is_used in undeclared_imports(exercise, submission).items():
+            # One notebook may hold several assignments, and import what any of them allows.
+            if is_used or not any(a.packages.allows(library) for a in exercise.course.assignments):
+                users.setdefault(library, []).extend([exercise.name] if is_used else [])
     for library, names in sorted(users.items()):
         if names:
             _flag(library, names, submission)
@@ -27,6 +26,15 @@ def warn_of_packages(exercises: Iterable[Exercise], submission: Submission) -> N
             f"Your code imports {', '.join(unused)}, which the course does not declare and "
             "marking may lack. That costs nothing unless a graded function needs it."
         )
+
+
+def undeclared_imports(exercise: Exercise, submission: Submission) -> dict[str, bool]:
+    """Return the packages that the answer may not import, and whether it seems to use each."""
+    answer = submission.find(exercise.name)
+    if not answer or not answer.started or answer.problem:
+        return {}
+    allows = exercise.assignment.packages.allows
+    return {name: is_used for name, is_used in answer.build.libraries.items() if not allows(name)}
 
 
 def account_for_missing(exercise: Exercise, fault: Fault | None, submission: Submission) -> None:

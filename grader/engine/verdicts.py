@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..checks import Check, Finding, Trial
 from ..course import Exercise
 from ..reports.text import listed
-from ..results import CheckResult, ExerciseResult, Status
+from ..results import WHOLE_EXERCISE, CheckResult, ExerciseResult, Status
 from .accounting import Account, Failure
 from .answer_key import AnswerKey, examine
 from .marks import mark, share_out, title_of
@@ -48,6 +48,9 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> ExerciseResult:
 
 def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult:
     """Return the result of an exercise in which, for one cause, no check earns anything."""
+    if exercise.assignment.has_own_packages:  # which reading its checks may import
+        whole = CheckResult(WHOLE_EXERCISE, status, 0.0, float(exercise.points), message)
+        return ExerciseResult(exercise.name, status, [whole])
     first = exercise.checks[0].name
     checks = [
         CheckResult(

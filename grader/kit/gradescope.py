@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..course import Assignment, Course
+from ..course.installing import CPU_BUILDS
+from ..course.packages import Packages
+from ..sandbox.pytorch import NAME as TORCH
 from .archives import requirements_file, wheel, zipped
 from .autograder_settings import encode_settings
 from .package import package_files
@@ -20,11 +23,15 @@ def autograder_zip(
     """It has the whole course, so that an exercise gets the same marks as from `grade class`."""
     name, content = wheel("gradescope", package_files(*MODULES))
     names = [assignment.name for assignment in assignments]
+    packages = Packages.joined(assignment.packages for assignment in assignments)
     files = {
         name: content,
-        "requirements.txt": requirements_file(name, course.packages),
+        "requirements.txt": requirements_file(name, packages),
         "autograder.json": encode_settings(names, unconfined, secret),
     }
+    if torch := packages.requirements_for(TORCH):
+        lines = [f"--index-url {CPU_BUILDS}", *torch, ""]
+        files["requirements-cpu.txt"] = "\n".join(lines).encode()
     for script in SCRIPTS:  # as text, in case a checkout has changed their line ends
         files[script] = Path(__file__).with_name(script).read_text(encoding="utf-8").encode()
     course_files = course.files(course.assignments) | course.overlay.files

@@ -19,11 +19,12 @@ def refuse_undeclared_imports(course: Course, assignments: Sequence[Assignment])
     """Raises if checks, experiments or the reference need a package that is not declared."""
     of_grade = Packages(own_requirements())
     undeclared: dict[str, str] = {}  # the first place that imports each
-    for path in _course_code(course, assignments):
+    files = [(each, path) for each in assignments for path in _code_of(each)]
+    for assignment, path in files:
         for module, line in _needed_imports(ast.parse(path.read_bytes())):
             is_beside = (path.parent / module).is_dir() or (path.parent / f"{module}.py").is_file()
             is_own = is_beside or module == course.reference.folder.name
-            if not (is_own or course.packages.allows(module) or of_grade.allows(module)):
+            if not (is_own or assignment.packages.allows(module) or of_grade.allows(module)):
                 undeclared.setdefault(module, f"{path}, line {line}")
     if undeclared:
         distributions = {module: name for name, module in reversed(IMPORT_NAMES.items())}
@@ -31,17 +32,16 @@ def refuse_undeclared_imports(course: Course, assignments: Sequence[Assignment])
         places = [f"{place}: imports {module}." for module, place in undeclared.items()]
         raise CourseError(
             "\n".join(places) + "\nThe kit and Gradescope install only the packages that the "
-            f"course declares. Add to `packages` in {course.root / 'course.toml'}, under the names "
-            f"that pip knows: packages = [{names}]"
+            f"course declares. Add to `packages` in {course.root / 'course.toml'} or in the "
+            f"assignment.toml concerned, under the names that pip knows: packages = [{names}]"
         )
 
 
-def _course_code(course: Course, assignments: Sequence[Assignment]) -> list[Path]:
-    """Return the Python files that run when these assignments are checked, marked or plotted."""
-    paths = []
-    for assignment in assignments:
-        paths += [assignment.folder / "checks.py", assignment.folder / "experiments.py"]
-        paths += [course.reference.folder / f"{each.module}.py" for each in assignment.exercises]
+def _code_of(assignment: Assignment) -> list[Path]:
+    """Return the Python files that run when the assignment is checked, marked or plotted."""
+    reference = assignment.course.reference.folder
+    paths = [assignment.folder / "checks.py", assignment.folder / "experiments.py"]
+    paths += [reference / f"{each.module}.py" for each in assignment.exercises]
     found = []
     for path in filter(Path.is_file, dict.fromkeys(paths)):
         try:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from ..course import Assignment
+from ..course.packages import pip_arguments
 from ..errors import InputError
 from .archives import NAME
 
@@ -32,7 +33,13 @@ if not any(
     wheel = "{wheel}"
     found = [path for path in (wheel, f"../{{wheel}}") if os.path.isfile(path)]
 {otherwise}
-    %pip install --quiet "{{found[0]}}"{packages}
+    %pip install --quiet {packages}
+    importlib.invalidate_caches()"""
+# Apart from the kit, which another assignment's notebook may have installed without them.
+_OWN_PACKAGES = """
+
+if not all(any(importlib.metadata.distributions(name=name)) for name in {names}):
+    %pip install --quiet {packages}
     importlib.invalidate_caches()"""
 _DOWNLOAD = """\
     found.append("{url}")"""
@@ -59,10 +66,9 @@ class Installer:
 
     wheel_name: str
     wheel: bytes
-    requirements: Sequence[str]  # the course's own packages
     url: str | None  # of the folder where the instructor will put the wheel
 
-    def added_to(self, notebook: bytes, assignment: str) -> bytes:
+    def added_to(self, notebook: bytes, assignment: Assignment) -> bytes:
         """Return the assignment's notebook with the cell at its top."""
         document = json.loads(notebook)
         cell = {"cell_type": "code", "execution_count": None, "id": "install", "metadata": FOLDED}
@@ -70,17 +76,21 @@ class Installer:
         document["cells"].insert(0, cell | {"outputs": [], "source": source})
         return f"{json.dumps(document, indent=1, ensure_ascii=False)}\n".encode()
 
-    def _code(self, assignment: str) -> str:
+    def _code(self, assignment: Assignment) -> str:
         """Return the cell's code. It also replaces an earlier kit that lacks the assignment."""
         otherwise = _ASK
         if self.url:
             digest = hashlib.sha256(self.wheel).hexdigest()  # pip refuses a file that differs
             otherwise = _DOWNLOAD.format(url=f"{self.url}{quote(self.wheel_name)}#sha256={digest}")
-        quoted = [each.replace('"', "'") for each in self.requirements]
-        return _CELL.format(
+        code = _CELL.format(
             name=NAME,
-            folder=f"grader/builtin/assignments/{assignment}",
+            folder=f"grader/builtin/assignments/{assignment.name}",
             wheel=self.wheel_name,
             otherwise=otherwise,
-            packages="".join(f' "{each}"' for each in quoted),
+            packages=pip_arguments(["{found[0]}", *assignment.course.packages.requirements]),
         )
+        if assignment.has_own_packages:
+            own = assignment.own_packages
+            names = json.dumps([package.name for package in own.declared])
+            code += _OWN_PACKAGES.format(names=names, packages=pip_arguments(own.requirements))
+        return code

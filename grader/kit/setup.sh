@@ -16,5 +16,10 @@ fi
 # Gradescope's own harness runs on the system's Python, which is left as it is.
 python3 -m venv "$root/venv"
 cd "$root/source"
+# PyTorch's usual build brings gigabytes of CUDA. What it requires comes from the usual index, below.
+if [ -f requirements-cpu.txt ]; then
+    "$root/venv/bin/python" -m pip install --no-cache-dir --no-deps -r requirements-cpu.txt ||
+        echo "The CPU build of PyTorch could not be installed, so the usual build is taken." >&2
+fi
 "$root/venv/bin/python" -m pip install --no-cache-dir -r requirements.txt
 chmod 700 .

@@ -11,8 +11,10 @@ from pathlib import Path
 from ..course import Assignment, Course, Exercise, assignments_of
 from ..course.costs import OTHER_EXERCISES
 from ..course.finding import WORKSPACE_RECORD
+from ..course.installing import CPU_BUILDS
 from ..course.model import RECORDED
 from ..course.neighbours import imported_neighbours
+from ..course.packages import Packages
 from ..course.settings import FORMAT
 from ..course.stubs import kit_reference
 from ..course.variants import Variant
@@ -23,6 +25,7 @@ from ..plots.catalog import read_experiments
 from ..questions import printed_questions
 from ..questions.model import FILE as QUESTIONS_FILE
 from ..questions.model import public_file
+from ..sandbox.pytorch import NAME as TORCH
 from ..student.hints import read_hints
 from ..student.lessons import figures_of, workspace_figures
 from ..student.workspace import notebook_path, workspace_files
@@ -41,7 +44,7 @@ INSTALLING = """\
 You need Python 3.10 or later. In this folder, and best in a virtual environment:
 
     python -m pip install -r requirements.txt
-
+{torch}
 On Colab, upload a notebook from `notebooks/` and run its first cell, which installs the kit.
 
 When a newer kit comes, install it in the same way. Then `grade init .`, in the folder with your
@@ -52,6 +55,11 @@ fresh and longer cases.
 
 ## Work
 
+"""
+INSTALLING_TORCH = f"""
+That includes PyTorch. On Linux, first install its CPU build, which saves gigabytes:
+
+    python -m pip install torch --index-url {CPU_BUILDS}
 """
 
 
@@ -73,11 +81,12 @@ def student_kit(
         advance()
     built_in = {f"grader/builtin/{name}": shipped[name] for name in sorted(shipped)}
     name, content = wheel("kit", package | built_in)
-    installer = Installer(name, content, course.packages.requirements, url)
+    installer = Installer(name, content, url)
     for assignment in assignments:
         notebook = notebook_path(assignment)
-        workspace[notebook] = installer.added_to(workspace[notebook], assignment.name)
-    return workspace | {name: content, "requirements.txt": requirements_file(name, course.packages)}
+        workspace[notebook] = installer.added_to(workspace[notebook], assignment)
+    packages = Packages.joined(assignment.packages for assignment in assignments)
+    return workspace | {name: content, "requirements.txt": requirements_file(name, packages)}
 
 
 def _record(exercise: Exercise) -> tuple[str, bytes]:
@@ -151,6 +160,8 @@ def _workspace(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
                 "those import."
             ) from error
     title, _, rest = texts["README.md"].partition("\n\n")
-    texts["README.md"] = f"{title}\n\n{INSTALLING}{rest}"
+    has_torch = any(each.packages.requirements_for(TORCH) for each in course.assignments)
+    installing = INSTALLING.format(torch=INSTALLING_TORCH if has_torch else "")
+    texts["README.md"] = f"{title}\n\n{installing}{rest}"
     texts[WORKSPACE_RECORD.as_posix()] = f"format = {FORMAT}\n"
     return {name: text.encode() for name, text in texts.items()}

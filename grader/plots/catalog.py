@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course import Assignment, Course
+from ..course.installing import describe_missing, require_installed
 from ..course.neighbours import run_course_file
 from ..course.settings import refuse_unknown, require
 from ..errors import CourseError, InputError, suggestion
@@ -22,7 +23,13 @@ def read_experiments(course: Course) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for assignment in course.assignments:
         path = assignment.folder / "experiments.py"
-        for experiment in experiments_of(assignment):
+        try:
+            experiments = experiments_of(assignment)
+        except CourseError:
+            if not assignment.missing_packages():  # which its file may well import
+                raise
+            continue
+        for experiment in experiments:
             if first := entries.get(experiment.name):
                 raise CourseError(f"{path}: {experiment.name}: already in {first.source}")
             entries[experiment.name] = Entry(experiment, path)
@@ -32,7 +39,11 @@ def read_experiments(course: Course) -> dict[str, Entry]:
 def find_experiment(course: Course, name: str) -> Entry:
     entries = read_experiments(course)
     if name not in entries:
+        if lacking := [each for each in course.assignments if each.missing_packages()]:
+            advice = f"{suggestion(name, entries)}\n{describe_missing(lacking)}"
+            raise InputError(f"There is no experiment {name} that can run here.{advice}")
         raise InputError(f"There is no experiment {name}.{suggestion(name, entries)}")
+    require_installed(course.exercises[each].assignment for each in entries[name].experiment.needs)
     return entries[name]
 
 

@@ -62,7 +62,7 @@ def reference_functions(course: Course, names: Sequence[str]) -> dict[str, Funct
             raise InputError(
                 "A student kit holds no solutions. Leave out --reference to plot your own code."
             )
-        functions[name] = Function(name, answer.program)
+        functions[name] = Function(name, course.exercises[name].prepared(answer.program))
     return functions
 
 

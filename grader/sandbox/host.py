@@ -43,6 +43,7 @@ class Sandbox:
     ) -> None:
         self._owner: int | None = os.getpid()
         self._lanes: dict[tuple[int, bool], Lane] = {}  # by process, and whether with PyTorch
+        self._spare: Spawned | None = None  # loads PyTorch for the next child, where none forks
         self._fatal: dict[int, Fatal] = {}
         self._control: socket.socket | None = None
         self._server: subprocess.Popen[bytes] | None = None
@@ -78,10 +79,12 @@ class Sandbox:
             yield runner
 
     def expect_torch(self) -> None:
-        """Have the server load PyTorch now, while the caller does other work."""
+        """Have PyTorch loaded for the next child now, while the caller does other work."""
         if self._control:
             with contextlib.suppress(OSError):  # the first child reports a server that has gone
                 self._control.send(LOAD_TORCH)
+        elif not self._spare and self._owner == os.getpid():
+            self._spare = Spawned(self._settings._replace(with_torch=True))
 
     def close(self) -> None:
         for with_torch in (False, True):
@@ -90,6 +93,8 @@ class Sandbox:
         if self._owner != os.getpid():
             return
         self._owner = None
+        if self._spare:
+            self._spare.end()
         if self._control and self._server:
             self._control.shutdown(socket.SHUT_RDWR)  # closing is not enough: our forks hold it too
             self._control.close()
@@ -105,7 +110,7 @@ class Sandbox:
     def __getstate__(self) -> dict[str, Any]:
         if self._server:
             raise TypeError("A sandbox that forks is shared by forking, and cannot be pickled.")
-        return vars(self) | {"_owner": None}
+        return vars(self) | {"_owner": None, "_spare": None}
 
     def _fatal_in(self, program: Program) -> Fatal:
         """The record of these files, so that their other exercises do not wait for the same end."""
@@ -128,6 +133,10 @@ class Sandbox:
             )
 
     def _start_child(self, with_torch: bool) -> Process:
+        if with_torch and self._spare and self._owner == os.getpid():
+            child, self._spare = self._spare, None
+            self.expect_torch()
+            return child
         if not self._control:
             return Spawned(self._settings._replace(with_torch=with_torch))
         key = os.getpid(), with_torch

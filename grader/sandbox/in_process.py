@@ -11,6 +11,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from ..errors import InputError
+from . import pytorch
 from .loader import Loader
 from .program import Program
 from .randomness import seed_everything
@@ -26,6 +27,8 @@ class LocalFunction:
         self.loader = Loader(program, self._folder)
         main, stdin = sys.modules["__main__"], sys.stdin
         sys.stdin = io.StringIO()  # so that `input()` fails, and does not wait
+        if program.uses_torch:
+            pytorch.load()  # or the quickest plan would leave its import out, as a slow one
         seed_everything(program.seed)
         try:
             with self._inside(), self._folder.guarded(), redirect_stdout(io.StringIO()):

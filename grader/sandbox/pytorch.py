@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from hashlib import shake_128
 from typing import Any
 
@@ -70,6 +72,27 @@ def install(folder: str) -> None:
             vars(device)["is_available"] = _never
 
 
+@contextmanager
+def default_settings() -> Iterator[None]:
+    """Judge under torch's defaults, on one thread, and then restore the process's own settings.
+
+    In a notebook the judge is the student's kernel, where they may have changed any of them.
+    """
+    torch = sys.modules.get(NAME)
+    with ExitStack() as stack:
+        if torch and hasattr(torch, "default_generator"):
+            stack.callback(torch.set_rng_state, torch.get_rng_state())
+            stack.callback(torch.set_default_dtype, torch.get_default_dtype())
+            torch.set_default_dtype(torch.float32)
+            stack.enter_context(torch.enable_grad())
+            if (threads := torch.get_num_threads()) != 1:
+                stack.callback(torch.set_num_threads, threads)
+                torch.set_num_threads(1)
+            if torch.empty(0).device.type != "cpu":
+                stack.enter_context(torch.device("cpu"))
+        yield
+
+
 def seed(seed: int) -> None:
     """Seed torch's generator, if torch is loaded."""
     if generator := getattr(sys.modules.get(NAME), "default_generator", None):
@@ -78,8 +101,11 @@ def seed(seed: int) -> None:
 
 
 def as_array(value: Any) -> Any:
-    """Return a tensor as a numpy array, even if it requires gradients, and all else as it is."""
+    """Return a tensor as a numpy array, even if it requires gradients, and a list of tensors as a
+    list of arrays. All else is returned as it is."""
     tensor = getattr(sys.modules.get(NAME), "Tensor", None)
+    if tensor and isinstance(value, list | tuple):
+        return [as_array(item) for item in value]
     if tensor is None or not isinstance(value, tensor):
         return value
     value = value.detach().cpu().to_dense()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -15,7 +16,7 @@ from ..course.finding import WORKSPACE_RECORD
 from ..errors import InputError
 from ..reports.leads import leads_text
 from ..reports.text import printable
-from ..results import ExerciseResult
+from ..results import WHOLE_EXERCISE, ExerciseResult
 from ..seeds import fresh_seed
 from .location import exercises_in
 from .pytest_plugin import NOTES
@@ -88,6 +89,16 @@ class Folder(pytest.Directory):
 
         return grade_exercise(exercise, self._submission, self._sandbox, self.seed)
 
+    def check_names(self, exercise: Exercise) -> list[str]:
+        """Return the names of its tests, importing an assignment's packages only if they run."""
+        if exercise.assignment.has_own_packages:
+            answer = None
+            with suppress(InputError):  # its test reports that the work cannot be read
+                answer = self._submission.find(exercise.name)
+            if not (answer and answer.started) or exercise.assignment.missing_packages():
+                return [WHOLE_EXERCISE]
+        return [check.name for check in exercise.checks]
+
     @cached_property
     def _submission(self) -> Submission:
         from ..submission import Submission
@@ -125,9 +136,9 @@ class Function(pytest.Collector):
         self.folder = folder
 
     def collect(self) -> Iterator[Verdict]:
-        for check in self._exercise.checks:
-            verdict = Verdict.from_parent(self, name=check.name)
-            verdict.extra_keyword_matches.add(re.sub(r"\W+", "_", check.name))  # -k has no spaces
+        for name in self.folder.check_names(self._exercise):
+            verdict = Verdict.from_parent(self, name=name)
+            verdict.extra_keyword_matches.add(re.sub(r"\W+", "_", name))  # -k has no spaces
             yield verdict
 
     @cached_property
@@ -150,7 +161,9 @@ class Verdict(pytest.Item):
     def runtest(self) -> None:
         result = self.parent.result
         checks = {check.name: check for check in result.checks}
-        check = checks[self.name]
+        # Either the tests or the result may have one entry for the whole exercise.
+        unpassed = (check for check in result.checks if check.status != "passed")
+        check = checks.get(self.name) or next(unpassed, result.checks[0])
         self.user_properties += [("score", check.score), ("max_score", check.max_score)]
         if check.status == "passed":
             return

@@ -69,13 +69,16 @@ class Desk:
         self.write("course.toml", f'format = 1\ntitle = "Sums"\npackages = {list(packages)}\n')
 
     @staticmethod
-    def install(site, name, version, code=""):
+    def install(site, name, version, code="", requires=()):
         """Puts a package of one module in a library folder, in place of any other version."""
         for old in site.glob(f"{name}-*.dist-info"):
             shutil.rmtree(old)
         info = site / f"{name}-{version}.dist-info"
         info.mkdir(parents=True)
-        (info / "METADATA").write_text(f"Name: {name}\nVersion: {version}\n", encoding="utf-8")
+        fields = [f"Name: {name}", f"Version: {version}"]
+        fields += [f"Requires-Dist: {each}" for each in requires]
+        (info / "METADATA").write_text("\n".join(fields), encoding="utf-8")
+        (info / "RECORD").write_text(f"{name}.py,,\n", encoding="utf-8")
         (site / f"{name}.py").write_text(code, encoding="utf-8")
 
     def hand_in(self, files):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from grader import engine
 from grader.classroom.installation import describe_changes, find_installation
 
 NEEDS_EXTRA = "def double(x):\n    import extra\n    return extra.TWO * x\n"
@@ -41,6 +42,40 @@ def test_a_module_with_no_metadata_regrades(desk, site):
     desk.grade()
     (site / "extra.py").write_text("TWO = 2", encoding="utf-8")
     assert causes(desk.grade()) == [(0, 4, "installed packages changed")]
+
+
+@pytest.mark.parametrize(
+    ("square", "regraded"),
+    [("return x * x", ["double"]), ("import part; return x * x", ["double", "square"])],
+    ids=["it imports nothing", "it imports what it may not"],
+)
+def test_an_assignments_package_regrades_only_its_users(desk, site, square, regraded, monkeypatch):
+    desk.write("assignments/hw2/checks.py", desk.read("assignments/hw1/checks.py"))
+    settings = desk.read("assignments/hw1/assignment.toml")
+    desk.write("assignments/hw1/assignment.toml", settings.replace("double = 4", ""))
+    own = settings.replace("square = 6", "").replace("title", 'packages = ["extra"]\ntitle')
+    desk.write("assignments/hw2/assignment.toml", own)
+    desk.hand_in({"s1.py": f"{NEEDS_EXTRA}def square(x):\n    {square}\n"})
+    desk.install(site, "part", "1.0")
+    assert "-m pip install" in desk.run("class", "class", "--jobs=1", "--unconfined", code=3)
+    graded, grade = [], engine.grade_exercise
+    monkeypatch.setattr(
+        engine, "grade_exercise", lambda each, *rest: graded.append(each.name) or grade(each, *rest)
+    )
+
+    def regraded_now():
+        graded.clear()
+        desk.grade()
+        return sorted(graded)
+
+    for version in ("1.0", "2.0"):
+        desk.install(site, "extra", version, "TWO = 2", ["part", "other; extra == 'more'"])
+        desk.install(site, "part", version)
+        assert regraded_now() == regraded
+        assert desk.scores() == {"s1": "10"}
+        assert regraded_now() == []
+    desk.install(site, "other", "1.0")
+    assert regraded_now() == ["double", "square"]
 
 
 def test_another_python_or_declaration_regrades(desk, monkeypatch):

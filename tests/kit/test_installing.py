@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 
+from grader.course import find_course
 from grader.errors import InputError
 from grader.kit.installing import Installer, folder_url
 from grader.student.worksheet import notebook_text
@@ -22,8 +23,9 @@ def first_cell(notebook):
     return parsed.cells[0].source
 
 
-def cell_for(assignment, url=None):
-    notebook = Installer(WHEEL, b"kit", [], url).added_to(notebook_text([]).encode(), assignment)
+def cell_for(name, url=None):
+    assignment = find_course().assignment(name)
+    notebook = Installer(WHEEL, b"kit", url).added_to(notebook_text([]).encode(), assignment)
     return first_cell(notebook)
 
 

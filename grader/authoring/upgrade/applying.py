@@ -101,7 +101,7 @@ def _regenerate(root: Path, backup: Path, done: Upgrade, errors: Mapping[str, st
         for assignment in course.assignments:
             folder = f"assignments/{assignment.name}/"
             changed = any(name.startswith(folder) for name in done.plan.changes)
-            if changed and assignment.name not in errors:
+            if changed and assignment.name not in errors and not assignment.missing_packages():
                 update_bands(assignment, jobs=1)
     except InputError as error:
         done.errors.append(f"{error}\nOnce that is mended, run `grade audit --write-stubs`.")

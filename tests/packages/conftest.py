@@ -1,0 +1,86 @@
+"""A course with one plain assignment and one that needs PyTorch, and a way to run `grade` on it."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+DOUBLE = '''
+def double(x):
+    """Return twice x."""
+    return 2 * x
+'''
+SLOPE = '''
+import torch
+
+
+def slope(x):
+    """Return the derivative of the cube at x."""
+    point = torch.tensor(x, dtype=torch.float64, requires_grad=True)
+    return torch.autograd.grad(point**3, point, create_graph=True)[0]
+'''
+CHECKS = """
+from grader.checks import Exact
+
+def numbers(rng):
+    return [{"x": rng.uniform(3, 9)} for _ in range(3)]
+
+CHECKS = {"NAME": [Exact("values", numbers)]}
+"""
+# Each process that imports torch leaves a line. A confined child could not, but it imports nothing.
+LOGGING = """
+import sys
+from grader.cli import main
+
+def note(event, arguments):
+    if event == "import" and arguments[0] == "torch":
+        with open("imports.log", "a") as file:
+            file.write("torch\\n")
+
+sys.addaudithook(note)
+main()
+"""
+
+
+@dataclass
+class MixedCourse:
+    root: Path
+    double = DOUBLE
+    slope = SLOPE
+    stub = SLOPE.partition("    point")[0] + "    raise NotImplementedError\n"
+
+    def write(self, name, text):
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_text(text, encoding="utf-8")
+
+    def add_assignment(self, folder, name, code, settings="", imports=""):
+        self.write(f"reference/{name}s.py", code)
+        text = f'format = 1\ntitle = "{folder}"\n{settings}\n[exercises]\n{name} = 2\n'
+        self.write(f"assignments/{folder}/assignment.toml", text)
+        self.write(f"assignments/{folder}/checks.py", imports + CHECKS.replace("NAME", name))
+        self.write(f"assignments/{folder}/lesson.md", "# Lesson\n")
+        self.write(f"assignments/{folder}/hints.toml", f'format = 1\n{name} = ["Think."]\n')
+
+    def grade(self, *arguments, python=sys.executable, code=0):
+        """Run the command, and return the finished process."""
+        (self.root / "imports.log").write_text("", encoding="utf-8")
+        command = [python, "-X", "utf8", "-c", LOGGING, *arguments]
+        done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8")
+        assert done.returncode == code, done.stdout + done.stderr
+        return done
+
+    @property
+    def torch_imports(self):
+        """How many of the last command and its forked workers imported torch."""
+        return len((self.root / "imports.log").read_text("utf-8").split())
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    course = MixedCourse(tmp_path)
+    course.write("course.toml", 'format = 1\ntitle = "Mixed"\n')
+    course.add_assignment("01-plain", "double", DOUBLE)
+    course.add_assignment("02-deep", "slope", SLOPE, 'packages = ["torch"]', "import torch\n")
+    return course

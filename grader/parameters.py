@@ -79,6 +79,12 @@ class Parameters(tuple[str, ...]):
         return parameters
 
 
+def takes_any_arguments(driver: Callable[..., Any]) -> bool:
+    """Return whether the driver's subject is followed by `*arguments`."""
+    _, *own = inspect.signature(driver).parameters.values()
+    return bool(own) and own[0].kind == own[0].VAR_POSITIONAL
+
+
 def parameter_for(usual: str, parameters: Iterable[str], names: Names | None = None) -> str | None:
     """Return the parameter that has this meaning, if any.
 

@@ -1,5 +1,6 @@
 """The kinds of check, and all else that an assignment's checks.py is written with."""
 
+from ..drivers.networks.inputs import Batch, Buffer, Network, Optimizer, Tensor
 from ..sandbox.calls import Rng
 from . import horizon
 from .actions import Actions, Frequencies
@@ -11,10 +12,12 @@ from .exact import Exact
 from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
 from .recipes.hidden import HiddenDraws, counted_episodes, hidden_draw_checks
 from .recipes.learning import learning_checks, long_run
+from .recipes.networks import tensor_checks, training_checks, training_scenario
 from .recipes.own_environment import gym_checks
 from .recipes.sparse import SparseWorlds, corridor
 from .recipes.worlds import Worlds
 from .replay import Replay
+from .replay_buffers import buffer_checks
 from .tallies import COUNTING, Tallies, Tally
 
 __all__ = [
@@ -24,6 +27,8 @@ __all__ = [
     "Tally",
     "corridor",
     "Actions",
+    "Batch",
+    "Buffer",
     "Case",
     "Check",
     "Converges",
@@ -32,14 +37,18 @@ __all__ = [
     "Finding",
     "Frequencies",
     "HiddenDraws",
+    "Network",
+    "Optimizer",
     "Replay",
     "Rng",
     "Scenario",
     "SoftmaxWorlds",
     "Steps",
+    "Tensor",
     "Trial",
     "Worlds",
     "action_values_of",
+    "buffer_checks",
     "check",
     "counted_episodes",
     "gym_checks",
@@ -49,6 +58,9 @@ __all__ = [
     "long_run",
     "optimal_action_values",
     "state_values_of",
+    "tensor_checks",
+    "training_checks",
+    "training_scenario",
     "with_features",
     "with_tiles",
     "with_trace_decay",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from random import Random
@@ -13,7 +13,16 @@ import numpy as np
 
 from ..environments.problems import Problem
 from ..errors import CourseError
-from ..parameters import EPISODES, RNG, SEED, Names, Parameters, parameter_for, usual_name
+from ..parameters import (
+    EPISODES,
+    RNG,
+    SEED,
+    Names,
+    Parameters,
+    parameter_for,
+    takes_any_arguments,
+    usual_name,
+)
 from ..sandbox.calls import Call, Driver, Outcome, Rng, Seed
 from ..seeds import derive
 from .tape import Tape
@@ -120,8 +129,11 @@ class Scenario:
         )
 
     def parameters(self, of_subject: Sequence[str]) -> Parameters:
-        """Return the parameters that a case fills: the driver's, or else the subject's own."""
-        if self.driver:
+        """Return the parameters that a case fills: the driver's, or else the subject's own.
+
+        A driver that takes only `*arguments` passes on the subject's own.
+        """
+        if self.driver and not takes_any_arguments(self.driver):
             return Parameters.of_driver(self.driver)
         return of_subject if isinstance(of_subject, Parameters) else Parameters(of_subject)
 
@@ -191,6 +203,14 @@ class Run:
         if shapes not in self._results:
             self._results[shapes] = read_like(self.outcome.value, expected)
         return self._results[shapes]
+
+    def nudged(self, nudge: int) -> Run:
+        """Return the run with each argument nudged that can be, such as a network's weights."""
+        given = self.call.arguments
+        if not (nudge and any(hasattr(each, "nudged") for each in given)):
+            return self
+        moved = tuple(each.nudged(nudge) if hasattr(each, "nudged") else each for each in given)
+        return replace(self, call=replace(self.call, arguments=moved))
 
     def argument(self, usual: str) -> Any:
         """Return the argument with this meaning, whatever the author calls it, or else None."""

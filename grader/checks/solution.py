@@ -91,7 +91,7 @@ class LiveSolution:
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
         if (run, nudge) not in self._found:
             find = self._replay_normals if run.tape.is_continuous else self._search
-            self._found[run, nudge] = find(run, nudge)
+            self._found[run, nudge] = find(run.nudged(nudge), nudge)
         return self._found[run, nudge]
 
     def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:

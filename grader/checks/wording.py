@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..drivers.networks.inputs import Batch, Tensor
 from ..environments.problems import Problem
 from ..reports.text import plural
 from ..results import Chart
@@ -29,7 +30,9 @@ def number(value: float, digits: int = 6) -> str:
 
 
 def show(value: Any) -> str:
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, Tensor):
+        value = value.values.tolist()
+    if isinstance(value, list | tuple | np.ndarray) and not isinstance(value, Batch):
         if np.size(value) > MAX_SHOWN_NUMBERS:
             return f"({' by '.join(map(str, np.shape(value)))} numbers)"
         return f"[{', '.join(map(show, value))}]"

@@ -1,0 +1,86 @@
+"""The usual checks of code that uses networks: functions of tensors, and training loops."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from random import Random
+from typing import Literal, get_args
+
+from ...drivers.networks.calling import call_and_backward, count_updates, train
+from ..actions import Actions
+from ..base import Check
+from ..cases import Case, Scenario
+from ..gradients import Gradients, Judging
+from .learning import ACTIONS, UPDATE, require_option
+
+Cases = Callable[[Random], Iterable[Case]]
+Acts = Literal["greedily", "by preference"]
+# Of CPU time for a scenario. A student's first use of some parts of torch imports much more of it.
+SECONDS = 20.0
+
+
+def tensor_checks(
+    cases: Mapping[str, Cases],
+    *,
+    results: tuple[str, ...] = (),
+    ignore: Collection[str] = (),
+    squared_error: Collection[str] = (),
+    tolerance: float = 0.0,
+) -> list[Check]:
+    """A check for each named family of cases, of a loss or another function of tensors.
+
+    Each judges the result, the gradient that `backward` then leaves on every `Network` and on
+    every `Tensor` with `grad`, and any change to an input. Later checks wait for the first.
+
+    The gradients of the parameters in `ignore` are free. For a network in `squared_error`, a
+    failure shows the targets. `tolerance` allows a relative error beyond that of rounding.
+    """
+    judging = Judging(_names(ignore), _names(squared_error), tolerance=tolerance)
+    checks: list[Check] = []
+    for name, generate in cases.items():
+        scenario = Scenario(name, generate, SECONDS, driver=call_and_backward, results=results)
+        needs = [check.name for check in checks[:1]]
+        checks.append(Gradients(name, [scenario], judging, weight=1 if checks else 2, needs=needs))
+    return checks
+
+
+def training_checks(
+    updates: Mapping[str, Cases],
+    *,
+    draws: Cases | None = None,
+    long_draws: Cases | None = None,
+    acts: Acts = "by preference",
+    squared_error: Collection[str] = (),
+    constant_copies: bool = False,
+) -> list[Check]:
+    """The checks "update rule" and "action choice", of a loop that trains networks.
+
+    The first replays each named family of `updates`, smallest first, and judges every `add`,
+    `sample` and optimizer step. The second tests the actions in the runs of `draws`, and apart
+    from those in `long_draws`, which go to the horizon. Without either it is left out.
+
+    For a network in `squared_error`, a failure shows the targets. With `constant_copies`, no
+    gradient may reach a copy of a network, such as a target network.
+    """
+    require_option("acts", acts, get_args(Acts))
+    judging = Judging(squared_error=_names(squared_error), constant_copies=constant_copies)
+    replayed = [Scenario(name, cases, SECONDS, driver=train) for name, cases in updates.items()]
+    checks: list[Check] = [Gradients(UPDATE, replayed, judging, weight=3)]
+    drawn = [training_scenario("actions", draws)] if draws else []
+    if long_draws:
+        drawn.append(training_scenario("actions in a long run", long_draws, long=True))
+    if drawn:
+        ties = acts == "greedily"
+        checks.append(Actions(ACTIONS, drawn, needs=[UPDATE], ties=ties, learned=True))
+    return checks
+
+
+def training_scenario(name: str, cases: Cases, *, long: bool = False) -> Scenario:
+    """Runs of a training loop for a test of its actions. They record no gradient."""
+    results = ("the number of optimizer steps",)
+    return Scenario(name, cases, SECONDS, long=long, driver=count_updates, results=results)
+
+
+def _names(parameters: Collection[str]) -> tuple[str, ...]:
+    """A lone name is easily written without its comma."""
+    return (parameters,) if isinstance(parameters, str) else tuple(parameters)

@@ -1,0 +1,96 @@
+"""The drivers: each calls a function on live arguments, and returns a record of what it did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from . import inputs
+from .events import Kind, Recorder
+
+Subject = Callable[..., Any]
+
+
+def call_and_backward(subject: Subject, *positional: Any, **named: Any) -> np.ndarray:
+    """Record the result, the gradients that `backward` then leaves, and any change of an input."""
+    from . import live
+
+    recorder, arguments = Recorder(), [*positional, *named.values()]
+    given = live.make_live(arguments, recorder)
+    live.note_result(_call(subject, given, named), recorder)
+    for owner, (described, each) in enumerate(zip(arguments, given, strict=True)):
+        if isinstance(described, inputs.Network):
+            each.note_gradient()
+        elif isinstance(described, inputs.Tensor) and described.grad:
+            recorder.note(Kind.GRADIENT, owner, live.gradient_of(each))
+    for owner, (described, each) in enumerate(zip(arguments, given, strict=True)):
+        if _is_modified(described, each):
+            recorder.note(Kind.MODIFIED, owner)
+    _note_networks(given, recorder)
+    return np.array(recorder.numbers, float)
+
+
+def train(subject: Subject, *positional: Any, **named: Any) -> np.ndarray:
+    """Record each `add`, `sample` and optimizer step of a training loop, and what it returns."""
+    from . import live
+
+    recorder, arguments = Recorder(), [*positional, *named.values()]
+    given = live.make_live(arguments, recorder)
+    for each in given:
+        # In a replay, one object is both the environment and the generator.
+        if hasattr(each, "action_space") and not isinstance(each.step, _CountedStep):
+            each.step = _CountedStep(each.step, recorder)
+    result = _call(subject, given, named)
+    networks = _note_networks(given, recorder)
+    for number, part in enumerate(result if isinstance(result, tuple | list) else (result,)):
+        is_network = isinstance(part, live.Network)
+        same = [each.owner for each in networks if is_network and part.weights() == each.weights()]
+        recorder.note(Kind.RETURNED, number, same[:1])
+    return np.array(recorder.numbers, float)
+
+
+def count_updates(subject: Subject, *positional: Any, **named: Any) -> int:
+    """Run a training loop for its actions. The weights follow from the number of its updates."""
+    from . import live
+
+    recorder = Recorder(is_on=False)
+    _call(subject, live.make_live([*positional, *named.values()], recorder), named)
+    return recorder.updates
+
+
+def _call(subject: Subject, given: Sequence[Any], keywords: Collection[str]) -> Any:
+    """Call the function, with the last arguments by keyword."""
+    first = len(given) - len(keywords)
+    return subject(*given[:first], **dict(zip(keywords, given[first:], strict=True)))
+
+
+class _CountedStep:
+    """An environment's `step`, which tells the recorder how far the run has come."""
+
+    def __init__(self, step: Subject, recorder: Recorder) -> None:
+        self._step, self._recorder = step, recorder
+
+    def __call__(self, action: Any) -> Any:
+        self._recorder.steps += 1
+        return self._step(action)
+
+
+def _note_networks(given: Sequence[Any], recorder: Recorder) -> list[Any]:
+    """Record how each network has changed, and return the networks."""
+    from . import live
+
+    networks = [each for each in given if isinstance(each, live.Network)]
+    for number, network in enumerate(networks):
+        recorder.note(Kind.MOVED, network.owner, network.weights() - network.described.weights())
+        for other in networks[:number]:
+            if live.shares_memory(network, other):
+                recorder.note(Kind.SHARED, network.owner, [other.owner])
+    return networks
+
+
+def _is_modified(described: Any, live: Any) -> bool:
+    if isinstance(described, inputs.Batch):
+        return any(map(_is_modified, described, live))
+    return isinstance(described, inputs.Tensor) and described.values.tolist() != live.tolist()

@@ -1,0 +1,68 @@
+"""What code did with its networks, as a list of events that travels as one row of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+HEADER = 4  # numbers before those of an event: its kind, owner, step and length
+
+
+class Kind(IntEnum):
+    """The owner of the first three is a part of the result. That of the rest is an argument."""
+
+    SHAPE = 1  # of a tensor that was returned
+    VALUE = 2  # its numbers
+    RETURNED = 3  # the owner of the network that was returned, or nothing if it is none
+    GRADIENT = 4  # of a tensor, or of all the parameters of a network
+    MOVED = 5  # how far a network's parameters were from their start, at the end of the call
+    MODIFIED = 6  # a tensor was changed in place
+    SHARED = 7  # a network shares memory with the one that the number names
+    ADD = 8  # a transition was stored: the sizes of its five parts, and then their numbers
+    SAMPLE = 9  # a batch of this size was drawn
+    UPDATE = 10  # an optimizer stepped, at this multiple of the learning rate that it came with
+    COPY_GRADIENT = 11  # a gradient reached a copy of a network
+    # These two are never judged, and only explain a failure.
+    ROW = 12  # a transition of the latest batch, laid out as in ADD
+    SLOPE = 13  # an input of a network, its outputs, and the loss's gradient at those outputs
+
+
+class Event(NamedTuple):
+    kind: Kind
+    owner: int
+    step: int  # how many steps the environment had taken
+    numbers: np.ndarray
+
+
+class Recorder:
+    """Collects the events of one call. Copies of a network or an environment share it."""
+
+    def __init__(self, is_on: bool = True) -> None:
+        self.is_on = is_on  # off where only the actions are tested
+        self.numbers: list[float] = []
+        self.steps = self.updates = 0
+
+    def note(self, kind: Kind, owner: int, numbers: Sequence[float] = ()) -> None:
+        if self.is_on:
+            self.numbers += [kind, owner, self.steps, len(numbers), *numbers]
+
+    def __deepcopy__(self, memo: Any) -> Recorder:
+        return self
+
+
+def decode(numbers: np.ndarray) -> list[Event]:
+    """Return the events of a recorder's numbers. Raises ValueError if no recorder wrote them."""
+    events, start = [], 0
+    while start < len(numbers):
+        header = numbers[start : start + HEADER]
+        if not ((header >= 0) & (header <= len(numbers) + 2**31)).all():
+            raise ValueError("not the header of an event")
+        kind, owner, step, length = map(int, header)
+        start += HEADER + length
+        if start > len(numbers):
+            raise ValueError("the last event is cut short")
+        events.append(Event(Kind(kind), owner, step, numbers[start - length : start]))
+    return events

@@ -9,7 +9,8 @@ from typing import Any
 from .course import find_course
 from .engine.grading import working_program
 from .errors import InputError, suggestion
-from .sandbox.execution import prepare
+from .sandbox.calls import Call
+from .sandbox.execution import prepare, result_of
 from .sandbox.host import Sandbox
 from .sandbox.in_process import LocalFunction
 from .student.handin import read_work
@@ -18,7 +19,7 @@ from .submission import Submission
 
 
 def load(exercise: str, path: str | None = None) -> Callable[..., Any]:
-    """Your function as last saved, read as the grader reads it, but run with no sandbox.
+    """Your function or class as last saved, read as the grader reads it, but run with no sandbox.
 
     `path` is a folder, .py, .ipynb or .zip. Without it, exercises/ is tried, and then the rest of
     the workspace. Files that it writes go to a temporary folder.
@@ -38,6 +39,18 @@ def load(exercise: str, path: str | None = None) -> Callable[..., Any]:
 
 def case(exercise: str, scenario: str, seed: int, number: int) -> list[Any]:
     """The arguments of one call. Also seeds `random` and `np.random` as they were for it."""
+    return prepare(_call(exercise, scenario, seed, number))
+
+
+def run_case(
+    subject: Callable[..., Any], exercise: str, scenario: str, seed: int, number: int
+) -> Any:
+    """Use your class or function as the grader did in one case, and return the result."""
+    call = _call(exercise, scenario, seed, number)
+    return result_of(subject, call, prepare(call))
+
+
+def _call(exercise: str, scenario: str, seed: int, number: int) -> Call:
     [chosen] = find_course().select(only=[exercise])
     # In a kit these differ, and a failure may come from the kit or from the marking.
     checks = [*chosen.checks, *chosen.assignment.checks[exercise]]
@@ -45,4 +58,4 @@ def case(exercise: str, scenario: str, seed: int, number: int) -> list[Any]:
     if scenario not in scenarios:
         raise InputError(f"{exercise} has no cases {scenario!r}.{suggestion(scenario, scenarios)}")
     _, call = scenarios[scenario].calls(chosen.parameters, seed)[number]
-    return prepare(call)
+    return call

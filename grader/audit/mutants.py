@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..course import Course, Exercise
+from ..course.given import students_write
 from ..course.reference import Definition
 from ..errors import CourseError
 from ..seeds import derive
@@ -57,7 +58,12 @@ def plan_mutants(bench: Bench) -> Plan:
     equivalents = read_equivalents(bench.course.reference.folder)
     recorded = {(each.name, spelling(each.change)): each for each in equivalents}
     chosen = {n: t for n, t in everything.items() if any(e in bench.exercises for e in t.judges)}
-    mutants = [(t, m) for t in chosen.values() for m in mutants_of(t.definition.text)]
+    mutants = [
+        (t, m)
+        for t in chosen.values()
+        for m in mutants_of(t.definition.text)
+        if students_write(bench.course, t.definition.module, t.definition.line + m.line - 1)
+    ]
     # What only dropped exercises use is still defined, and its record may stay.
     defined = {name for m in bench.course.reference.modules.values() for name in m.definitions}
     made = {(target.name, spelling(mutant.change)) for target, mutant in mutants}

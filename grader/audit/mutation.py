@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import ast
 import copy
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any
+
+from ..course.modules import methods_of
 
 OPERATORS: dict[type, tuple[type, ...]] = {
     ast.Add: (ast.Sub,),
@@ -55,7 +58,9 @@ class Mutant:
 
 def mutants_of(definition: str) -> list[Mutant]:
     tree = ast.parse(definition)
-    alike = _alike_names(tree)
+    # A method's names mean nothing in the other methods.
+    scopes = methods_of(tree.body[0]) or tree.body
+    alike = {node: names for s in scopes for names in [_alike_names(s)] for node in ast.walk(s)}
     read = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load}
     read |= {ast.unparse(n.target) for n in ast.walk(tree) if isinstance(n, ast.AugAssign)}
     sources, changes = {ast.unparse(tree)}, Counter[str]()
@@ -63,7 +68,7 @@ def mutants_of(definition: str) -> list[Mutant]:
     for place in list(_places(tree, None, None)):
         node, statement = place.node, place.statement
         before = _head(statement)
-        for replacement in _replacements(node, alike):
+        for replacement in _replacements(node, alike.get(node, {})):
             if _is_idle(place, replacement):
                 continue
             place.put(replacement)
@@ -132,6 +137,8 @@ def _replacements(node: ast.AST, alike: dict[str, list[str]]) -> Iterator[ast.AS
             yield from (ast.Name(other, ast.Load()) for other in alike.get(name, others))
         case ast.Attribute(attr=name) if name in OPPOSITES:
             yield _changed(node, attr=OPPOSITES[name])
+        case ast.Attribute(ast.Name("self"), name, ast.Load()):
+            yield from (_changed(node, attr=other) for other in alike.get(f"self.{name}", ()))
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[argument]):
             yield from [argument] * (name in DROPPED_CALLS)
         case ast.Subscript(slice=ast.Tuple(elts=[one, other])):
@@ -156,11 +163,12 @@ def _is_idle(place: _Place, replacement: ast.AST) -> bool:
 
 def _alike_names(tree: ast.AST) -> dict[str, list[str]]:
     """Names that could be mistaken for each other: `state` and `next_state`, parameters of one
-    type, and neighbours in an unpacking."""
+    type, neighbours in an unpacking, and the attributes of `self` that are used in sums."""
     parameters = [node for node in ast.walk(tree) if isinstance(node, ast.arg)]
     stored = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store]
     names = sorted({node.arg for node in parameters} | {node.id for node in stored})
     pairs = [(a, b) for a in names for b in names if b.endswith(f"_{a}") or b.startswith(f"{a}_")]
+    pairs += [(a, b) for a in names for b in names if a != b and b.endswith(a.capitalize())]
     pairs += [(a, b) for a, b in combinations(names, 2) if a.rstrip("12") == b.rstrip("12")]
     pairs += [
         (a.arg, b.arg)
@@ -175,6 +183,11 @@ def _alike_names(tree: ast.AST) -> dict[str, list[str]]:
         if "_" not in (a, b):
             alike.setdefault(a, []).append(b)
             alike.setdefault(b, []).append(a)
+    sums = [node for node in ast.walk(tree) if isinstance(node, ast.BinOp)]
+    operands = {ast.unparse(side) for node in sums for side in (node.left, node.right)}
+    settings = sorted(text for text in operands if re.fullmatch(r"self\.\w+", text))
+    for name in settings:
+        alike[name] = [other.removeprefix("self.") for other in settings if other != name]
     return alike
 
 

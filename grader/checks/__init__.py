@@ -9,6 +9,8 @@ from .base import Check, Finding, Trial
 from .cases import Case, Episodes, Scenario, Steps
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
+from .groups import group
+from .recipes.agents import pacman_checks, rl_glue_checks
 from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
 from .recipes.hidden import HiddenDraws, counted_episodes, hidden_draw_checks
 from .recipes.learning import learning_checks, long_run
@@ -51,12 +53,15 @@ __all__ = [
     "buffer_checks",
     "check",
     "counted_episodes",
+    "group",
     "gym_checks",
     "hidden_draw_checks",
     "horizon",
     "learning_checks",
     "long_run",
     "optimal_action_values",
+    "pacman_checks",
+    "rl_glue_checks",
     "state_values_of",
     "tensor_checks",
     "training_checks",

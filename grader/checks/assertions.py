@@ -20,7 +20,7 @@ import numpy as np
 from ..environments.problems import Gym
 from ..errors import CourseError, course_error
 from ..parameters import RNG, SEED, parameter_for
-from ..sandbox.calls import Call, Outcome, Rng
+from ..sandbox.calls import Call, Driver, Outcome, Rng
 from ..seeds import derive
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario, episodes_of, problem_of
@@ -42,12 +42,16 @@ def check(
     needs: Sequence[str | Check] = (),
     mistake: str | None = None,
     seconds: float = 2.0,
+    driver: Driver | None = None,
 ) -> Any:
     """Makes a check of `body(function)` or `body(function, rng)`, named by its docstring.
 
     `mistake` is the known mistake that its failure proves, and `seconds` the CPU time of a call.
+    With a `driver`, as for a class, `function` is that driver less its first parameter.
     """
-    make = partial(PlainCheck, weight=weight, needs=needs, mistake=mistake, seconds=seconds)
+    make = partial(
+        PlainCheck, weight=weight, needs=needs, mistake=mistake, seconds=seconds, driver=driver
+    )
     return make if body is None else make(body)
 
 
@@ -61,6 +65,7 @@ class PlainCheck(Check):
         needs: Sequence[str | Check],
         mistake: str | None,
         seconds: float,
+        driver: Driver | None = None,
     ) -> None:
         if not inspect.isfunction(body) or not inspect.getdoc(body):
             raise TypeError("@check goes above a function with a docstring, which students see")
@@ -71,6 +76,7 @@ class PlainCheck(Check):
             needs = [each.name if isinstance(each, Check) else each for each in needs]
         super().__init__(" ".join(title.split()).rstrip("."), [], weight, needs)
         self.mistake, self.seconds, self._body = mistake, seconds, body
+        self.driver = driver
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         if not __debug__:
@@ -134,9 +140,13 @@ class _Isolated:
 
     def __init__(self, check: PlainCheck, trial: Trial) -> None:
         self._check, self.trial = check, trial
+        if trial.exercise.is_class and not check.driver:
+            raise CourseError(f"{check.name}: a class is checked through `@check(driver=...)`")
+        self._scenario = Scenario(check.name, lambda rng: [], check.seconds, driver=check.driver)
+        self._parameters = self._scenario.parameters(trial.exercise.parameters)
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
         self._signature = inspect.Signature(
-            [inspect.Parameter(name, kind) for name in trial.exercise.parameters]
+            [inspect.Parameter(name, kind) for name in self._parameters]
         )
         self.calls = 0
         self.last_run: Run | None = None
@@ -163,11 +173,12 @@ class _Isolated:
         if not self.last_run:
             return []
         inputs = called_with(self.trial, self.last_run)
-        which = "In the last call, it" if self.calls > 1 else "It"
-        return [which + inputs.removeprefix("It"), f"It returned {_shown(self._last_result)}."]
+        if self.calls > 1:
+            inputs = f"In the last call, {inputs[0].lower()}{inputs[1:]}"
+        return [inputs, f"It returned {_shown(self._last_result)}."]
 
     def _case(self, given: Case) -> Case:
-        parameters = self.trial.exercise.parameters
+        parameters = self._parameters
         generator = parameter_for(RNG, parameters)
         supplied = {generator, parameter_for(SEED, parameters), *parameters.optional}
         for name in set(parameters) - given.keys() - supplied:
@@ -176,7 +187,7 @@ class _Isolated:
 
     def _make(self, case: Case) -> None:
         name = f"{self._check.name}, call {self.calls}"
-        [run] = self.trial.runs(Scenario(name, lambda rng: [case], self._check.seconds))
+        [run] = self.trial.runs(self._scenario.with_cases(name, lambda rng: [case]))
         self.last_run = run
         # Only a function that is asked for episodes has to play them out.
         env = problem_of(case)

@@ -120,6 +120,7 @@ class Check(ABC):
     sign: ClassVar[str | None] = None  # the kind of known mistake that could explain its failure
     makes_own_cases: ClassVar[bool] = False  # whether it can do without `scenarios`
     probes: Sequence[Scenario] = ()
+    group = ""  # the method or concept with whose other checks it is marked: see `groups.py`
 
     def __init__(
         self, name: str, scenarios: Sequence[Scenario], weight: float, needs: Sequence[str]

@@ -57,7 +57,10 @@ def called_with(trial: Trial, run: Run) -> str:
     shown = [f"{n} = {show(x)}" for n, x in given if not isinstance(x, Problem | Rng | Seed)]
     short = ", ".join(text for text in shown if "[" not in text)
     lines = filter(None, [*(text for text in shown if "[" in text), short])
-    return "It was called with:\n" + textwrap.indent("\n".join(lines), "    ")
+    settings = textwrap.indent("\n".join(lines), "    ")
+    if description := getattr(run.call.driver, "description", ""):
+        return f"{description}\n{settings}".rstrip()
+    return f"It was called with:\n{settings}"
 
 
 def experience(tape: Tape, until: int | None = None) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 from ..checks.cases import Run
 from ..course import Exercise
 from ..results import Result
+from ..sandbox.calls import Seed
 
 MAX_LITERAL_LENGTH = 300
 
@@ -24,13 +25,19 @@ def reproduction(exercise: Exercise, run: Run, file: str) -> str:
     lines = [f'{name} = load("{name}")'] if file else []
     declared = {s.name for check in exercise.checks for s in (*check.scenarios, *check.probes)}
     literals = [_literal(argument) for argument in run.call.arguments]
-    if None not in literals and len(text := ", ".join(map(str, literals))) <= MAX_LITERAL_LENGTH:
+    text = ", ".join(map(str, literals))
+    which = f'"{name}", "{run.scenario.name}", {run.seed}, {run.number}'
+    is_plain = not (run.call.driver or run.call.keywords or Seed in map(type, run.call.arguments))
+    if is_plain and None not in literals and len(text) <= MAX_LITERAL_LENGTH:
         imports, shown = ["import numpy as np"] * ("np." in text), f"{name}({text})"
     elif run.scenario.name not in declared:
         return ""  # a plain check made this call up as it went
+    elif not is_plain:
+        helpers.append("run_case")
+        imports, shown = [], f"run_case({name}, {which})"
     else:
         helpers.insert(0, "case")
-        lines.append(f'arguments = case("{name}", "{run.scenario.name}", {run.seed}, {run.number})')
+        lines.append(f"arguments = case({which})")
         imports, shown = [], f"{name}(*arguments)"
         if run.call.repeat:
             shown = f"[int({shown}) for _ in range({run.call.repeat})]"

@@ -11,6 +11,7 @@ from ..reports.text import listed
 from ..results import WHOLE_EXERCISE, CheckResult, ExerciseResult, Status
 from .accounting import Account, Failure
 from .answer_key import AnswerKey, examine
+from .groups import has_groups, mark_by_groups
 from .marks import mark, share_out, title_of
 from .reproduction import reproduction
 
@@ -19,6 +20,18 @@ UNEXPLAINED = "The grader failed while it explained this mark, which may be too 
 
 def run_checks(trial: Trial, key: AnswerKey, file: str) -> ExerciseResult:
     """Return the checks' results, the mistakes and the mark."""
+    result, account = _run_together(trial, key, file)
+    if not has_groups(trial.exercise) or _is_all_named(account):
+        return result
+    return mark_by_groups(trial, lambda part: _run_together(part, key, file)[0])
+
+
+def _is_all_named(account: Account) -> bool:
+    """Whether known mistakes account for all that is wrong, if anything is."""
+    return all(failure.names and failure.is_carried for failure in account.failures)
+
+
+def _run_together(trial: Trial, key: AnswerKey, file: str) -> tuple[ExerciseResult, Account]:
     exercise, account = trial.exercise, Account(trial, key)
     for check in exercise.checks:
         finding = None
@@ -27,7 +40,12 @@ def run_checks(trial: Trial, key: AnswerKey, file: str) -> ExerciseResult:
         account.judge(check, finding)
     account.probe()
     trial.findings = {each.check.name: each.finding for each in reversed(account.failures)}
-    checks = _check_results(account, file)
+    return _result(account, file), account
+
+
+def _result(account: Account, file: str) -> ExerciseResult:
+    trial = account.strict
+    exercise, checks = trial.exercise, _check_results(account, file)
     if not account.failures:
         return ExerciseResult(exercise.name, "passed", checks)
     verdict = mark(account)
@@ -76,6 +94,9 @@ def _unfinished(exercise: Exercise, finding: Finding) -> ExerciseResult | None:
         if fault.function in exercise.course.exercises:
             message = f"It calls {fault.function}, which is not written yet."
             return replace(ungraded(exercise, "blocked", message), waits_for=fault.function)
+        if exercise.is_class:
+            message = f"`{fault.function}` is not written yet.\n\n{fault.message}"
+            return ungraded(exercise, "not_started", message)
     elif fault.kind == "not_implemented":
         message = f"It still raises NotImplementedError.\n\n{fault.message}"
         return ungraded(exercise, "not_started", message)

@@ -41,7 +41,9 @@ def first_wrong_update(comparison: Comparison) -> str:
     if wrong:
         rows.append(("yours", _worked(wrong, index, comparison.mine)))
     entry = _entry(missed, index, comparison.right)
-    if wrong:
+    if not missed.step:  # a driver takes the steps, and the two may store their values differently
+        heading = "The first update that goes wrong is:"
+    elif wrong:
         heading = f"The first update that goes wrong is of {entry}, after step {missed.step}:"
     else:
         heading = (
@@ -61,8 +63,8 @@ def own_wrong_update(trace: Trace, listing: Listing, expected: Numbers) -> str:
             if value in wrong and " = " in (
                 text := _worked(update, _index_of(update, position), trace)
             ):
-                heading = f"After step {update.step}, your code worked out a wrong entry as:"
-                return f"{heading}\n{_row('yours', text)}"
+                whose = f"After step {update.step}, your" if update.step else "Your"
+                return f"{whose} code worked out a wrong entry as:\n{_row('yours', text)}"
     return ""
 
 

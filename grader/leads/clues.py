@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from .evidence import Evidence
 from .lines import LOOPS, Function, Line
@@ -188,6 +188,15 @@ def passes_a_constant(e: Evidence) -> list[Line]:
         for call in line.calls_of(*e.listing.functions)
         if any(isinstance(n, ast.Constant) for argument in call.args for n in _branches(argument))
     ]
+
+
+def is_in_the_method(e: Evidence) -> list[Line]:
+    """A line of the method whose check failed. A crash shows its own place."""
+    return [] if _frames(e) else e.method
+
+
+def is_given(e: Evidence) -> Collection[Line]:
+    return e.given
 
 
 def only_defines(e: Evidence) -> list[Line]:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from ..checks import Check, Finding
 from .comparison import Comparison
-from .lines import Line, Variable
+from .lines import Line, Variable, called_name
 from .listing import Listing
 from .traces import Trace
 
@@ -47,12 +47,25 @@ class Evidence:
     passing: list[Trace] = field(default_factory=list)
     comparisons: dict[Trace, Comparison] = field(default_factory=dict)
     wrong_parts: list[int] = field(default_factory=list)  # of a result that is a tuple
+    given: Collection[Line] = ()  # the lines that the student did not write
+    methods: Collection[str] = ()  # of a class, those that have checks of their own
     is_near_miss: bool = False  # whether the result is wrong by very little
 
     @property
     def compared(self) -> list[Comparison]:
         """The comparisons of the failing runs, smallest first."""
         return [self.comparisons[each] for each in self.failing if each in self.comparisons]
+
+    @cached_property
+    def method(self) -> list[Line]:
+        """The lines of the method that the check is about, if any, and those of its helpers."""
+        names, lines = [self.check.group], []
+        for name in names:  # grows as it is walked
+            own = [line for line in self.listing.lines if name in [f.name for f in line.scopes]]
+            called = {called_name(call) for line in own for call in line.calls}
+            names += sorted(called.difference(names, self.methods))
+            lines += own
+        return lines
 
     @cached_property
     def steps(self) -> list[Line]:
@@ -125,7 +138,7 @@ class Evidence:
     def learning(self) -> dict[Line, int]:
         """The lines that the wrong part of the result comes from, by distance."""
         listing = self.listing
-        wrong: set[Variable] = set()
+        wrong = set(listing.returned) if listing.is_class else set()
         right: set[Variable] = set()
         for line in listing.returns:
             value = getattr(line.node, "value", None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import posixpath
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -14,12 +15,15 @@ from ..checks import Check, Finding, Trial
 from ..checks.cases import Run
 from ..checks.solution import Solution, UnansweredError
 from ..checks.values import FormError
+from ..course.modules import methods_of
+from ..course.stubs import stub
 from ..results import ExerciseResult
 from ..sandbox.program import Program
 from ..submission.building import Build
 from .arithmetic import first_wrong_update, own_wrong_update
 from .comparison import Comparison, Numbers
 from .evidence import Evidence, symptom_of
+from .lines import Line
 from .listing import Listing
 from .measuring import changed_settings, fitted_setting
 from .notices import signature_notice, state_notice
@@ -81,6 +85,8 @@ class Investigation:
     def _gather(self, check: Check, finding: Finding) -> Evidence:
         parameters = self._trial.exercise.parameters
         evidence = Evidence(self._listing, parameters, check, finding, symptom_of(check, finding))
+        evidence.given = self._given
+        evidence.methods = {each.group for each in self._trial.exercise.checks}
         if finding.run and evidence.symptom in ("values", "draws"):
             # Untrusted code makes the traces, and the text alone still gives leads without them.
             with suppress(Exception):
@@ -183,6 +189,20 @@ class Investigation:
             return None
 
     @cached_property
+    def _given(self) -> list[Line]:
+        """The lines of the given files, and of the methods that are still as they were given."""
+        exercise = self._trial.exercise
+        files = exercise.course.modules.given
+        [original] = ast.parse(stub(exercise)).body if exercise.is_class else [ast.Pass()]
+        whole = {ast.dump(method) for method in methods_of(original) if not _has_gap(method)}
+        kept = {each for each in self._listing.functions.values() if ast.dump(each) in whole}
+        return [
+            line
+            for line in self._listing.lines
+            if posixpath.basename(line.file) in files or kept.intersection(line.scopes)
+        ]
+
+    @cached_property
     def _references(self) -> list[TracedReference]:
         return [traced_reference(source, self._trial.exercise.name) for source in self._sources()]
 
@@ -208,6 +228,10 @@ def _listing_of(build: Build, program: Program) -> Listing:
             kept.add(each)
             room -= sizes[each]
     return Listing([(each.cell.label, each.node) for each in own if each in kept], program.name)
+
+
+def _has_gap(method: ast.FunctionDef) -> bool:
+    return any(isinstance(node, ast.Raise) for node in ast.walk(method))
 
 
 def _is_small(run: Run) -> bool:

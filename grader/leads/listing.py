@@ -22,13 +22,16 @@ MUTATORS = frozenset(
 
 
 class Listing:
-    """`statements` are top-level, each with its file. `name` is the function under test."""
+    """`statements` are top-level, each with its file. `name` is the function or class tested."""
 
     def __init__(self, statements: Iterable[tuple[str, ast.stmt]], name: str) -> None:
         self.lines = [line for file, node in statements for line in lines_of(file, node, None)]
         self.functions = {
             line.node.name: line.node for line in self.lines if isinstance(line.node, Function)
         }
+        self.is_class = any(
+            isinstance(line.node, ast.ClassDef) and line.node.name == name for line in self.lines
+        )
         self.entry = self.functions.get(name)
         self.parameters: list[Variable] = []
         if self.entry:
@@ -147,12 +150,19 @@ class Listing:
 
     @cached_property
     def returns(self) -> list[Line]:
-        """The `return`s of the function under test."""
+        """The `return`s of the function under test, or of all a class's methods."""
+        if self.is_class:
+            return [line for line in self.lines if isinstance(line.node, ast.Return)]
         return self.writers([(None, self.entry.name)]) if self.entry else []
 
     @cached_property
     def returned(self) -> set[Variable]:
-        """The function's own variables that its result is made of."""
+        """The function's own variables that its result is made of, or a class's tables."""
+        if self.is_class:
+            changed = (
+                each for line in self.lines for v in line.changes for each in self.aliases(v)
+            )
+            return {each for each in changed if each[0] is None and each[1] in self._attributes}
         read = {each for line in self.returns for each in line.reads} - {*self.parameters}
         return {each for each in read if self.sources[each] and each[1] not in self.functions}
 

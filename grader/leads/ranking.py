@@ -39,6 +39,8 @@ SMELLS: dict[Clue, float] = {
     smells.has_other_parameters: 11.0,
     clues.passes_a_constant: 2.8,
     clues.only_defines: -2.4,
+    clues.is_in_the_method: 5.0,
+    clues.is_given: -8.0,
 }
 WEIGHTS: dict[Symptom, dict[Clue, float]] = {
     "crash": {

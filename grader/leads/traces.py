@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -136,19 +136,20 @@ class TracedReference:
         one whose result is closest to the student's."""
         notes = []
 
-        def traced(*arguments: Any, **named: Any) -> Any:
-            result = self._tracer.call(self._function, *arguments, **named)
+        def traced(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+            result = self._tracer.call(function, *arguments, **named)
             notes.append((result, self._tracer.heads, self._tracer.numbers))
             return result
 
-        solution = LiveSolution(traced, MAX_SEQUENCES)
+        subject, call = run.call.wrapped(self._function, lambda first: partial(traced, first))
+        solution, replayed = LiveSolution(subject, MAX_SEQUENCES), replace(run, call=call)
         try:
             if run.plays:
-                solution.candidates(run)
+                solution.candidates(replayed)
             elif run.call.repeat:
-                solution.chances(run)
+                solution.chances(replayed)
             else:
-                solution.answer(run)
+                solution.answer(replayed)
         except (TraceFull, TooManySequencesError):
             return None
         if not notes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol
 
 RESET = -1  # stands for `env.reset()` in a log of actions
@@ -57,6 +57,14 @@ class Call:
     def positional(self) -> tuple[Any, ...]:
         """The arguments that are passed by position."""
         return self.arguments[: len(self.arguments) - len(self.keywords)]
+
+    def wrapped(
+        self, subject: Callable[..., Any], wrap: Callable[[Driver], Driver]
+    ) -> tuple[Callable[..., Any], Call]:
+        """Return the subject and the call, with `wrap` around whatever is called first."""
+        if self.driver:
+            return subject, replace(self, driver=wrap(self.driver))
+        return wrap(subject), self
 
     def make(self, subject: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         """Call the function or class with these live arguments, through the driver if any."""

@@ -158,7 +158,7 @@ class Child:
             raise NameError(f"name {program.name!r} is not defined", name=program.name)
         function = loader.function
         if program.is_traced:
-            function = self._tracer.returning_trace(function)
+            function, call = call.wrapped(function, self._tracer.returning_trace)
         outcome = execute(function, call, self._on_step)
         unattended.close_figures()
         return outcome

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..environments.problems import Problem
+from ..seeds import derive
 from .calls import Call, Outcome, Rng, Seed
 from .lenient import LenientEnv, open_env
 from .plain_data import to_plain
@@ -45,11 +46,7 @@ def execute(
         arguments = prepare(call, on_step)
     except Exception as error:
         raise SettingError.unless_exhausted(error, []) from None
-    if call.repeat is None:
-        value = call.make(function, arguments)
-    else:
-        value = [call.make(function, arguments) for _ in range(call.repeat)]
-    outcome = Outcome(to_plain(value))
+    outcome = Outcome(to_plain(result_of(function, call, arguments)))
     for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
         if type(live) in (RecordingEnv, LenientEnv):
             played = live.played_copy()
@@ -57,6 +54,19 @@ def execute(
         elif isinstance(given, _MUTABLE) and _differs(given, live):
             outcome.modified.append(position)
     return outcome
+
+
+def result_of(function: Callable[..., Any], call: Call, arguments: list[Any]) -> Any:
+    """Return the result of the call with these prepared arguments, or the list of its repeats."""
+    if call.repeat is None:
+        return call.make(function, arguments)
+    seeds = [position for position, given in enumerate(call.arguments) if type(given) is Seed]
+    results = []
+    for _ in range(call.repeat):
+        results.append(call.make(function, arguments))
+        for position in seeds:  # with the same seed, right code would make the same draw again
+            arguments[position] = derive(arguments[position], "repeat") % SEED_LIMIT
+    return results
 
 
 def _copy(given: Any) -> Any:

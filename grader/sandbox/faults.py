@@ -17,6 +17,7 @@ Sources = Mapping[str, Sequence[str]]  # the lines of each of the student's file
 
 FRAMES_KEPT = 4  # at each end of a long traceback
 TEXT_KEPT = 600
+UNWRITTEN = "raiseNotDefined"  # what the stubs of Berkeley's Pacman projects call. It exits
 OUT_OF_MEMORY = "Your code ran out of memory. Does a list or an array grow without end?"
 
 
@@ -48,6 +49,8 @@ def from_exception(error: BaseException, sources: Sources, cause: Cause | None =
         fault = located("misuse", str(error), frames, sources)
         fault.mistake = error.mistake
         return fault
+    if len(frames) > 1 and frames[-1].function == UNWRITTEN:
+        return located("not_implemented", f"It calls {UNWRITTEN}().", frames[:-1], sources)
     if isinstance(error, SettingError):
         return located("setting", str(error), frames, sources)
     if cause:

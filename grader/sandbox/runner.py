@@ -207,7 +207,8 @@ class ChildRunner:
 
 def _pickle(calls: list[Call]) -> bytes:
     """Code, such as an author's environment, must go by value. Plain pickle is thrice as quick."""
-    if not all(type(argument) in _DATA for call in calls for argument in call.arguments):
+    is_data = all(type(argument) in _DATA for call in calls for argument in call.arguments)
+    if not is_data or any(call.driver for call in calls):
         import cloudpickle
 
         return cloudpickle.dumps(calls)

@@ -14,6 +14,10 @@ def blend(old, new, weight):
     return old + weight * (new - old)
 
 
+def raiseNotDefined():
+    raise SystemExit(1)
+
+
 def unused():
     return "left out"
 """
@@ -39,7 +43,7 @@ class Average(Estimator):
         return math.fsum([self.mean])
 '''
 CHECKS = """
-from grader.checks import Exact
+from grader.checks import Exact, check, group
 
 
 def feed(Average, alpha, values):
@@ -54,7 +58,36 @@ def cases(rng):
         yield {"alpha": 0.3, "values": [rng.randint(1, 9) for _ in range(size)]}
 
 
-CHECKS = {"Average": [Exact("mean", cases, driver=feed)]}
+def read(Average, mean):
+    average = Average(0.5)
+    average.mean = mean
+    return average.get()
+
+
+def means(rng):
+    yield from ({"mean": rng.random()} for _ in range(3))
+
+
+def add_only(Average, alpha, values):
+    average = Average(alpha)
+    for value in values:
+        average.add(value)
+    return average.mean
+
+
+@check(driver=feed, needs=["get", "add"])
+def stays_between(feed):
+    "The mean stays between the values."
+    assert 0 < feed(0.5, [2, 4]) < 4
+
+
+CHECKS = {
+    "Average": [
+        *group("get", [Exact("get", means, driver=read)]),
+        *group("add", [Exact("add", cases, driver=add_only)], weight=2),
+        *group("both", [stays_between]),
+    ]
+}
 """
 MISTAKES = """
 format = 1
@@ -100,6 +133,7 @@ def grade(tmp_path_factory):
         submission = Submission({n: text.encode() for n, text in files.items()}, course.modules)
         return grade_exercise(course.exercises["Average"], submission, sandbox, 0)
 
+    grade.course = course
     with Sandbox([course.root]) as sandbox:
         yield grade
 
@@ -156,3 +190,46 @@ def test_a_right_class_passes(grade, layout):
 def test_a_mistake_inside_a_method_is_named(grade):
     result = grade({"average.py": HEADER + CLASS.replace("self.mean, value,", "value, self.mean,")})
     assert (result.mistakes, result.score) == (["swapped"], 3)
+
+
+BLEND = "self.mean = util.blend(self.mean, value, self.alpha)"
+
+
+def scores(result):
+    return [check.score for check in result.checks]
+
+
+@pytest.mark.parametrize("body", ["raise NotImplementedError", "util.raiseNotDefined()", "pass"])
+def test_an_unwritten_method_costs_its_own_points(grade, body):
+    result = grade({"average.py": HEADER + CLASS.replace(BLEND, body)})
+    # The check of both methods cannot run, and earns the third that the others earn.
+    assert (result.status, scores(result)) == ("failed", [1, 0, 0.33])
+
+
+def test_a_class_with_no_written_method_is_not_started(grade):
+    unwritten = CLASS.replace("return math.fsum([self.mean])", BLEND)
+    result = grade({"average.py": HEADER + unwritten.replace(BLEND, "util.raiseNotDefined()")})
+    assert (result.status, result.score) == ("not_started", 0)
+
+
+def test_a_wrong_method_leaves_the_others_their_points_and_is_pointed_at(grade):
+    wrong = "self.mean = self.mean * 1.5 + value * self.alpha"
+    result = grade({"average.py": HEADER + CLASS.replace(BLEND, wrong)})
+    assert scores(result)[0] == 1 and 0 < scores(result)[1] < 2
+    assert result.text_at(result.look_at[0]).strip() == wrong
+
+
+def test_the_lines_to_paste_use_the_driver(grade, monkeypatch, tmp_path, capsys):
+    source = HEADER + CLASS.replace("math.fsum([self.mean])", "-7.5")
+    result = grade({"average.py": source})
+    (tmp_path / "average.py").write_text(source, encoding="utf-8")
+    monkeypatch.setattr("grader.practice.find_course", lambda: grade.course)
+    monkeypatch.chdir(tmp_path)
+    exec(result.checks[0].reproduce, {})
+    assert capsys.readouterr().out == "-7.5\n"
+
+
+def test_a_plain_check_reaches_a_class_through_its_driver(grade):
+    spoilt = CLASS.replace("math.fsum([self.mean])", "self.mean + 9 * (self.mean == 2.5)")
+    result = grade({"average.py": HEADER + spoilt})
+    assert scores(result) == [1, 2, 0]

@@ -1,0 +1,195 @@
+"""The checks of a tabular agent that is a class, with points for each method.
+
+A method's first check is one that the other methods' usual faults cannot spoil. Its harder checks
+wait for the methods that it may call, and so do those of whole episodes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from random import Random
+from typing import Any
+
+from ...drivers import pacman, rl_glue
+from ...sandbox.calls import Driver
+from ..actions import Frequencies
+from ..base import Check
+from ..cases import Case, Scenario
+from ..exact import Exact
+from ..groups import group
+from ..replay import Replay
+from .learning import learning_checks, require_option, waiting_for
+from .worlds import Worlds, script
+
+EPISODES = "whole episodes"
+MOVES = ("north", "west", "south", "east")
+DRAWS = 400  # of each case: enough to tell which method explores wrongly. Episodes give far more
+VALUE_TOLERANCE = 1e-6  # relative, which allows for a table of float32
+
+_Groups = Mapping[str, tuple[float, Sequence[Check]]]  # the usual weight and the checks of each
+_WORLDS = Worlds(zeros=True)
+
+
+def pacman_checks(weights: Mapping[str, float] | None = None) -> list[Check]:
+    """Return the checks of a Q-learning agent in the style of `grader.drivers.pacman`.
+
+    `weights` changes the share of a method, by its name, or of "whole episodes".
+    """
+    value = partial(
+        Exact, driver=pacman.state_value, results=("the state's value",), tolerance=_relative
+    )
+    best = partial(
+        Exact, driver=pacman.greedy_value, results=("Q of the action",), tolerance=_relative
+    )
+    action = partial(Frequencies, driver=pacman.one_action, ties=True)
+    watched = partial(Scenario, driver=pacman.watch, results=("Q",))
+    unseen = Exact("getQValue", _one_state, driver=pacman.unseen_values, results=("Q",))
+    values = [
+        value("computeValueFromQValues", _positive_values),
+        value("computeValueFromQValues, hard cases", _any_values),
+    ]
+    greedy = [
+        best("computeActionFromQValues", _positive_values),
+        best("computeActionFromQValues, hard cases", _any_values),
+    ]
+    actions = [
+        action("getAction", _exploring),
+        action("getAction, hard cases", _exploring_any_values, needs=_names(greedy)),
+    ]
+    endings = [watched("watched runs", _WORLDS.tiny), watched("varied, watched", _WORLDS.varied)]
+    updates = [
+        Replay("update", [watched("runs with no ending", _unending)], weight=2),
+        Replay("update, hard cases", endings, needs=["update", *_names(values)]),
+    ]
+    groups: _Groups = {
+        "getQValue": (1, [unseen]),
+        "computeValueFromQValues": (2, values),
+        "computeActionFromQValues": (2, greedy),
+        "getAction": (2, actions),
+        "update": (3, updates),
+        EPISODES: (2, _episodes(pacman.play, "Q", [*actions, *updates])),
+    }
+    return _weighted(groups, weights or {})
+
+
+def rl_glue_checks(weights: Mapping[str, float] | None = None) -> list[Check]:
+    """Return the checks of an epsilon-greedy agent in the style of `grader.drivers.rl_glue`.
+
+    The update rule is the reference's. `weights` is as for `pacman_checks`.
+    """
+    played = partial(Scenario, driver=rl_glue.play, results=("q",))
+    start = [Frequencies("agent_start", _rows, driver=rl_glue.first_action, ties=True)]
+    step = [
+        Replay("agent_step's update", [played("runs with no ending", _unending)], weight=2),
+        Frequencies("agent_step's action", _rows, driver=rl_glue.next_action, ties=True),
+    ]
+    end = [Replay("agent_end", [played("episodes of one step", _single_steps)])]
+    groups: _Groups = {
+        "agent_start": (1, start),
+        "agent_step": (5, step),
+        "agent_end": (2, end),
+        EPISODES: (2, _episodes(rl_glue.play, "q", [*start, *step, *end])),
+    }
+    return _weighted(groups, weights or {})
+
+
+def _episodes(driver: Driver, result: str, methods: Sequence[Check]) -> list[Check]:
+    checks = learning_checks(acts="greedily", worlds=_WORLDS, driver=driver, results=(result,))
+    return waiting_for(_names(methods), checks)
+
+
+def _weighted(groups: _Groups, weights: Mapping[str, float]) -> list[Check]:
+    for name in weights:
+        require_option("weights", name, list(groups))
+    return [
+        check
+        for name, (usual, checks) in groups.items()
+        for check in group(name, checks, weights.get(name, usual))
+    ]
+
+
+def _names(checks: Sequence[Check]) -> list[str]:
+    return [check.name for check in checks]
+
+
+def _relative(case: Case, expected: Any) -> Any:
+    return VALUE_TOLERANCE * abs(expected)
+
+
+def _one_state(rng: Random) -> Iterator[Case]:
+    yield {"actions": MOVES}
+
+
+def _state(rng: Random, values: Sequence[float], unseen: int = 0) -> Case:
+    """Return a state with these values in some order, and so many actions that have none."""
+    actions = rng.sample(MOVES, len(values) + unseen)
+    seen = rng.sample(actions, len(values))
+    return {"actions": tuple(actions), "values": dict(zip(seen, values, strict=True))}
+
+
+def _tenths(rng: Random, count: int, scale: float = 1.0) -> list[float]:
+    """Return distinct positive numbers, none of them whole."""
+    numbers = rng.sample([n for n in range(1, 60) if n % 10], count)
+    return [float(f"{n / 10 * scale:.6g}") for n in numbers]
+
+
+def _positive_values(rng: Random) -> Iterator[Case]:
+    for count in (2, 3, 4, 4):
+        case = _state(rng, _tenths(rng, count))
+        yield case
+        yield case | {"actions": case["actions"][::-1]}
+
+
+def _any_values(rng: Random) -> Iterator[Case]:
+    """Negative, unseen, tied, close, tiny and huge values, and a state with no action."""
+    yield _state(rng, [])
+    yield _state(rng, [], unseen=2)
+    for count in (1, 2, 3):
+        one, other = sorted(_tenths(rng, 2))
+        for case in (
+            _state(rng, _tenths(rng, count, -1)),
+            _state(rng, _tenths(rng, count, -1), unseen=1),
+            _state(rng, _tenths(rng, count), unseen=1),
+            _state(rng, [0.0, *_tenths(rng, count, -1)]),
+            _state(rng, [0.0, *_tenths(rng, count)]),
+            _state(rng, [-other, one, 0.0][:count], unseen=1),
+            _state(rng, [one, one, other, -one][: count + 1]),
+            _state(rng, [other, other, one, one][: count + 1]),
+            _state(rng, [one + step * 5e-5 for step in range(count + 1)]),
+            _state(rng, _tenths(rng, count + 1, 1e-9)),
+            _state(rng, _tenths(rng, count + 1, -1e12)),
+        ):
+            yield case
+            yield case | {"actions": case["actions"][::-1]}
+
+
+def _exploring(rng: Random) -> Iterator[Case]:
+    for count, epsilon in ((3, 0.0), (2, 0.8), (4, 0.3)):
+        yield _state(rng, _tenths(rng, count)) | {"epsilon": epsilon, "repeat": DRAWS}
+
+
+def _exploring_any_values(rng: Random) -> Iterator[Case]:
+    for epsilon in (0.0, 1.0):
+        yield _state(rng, []) | {"epsilon": epsilon, "repeat": 1}
+    yield _state(rng, _tenths(rng, 1, -1)) | {"epsilon": 0.9, "repeat": 20}
+    yield _state(rng, _tenths(rng, 3, -1)) | {"epsilon": 0.0, "repeat": 60}
+    yield _state(rng, _tenths(rng, 2, -1), unseen=1) | {"epsilon": 0.6, "repeat": DRAWS}
+
+
+def _rows(rng: Random) -> Iterator[Case]:
+    for count, scale, epsilon in ((3, -1, 0.0), (3, 1e-9, 0.0), (2, 1, 0.8), (4, 1, 0.3)):
+        repeat = DRAWS if epsilon else 40
+        yield {"values": _tenths(rng, count, scale), "epsilon": epsilon, "repeat": repeat}
+
+
+def _unending(rng: Random) -> Iterator[Case]:
+    """Episodes that a time limit cuts short, with rewards that are seldom negative."""
+    sizes = ((1, 2, [1]), (1, 2, [2]), (1, 2, [3]), (2, 2, [4]), (2, 3, [6]), (1, 3, [8]))
+    for n_states, n_actions, lengths in (*sizes, (3, 2, [5, 5]), (2, 3, [14])):
+        yield _WORLDS.by_hand(rng, n_states, n_actions, script(lengths, "truncated"), mean=4)
+
+
+def _single_steps(rng: Random) -> Iterator[Case]:
+    for n_states, count in ((1, 1), (1, 2), (1, 3), (2, 3), (1, 5), (2, 6), (3, 9)):
+        yield _WORLDS.by_hand(rng, n_states, 2, script([1] * count))

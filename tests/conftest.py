@@ -2,16 +2,19 @@
 
 import os
 import shutil
+import subprocess
 import sys
 import sysconfig
 import tempfile
 import venv
+import zipfile
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from grader.course.installing import CPU_BUILDS
 from grader.sandbox.confinement import paths
 from grader.sandbox.settings import library_path
 
@@ -40,6 +43,25 @@ class PublicPython:
         [site] = environment.glob("lib/*/site-packages")
         (site / "libraries.pth").write_text("\n".join(map(str, self.libraries)), encoding="utf-8")
         return site
+
+    def build_image(self, root, archive, wheels):
+        """Runs a Gradescope zip's setup.sh. The libraries are borrowed, so pip needs no index."""
+        root.chmod(0o755)
+        with zipfile.ZipFile(archive) as opened:
+            opened.extractall(root / "source")
+        if (cpu := root / "source" / "requirements-cpu.txt").exists():
+            index = (wheels / "cpu").as_uri()
+            cpu.write_text(cpu.read_text("utf-8").replace(CPU_BUILDS, index), encoding="utf-8")
+        shutil.copy(root / "source" / "run_autograder", root)
+        (root / "run_autograder").chmod(0o755)
+        path = os.pathsep.join([str(self.executable.parent), os.environ["PATH"]])
+        environment = {name: value for name, value in os.environ.items() if "PIP_" not in name}
+        environment |= {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": wheels.as_uri()}
+        environment |= {"PIP_NO_DEPS": "1", "PIP_FIND_LINKS": str(wheels)}
+        environment |= {"PIP_DISABLE_PIP_VERSION_CHECK": "1"}
+        environment |= {"AUTOGRADER_ROOT": str(root), "PATH": path}
+        subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
+        self.lend_libraries(root / "venv")
 
 
 def _link_or_copy(source, target):

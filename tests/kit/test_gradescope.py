@@ -20,26 +20,12 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs
 RIGHT = Path(__file__).parent.parent / "solutions" / "right" / "book_lists" / "returns.py"
 
 
-def build_image(root, archive, python, wheels):
-    """Runs the zip's own setup.sh. The libraries are borrowed, so pip needs no index."""
-    root.chmod(0o755)
-    with zipfile.ZipFile(archive) as opened:
-        opened.extractall(root / "source")
-    shutil.copy(root / "source" / "run_autograder", root)
-    (root / "run_autograder").chmod(0o755)
-    path = os.pathsep.join([str(python.executable.parent), os.environ["PATH"]])
-    offline = {"PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_FIND_LINKS": str(wheels)}
-    environment = os.environ | offline | {"AUTOGRADER_ROOT": str(root), "PATH": path}
-    subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
-    python.lend_libraries(root / "venv")
-
-
 @pytest.fixture(scope="module")
 def image(released, public_python, tmp_path_factory):
     wheels = tmp_path_factory.mktemp("wheels")
     write_tiny_wheel(wheels)
     with tempfile.TemporaryDirectory() as folder:
-        build_image(Path(folder), released / "gradescope.zip", public_python, wheels)
+        public_python.build_image(Path(folder), released / "gradescope.zip", wheels)
         yield Path(folder)
 
 

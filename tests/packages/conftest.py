@@ -77,10 +77,22 @@ class MixedCourse:
         return len((self.root / "imports.log").read_text("utf-8").split())
 
 
-@pytest.fixture
-def mixed(tmp_path):
-    course = MixedCourse(tmp_path)
+def write_course(root):
+    course = MixedCourse(root)
     course.write("course.toml", 'format = 1\ntitle = "Mixed"\n')
     course.add_assignment("01-plain", "double", DOUBLE)
     course.add_assignment("02-deep", "slope", SLOPE, 'packages = ["torch"]', "import torch\n")
+    return course
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    return write_course(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """The course, with its release in `out`."""
+    course = write_course(tmp_path_factory.mktemp("released"))
+    course.grade("release", "--out", "out", "--jobs=1")
     return course

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import zipfile
 
 import pytest
 
@@ -58,17 +57,3 @@ def test_a_kernels_settings_neither_reach_the_reference_nor_are_lost(mixed):
         assert grade_exercise(course.exercises["slope"], submission, sandbox, 0).status == "passed"
         assert not torch.is_grad_enabled() and torch.empty(0).is_meta
     assert torch.equal(state, torch.get_rng_state())
-
-
-def test_a_release_installs_torch_for_the_deep_assignment_only(mixed):
-    mixed.grade("release", "--out", "out", "--jobs=1")
-    student = mixed.root / "out" / "student"
-    assert (student / "requirements.txt").read_text("utf-8").split()[1:] == ["torch"]
-    assert "CPU build" in (student / "README.md").read_text("utf-8")
-    plain, deep = (
-        "".join(json.loads(path.read_bytes())["cells"][0]["source"])
-        for path in sorted(student.glob("notebooks/*"))
-    )
-    assert "torch" not in plain and '%pip install --quiet "torch"' in deep
-    with zipfile.ZipFile(mixed.root / "out" / "gradescope.zip") as archive:
-        assert archive.read("requirements-cpu.txt").endswith(b"/cpu\ntorch\n")

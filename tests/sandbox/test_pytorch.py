@@ -6,6 +6,7 @@ import textwrap
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
 from grader.sandbox import pytorch
@@ -48,10 +49,15 @@ def test_a_child_trains_on_one_thread_and_imports_next_to_nothing(run):
     assert (outcome.fault, outcome.value) == (None, [[0.5], 1, 1])
 
 
-def test_so_does_a_spawned_child(run):
+def test_so_does_a_spawned_child_and_the_next_one_loads_meanwhile(run):
     with Sandbox(start_method="spawn") as sandbox:
+        sandbox.expect_torch()
+        first = sandbox._spare.pid
         [outcome] = run(TRAINS, sandbox=sandbox)
+        second = sandbox._spare.pid
+        assert psutil.pid_exists(second) and not psutil.pid_exists(first)
     assert (outcome.fault, outcome.value) == (None, [[0.5], 1, 1])
+    assert not psutil.pid_exists(second)
 
 
 def test_the_rehearsal_runs_to_its_end(run):

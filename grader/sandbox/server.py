@@ -88,6 +88,8 @@ class _Server:
             os.close(descriptor)
         with contextlib.suppress(Exception):  # the code's own import will then say why
             pytorch.install(self._settings.folder)
+            from ..drivers.networks import buffers, calling, live  # noqa: F401
+
             _warm_up(pytorch.REHEARSAL, TORCH_REHEARSALS)
         _Server(self._settings, socket.socket(fileno=control)).run(parent)
 

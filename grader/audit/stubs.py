@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..course import Course, Exercise
 from ..course.finding import is_writable
-from ..course.reference import Module
+from ..course.modules import Module, Subject, methods_of
 from ..course.stubs import stub, stub_files
 from ..disk import write_whole
 from ..errors import InputError
@@ -44,6 +44,11 @@ def write_stubs(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]:
         text = fresh
         if old and not _holds_only_stubs(old, fresh):
             own = [exercise for exercise in members if exercise.module == path.stem]
+            if not own or course.reference.modules[path.stem].regions:
+                # Given code that is out of date cannot be told from work on it.
+                if "\n".join(old.lines) != fresh:
+                    yield f"Left exercises/{name}, which is not the starter. Delete it to renew it."
+                continue
             text = _renewed(old, own)
             for exercise in own:
                 node = _function(old, exercise)
@@ -76,26 +81,38 @@ def _disagreement(exercise: Exercise) -> str:
     return part and f"exercises/{path.name}, line {node.lineno}: its {part} is not the reference's."
 
 
-def _function(module: Module, exercise: Exercise) -> ast.FunctionDef | None:
+def _function(module: Module, exercise: Exercise) -> Subject | None:
     found = module.definitions.get(exercise.name)
-    return found.node if found and isinstance(found.node, ast.FunctionDef) else None
+    return found.node if found and isinstance(found.node, Subject) else None
 
 
-def _difference(node: ast.FunctionDef, exercise: Exercise) -> str:
-    right = exercise.course.reference.functions[exercise.name][1]
-    if not isinstance(right, ast.FunctionDef):
-        return "kind"
-    mine, theirs = ([ast.dump(n) for n in (f.args, f.returns) if n] for f in (node, right))
-    if mine != theirs:
-        return "signature"
-    return "docstring" * ((ast.get_docstring(node) or "").split() != exercise.docstring.split())
+def _difference(node: Subject, exercise: Exercise) -> str:
+    """Return the part of the task that the definition states otherwise, if any."""
+    [right] = ast.parse(stub(exercise)).body
+    assert isinstance(right, Subject)
+    own = {each.name: each for each in (node, *methods_of(node))}
+    for wanted in (right, *methods_of(right)):
+        found = own.get(wanted.name)
+        if found is None or _signature(found) != _signature(wanted):
+            return "signature"
+        if (ast.get_docstring(found) or "").split() != (ast.get_docstring(wanted) or "").split():
+            return "docstring"
+    return ""
+
+
+def _signature(node: Subject) -> list[str]:
+    parts = node.bases if isinstance(node, ast.ClassDef) else [node.args, node.returns]
+    return [ast.dump(part) for part in parts if part]
 
 
 def _is_stub(module: Module, node: ast.stmt) -> bool:
-    if not isinstance(node, ast.FunctionDef) or node.decorator_list:
+    if not isinstance(node, Subject) or node.decorator_list:
         return False
-    body = [ast.unparse(each) for each in node.body[bool(ast.get_docstring(node)) :]]
+    statements = node.body[bool(ast.get_docstring(node)) :]
     text = "\n".join(module.lines[node.lineno - 1 : node.end_lineno])
+    if isinstance(node, ast.ClassDef):
+        return all(_is_stub(module, each) for each in statements) and not _comments(text)
+    body = [ast.unparse(each) for each in statements]
     return body == ["raise NotImplementedError"] and not _comments(text)
 
 

@@ -5,11 +5,14 @@ Each raises a CourseError that names the file, and the field or the line.
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
 from ..course import Assignment, Course, Exercise, assignments_of
+from ..course.stubs import stub_files
 from ..course.vocabulary import VOCABULARY_FILE
 from ..errors import CourseError
 from ..questions import course_questions
@@ -44,6 +47,33 @@ def missing_texts(exercises: Sequence[Exercise]) -> list[str]:
     """A line for each lesson or file of hints that students would go without."""
     paths = [each.folder / name for each in assignments_of(exercises) for name in READ_BY_STUDENTS]
     return [f"{path} is missing, so students get none." for path in paths if not path.exists()]
+
+
+def ignored_skeletons(exercises: Sequence[Exercise]) -> list[str]:
+    """A line for each file of the course's exercises/ with code that students will not get."""
+    course = exercises[0].course
+    stubs, own = stub_files(course), stub_files(course, exercises)
+    lines = []
+    for path in sorted(course.root.glob("exercises/*.py")):
+        is_elsewhere = path.stem in course.reference.modules and path.name not in own
+        if not is_elsewhere and (line := _first_extra_line(path, stubs.get(path.name, ""))):
+            lines.append(
+                f"{path}, line {line}: students will not get this code. Their files are made from "
+                f"reference/. To give it, put it in reference/{path.name}, and mark what they "
+                "write there with `### BEGIN SOLUTION` and `### END SOLUTION`."
+            )
+    return lines
+
+
+def _first_extra_line(path: Path, stub: str) -> int | None:
+    """Return where the file first has code or a comment that the stub lacks."""
+    known = {line.strip() for line in stub.split("\n")}
+    lines = path.read_text("utf-8-sig", "replace").split("\n")
+    with suppress(SyntaxError, ValueError):  # the audit compares docstrings by itself
+        for node in ast.walk(ast.parse("\n".join(lines))):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                known.update(map(str.strip, lines[node.lineno - 1 : node.end_lineno]))
+    return next((n for n, line in enumerate(lines, 1) if line.strip() not in known), None)
 
 
 def read_course(course: Course) -> None:

@@ -21,6 +21,7 @@ from .recipes.worlds import Worlds
 from .replay import Replay
 from .replay_buffers import buffer_checks
 from .tallies import COUNTING, Tallies, Tally
+from .withholding import withheld
 
 __all__ = [
     "COUNTING",
@@ -69,4 +70,5 @@ __all__ = [
     "with_features",
     "with_tiles",
     "with_trace_decay",
+    "withheld",
 ]

@@ -48,9 +48,12 @@ def read_bands(folder: Path) -> dict[str, Band]:
 
 
 def write_bands(folder: Path, bands: dict[str, Band]) -> None:
+    (folder / "bands.json").write_text(bands_text(bands), encoding="utf-8")
+
+
+def bands_text(bands: dict[str, Band]) -> str:
     lines = [f"  {json.dumps(key)}: {json.dumps(vars(band))}" for key, band in bands.items()]
-    text = f'{{"format": {FORMAT}, "bands": {{\n' + ",\n".join(lines) + "\n}}\n"
-    (folder / "bands.json").write_text(text, encoding="utf-8")
+    return f'{{"format": {FORMAT}, "bands": {{\n' + ",\n".join(lines) + "\n}}\n"
 
 
 @cache

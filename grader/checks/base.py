@@ -121,6 +121,7 @@ class Check(ABC):
     makes_own_cases: ClassVar[bool] = False  # whether it can do without `scenarios`
     probes: Sequence[Scenario] = ()
     group = ""  # the method or concept with whose other checks it is marked: see `groups.py`
+    is_withheld = False  # from the kit
 
     def __init__(
         self, name: str, scenarios: Sequence[Scenario], weight: float, needs: Sequence[str]
@@ -182,6 +183,8 @@ def validate(checks: Sequence[Any], where: str) -> None:
                     f"{where}: {check.name}: needs: no earlier check is {needed!r}."
                     + (suggestion(str(needed), names) if names else "")
                 )
+            if checks[names.index(needed)].is_withheld and not check.is_withheld:
+                raise CourseError(f"{where}: {check.name}: needs {needed!r}, so withhold it too")
         for scenario in check.scenarios:
             if scenarios.setdefault(scenario.name, scenario) != scenario:
                 raise CourseError(f"{where}: two different scenarios are named {scenario.name!r}")

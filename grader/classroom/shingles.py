@@ -40,6 +40,22 @@ def shingles_of(statements: Iterable[str]) -> Shingles:
     return np.unique(np.concatenate([np.zeros(0, np.uint64), *hashes]))
 
 
+def given_shingles(files: Iterable[str]) -> Shingles:
+    """Return the shingles of starter code, as they may stand in an answer.
+
+    Whether an attribute is the writer's own depends on the other statements that an answer uses.
+    So each statement is read alone, with its file, and with all the files.
+    """
+    by_file = [[ast.unparse(node) for node in ast.parse(text).body] for text in files]
+    statements = [statement for file in by_file for statement in file]
+    groups = [statements, *by_file, *([statement] for statement in statements)]
+    return np.unique(np.concatenate([shingles_of(group) for group in groups]))
+
+
+def without(shingles: Shingles, others: Shingles) -> Shingles:
+    return np.setdiff1d(shingles, others, assume_unique=True)
+
+
 def _hashes(tokens: list[str]) -> Shingles:
     last_seen: dict[str, int] = {}
     kinds, gaps = [], []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import io
 import re
 import zipfile
@@ -42,19 +43,26 @@ def find_similar(
     reference = {exercise.name: _reference_excerpts(exercise) for exercise in exercises}
     version = digest(*(Path(__file__).with_name(name).read_bytes() for name in SOURCES))
     state = [([s.label for s in team], record.digest, record.marks) for record, team in teams]
-    key = digest(version, reference, state)
+    starters = exercises[0].course.modules.starters.texts
+    key = digest(version, reference, starters, state)
     if book.get("similar_key") == key and (book.folder / TABLE).is_file():
         return
     from .likeness import find_likenesses  # numpy is slow to import
-    from .shingles import shingles_of
+    from .shingles import given_shingles, shingles_of, without
 
     works = _works(book, teams, list(reference), version)
     published = {name: shingles_of(each.code for each in reference[name]) for name in reference}
+    given = given_shingles(starters.values())  # which everyone has, and no one copied
+    for code in (published, *(work.code for work in works)):
+        code |= {name: without(each, given) for name, each in code.items()}
+    for work in works:
+        work.code = {name: each for name, each in work.code.items() if len(each) or not len(given)}
     entries = {team[0].id: record.entry.id for record, team in teams}
 
     def is_verbatim(id: str, name: str) -> bool:
         module, function = exercises[0].course.reference.functions[name]
-        body = "\n".join(module.lines[function.body[1].lineno - 1 : function.end_lineno])
+        start = 1 if ast.get_docstring(function) and function.body[1:] else 0
+        body = "\n".join(module.lines[function.body[start].lineno - 1 : function.end_lineno])
         return _squeezed(book.results(entries[id])[name].code).endswith(_squeezed(body))
 
     found = find_likenesses(works, published, is_verbatim)

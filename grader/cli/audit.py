@@ -67,10 +67,10 @@ def audit(
         from ..audit.effort import FULL, QUICK
         from ..audit.running import run_audit
         from ..audit.terminal import render
-        from ..authoring.proofreading import missing_texts, proofread
+        from ..authoring.proofreading import ignored_skeletons, missing_texts, proofread
 
         proofread(exercises, sandbox)
-        for line in missing_texts(exercises):
+        for line in [*missing_texts(exercises), *ignored_skeletons(exercises)]:
             click.echo(line, err=True)
         for line in stubs.write_stubs(course, exercises) if write_stubs else ():
             click.echo(line, err=True)

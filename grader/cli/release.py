@@ -42,7 +42,7 @@ def release(
 
     DIR/student holds no solutions. DIR/gradescope.zip holds them all, and is for staff only.
     """
-    from ..authoring.proofreading import missing_texts, proofread
+    from ..authoring.proofreading import ignored_skeletons, missing_texts, proofread
     from ..course import assignments_of, find_course
     from ..kit.destination import refuse_changed, write_release
     from ..kit.gradescope import autograder_zip
@@ -64,6 +64,8 @@ def release(
     proofread(exercises)
     if missing := missing_texts(exercises):
         raise CourseError("\n".join(missing))
+    for line in ignored_skeletons(exercises):
+        click.echo(line, err=True)
     with options.progress(len(exercises), "Recording answers") as advance:
         kit = student_kit(course, assignments, jobs, advance, url)
     files = {f"student/{name}": content for name, content in kit.items()}

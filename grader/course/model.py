@@ -22,7 +22,8 @@ from .overlay import DEADLINE_FIELDS, OVERLAY_FILE, Overlay
 from .packages import Packages
 from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
-from .stubs import given_files, refuse_bad_markers
+from .skeletons import PROMPT
+from .stubs import given_files, refuse_bad_markers, starter_texts
 from .variants import Variant, read_variants
 
 if TYPE_CHECKING:
@@ -127,8 +128,9 @@ class Exercise:
         """Hundredths by weight, with the rounding spread so that they add up to the whole."""
         weights = [each.weight for each in self.checks]
         index = self.checks.index(check)
+        points = self.points - (self.record.withheld if self.record else 0)
         before, after = (
-            round(self.points * sum(weights[:end]) / sum(weights), 2) for end in (index, index + 1)
+            round(points * sum(weights[:end]) / sum(weights), 2) for end in (index, index + 1)
         )
         return round(after - before, 2)
 
@@ -202,12 +204,16 @@ class Assignment:
     @cached_property
     def checks(self) -> dict[str, Sequence[Check]]:
         from ..checks.base import validate
+        from ..checks.withholding import LeftToMarking
 
         path = self.folder / "checks.py"
         table = require(run_course_file(path), "CHECKS", dict, path)
         for exercise in self.exercises:
             checks = require(table, exercise.name, list, f"{path}: CHECKS")
-            validate(checks, f"{path}: CHECKS: {exercise.name}")
+            if self.course.is_kit and not checks:
+                checks.append(LeftToMarking())
+            else:
+                validate(checks, f"{path}: CHECKS: {exercise.name}")
         return table
 
     def marking_files(self) -> list[Path]:
@@ -269,9 +275,10 @@ class Course:
     def modules(self) -> Expected:
         """The usual file of each exercise, and the given files: what a `Submission` needs."""
         from ..submission.expected import Expected
+        from ..submission.starters import Starters
 
         stems = {name: exercise.module for name, exercise in self.exercises.items()}
-        return Expected(stems, given_files(self))
+        return Expected(stems, given_files(self), Starters(starter_texts(self), stems, PROMPT))
 
     def read_costs(
         self, table: Mapping[str, Any], exercises: Collection[str], where: object

@@ -44,6 +44,18 @@ def given_files(course: Course) -> dict[str, bytes]:
     return {m.path.name: skeleton(m, course.exercises, PROMPTED_GAP).encode() for m in modules}
 
 
+def starter_texts(course: Course) -> dict[str, str]:
+    """Return, by file name, the starter code that is more than the stubs of functions."""
+    texts = {name: content.decode() for name, content in given_files(course).items()}
+    for stem in exercise_modules(course):
+        module = course.reference.modules[stem]
+        if module.regions:
+            texts[module.path.name] = skeleton(module, course.exercises, PROMPTED_GAP)
+        elif classes := [e for e in course.exercises.values() if e.module == stem and e.is_class]:
+            texts[module.path.name] = "\n\n\n".join(map(stub, classes))
+    return texts
+
+
 def kit_reference(course: Course, exercises: Sequence[Exercise]) -> dict[str, str]:
     """Return a reference with no solutions, from which `stub_files` makes the same stubs."""
     return _files(course, exercises, {each.name for each in exercises}, "", MARKED_GAP)

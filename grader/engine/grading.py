@@ -29,6 +29,7 @@ from .loading import Attempt, best_attempt
 from .missing import not_found, note_misplaced_work
 from .pool import run_all
 from .preloading import needs_torch, preload_torch
+from .starter_code import best_repair, without_given_credit
 from .verdicts import run_checks, ungraded
 
 
@@ -106,10 +107,12 @@ def grade_exercise(
             note_misplaced_work(exercise, submission)
         if answer is None:
             return not_found(exercise, submission)
+
+        def grade(version: Answer) -> ExerciseResult:
+            return _grade_answer(exercise, version, submission, sandbox, seed, serve_helpers, leads)
+
         with pytorch.default_settings():
-            result = _grade_answer(
-                exercise, answer, submission, sandbox, seed, serve_helpers, leads
-            )
+            result = best_repair(exercise, answer, submission, grade)
         result.file, result.line, result.code = answer.file, answer.line, answer.code
         result.helpers = helpers_of(answer)
         return result
@@ -187,14 +190,14 @@ def _grade_answer(
     attempt = make_attempt(answer.program, {})
     if serve_helpers and attempt.result.status != "passed":
         attempt = with_right_helpers(exercise, submission, sandbox, seed, attempt, make_attempt)
-    result = attempt.result
+    result = without_given_credit(exercise, attempt, sandbox)
     account_for_missing(exercise, attempt.fault, submission)
     if (last := attempt.runner.program.plan.rewind_to) is not None:
         result.notes.append(
             f"`{exercise.name}` was graded as it stood at {answer.build.statements[last].place}, "
             "since later lines change something that it uses."
         )
-    if leads:
+    if leads and result is attempt.result:
         add_leads(attempt, answer, sandbox)
     if result.explaining_error:
         submission.note(f"{exercise.name}: {result.explaining_error}", flag=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..course import Exercise
-from ..reports.text import listed
+from ..reports.text import listed, points
 
 
 def marking_notes(exercises: Sequence[Exercise]) -> list[str]:
@@ -19,6 +19,12 @@ def marking_notes(exercises: Sequence[Exercise]) -> list[str]:
         "that your code runs."
         for name, record in records.items()
         if record.unchecked
+    ]
+    notes += [
+        f"{exercise.name}: more is checked at marking, for {points(exercise.record.withheld)} of "
+        f"its {points(exercise.points)} points. Those are not in this score."
+        for exercise in exercises
+        if exercise.record and exercise.record.withheld
     ]
     return notes if records else []
 

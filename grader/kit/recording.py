@@ -44,7 +44,7 @@ def record(exercise: Exercise) -> bytes:
 def _sheets(exercise: Exercise) -> dict[str, Any]:
     key = AnswerKey(exercise)
     # A check that no mistake could explain asks no solution either, and runs in full in a kit.
-    checks = [check for check in exercise.checks if check.sign]
+    checks = [check for check in exercise.checks if check.sign and not check.is_withheld]
     readings = {check.sign: list(key.other_readings(check.sign)) for check in checks}
     chooser = Chooser(exercise, [key.right, *(r for each in readings.values() for r in each)])
     drawn = {s.name for check in checks if check.statistical for s in check.scenarios}
@@ -70,6 +70,8 @@ def _sheets(exercise: Exercise) -> dict[str, Any]:
 
     unchecked = [c for c in checks if c.scenarios and not any(choices[s.name] for s in c.scenarios)]
     index["picks"] = {name: [choice.pick for choice in each] for name, each in choices.items()}
+    if held := [check for check in exercise.checks if check.is_withheld]:
+        index["withheld"] = round(sum(map(exercise.points_for, held)), 2)
     index["nudged"] = list(right)
     index["unchecked"] = [check.name for check in unchecked]
     index["shortened"] = [

@@ -8,6 +8,9 @@ import tokenize
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from ..checks import Converges
+from ..checks.bands import bands_text, read_bands
+from ..checks.withholding import LeftToMarking
 from ..course import Assignment, Course, Exercise, assignments_of
 from ..course.costs import OTHER_EXERCISES
 from ..course.finding import WORKSPACE_RECORD
@@ -35,9 +38,10 @@ from .leaks import refuse_leaks
 from .package import package_files
 from .recording import record
 from .truths import without_truths
+from .withholding import refuse_traces, without_withheld
 
 # Nothing else in an assignment's folder is taken, since an author may keep solutions there.
-COPIED = ("assignment.toml", "bands.json", "experiments.py", "hints.toml", "lesson.md")
+COPIED = ("assignment.toml", "experiments.py", "hints.toml", "lesson.md")
 INSTALLING = """\
 ## Install
 
@@ -75,7 +79,7 @@ def student_kit(
     package = package_files()
     shipped = _course_files(course, exercises, b"".join(package.values()))
     refuse_leaks(course, package | shipped)
-    workspace = _workspace(shipped) | workspace_figures(exercises)
+    workspace = _workspace(course, shipped) | workspace_figures(exercises)
     for name, answers in run_all(_record, exercises, jobs):
         shipped[f"{RECORDED}/{name}.zip"] = answers
         advance()
@@ -104,15 +108,46 @@ def _course_files(course: Course, exercises: Sequence[Exercise], code: bytes) ->
         files |= {f"{folder}/{name}": each for name, each in figures_of(assignment).items()}
         if questions := printed_questions(assignment.exercises):
             texts[f"{folder}/{QUESTIONS_FILE}"] = public_file(questions)
-        assignment.checks  # noqa: B018 (reports a broken file by its own place)
-        with tokenize.open(assignment.folder / "checks.py") as file:
-            texts[f"{folder}/checks.py"] = checks = without_truths(file.read())
-        code += checks.encode()
-        importers = [checks.encode(), files.get(f"{folder}/experiments.py", b"")]
-        for path in imported_neighbours(assignment.folder, importers):
-            files[f"{folder}/{path.name}"] = path.read_bytes()
+        public = _public_checks(assignment, files.get(f"{folder}/experiments.py", b""))
+        files |= {f"{folder}/{name}": content for name, content in public.items()}
+        code += public["checks.py"]
     texts["reference/mistakes/explanations.toml"] = _explanations(course, exercises, code)
     return files | {name: text.encode() for name, text in texts.items()}
+
+
+def _public_checks(assignment: Assignment, experiments: bytes) -> dict[str, bytes]:
+    """Return checks.py, its bands and the files that it or the experiments import, by name."""
+    checks = {each.name: assignment.checks[each.name] for each in assignment.exercises}
+    path = assignment.folder / "checks.py"
+    with tokenize.open(path) as file:
+        cut = without_withheld(file.read(), path)
+    files = {path.name: without_truths(cut.source).encode()}
+    for neighbour in imported_neighbours(assignment.folder, [files[path.name], experiments]):
+        files[neighbour.name] = neighbour.read_bytes()
+    refuse_traces([check for each in checks.values() for check in each], cut, files, path.parent)
+    public = {
+        check.key(name)
+        for name in checks
+        for check in checks[name]
+        if isinstance(check, Converges) and not check.is_withheld
+    }
+    if bands := {key: band for key, band in read_bands(path.parent).items() if key in public}:
+        files["bands.json"] = bands_text(bands).encode()
+    return files
+
+
+def _refuse_other_checks(course: Course, kit: Course) -> None:
+    """The cut is made in the text, so it is tested on what the text then makes."""
+    for name, exercise in kit.exercises.items():
+        left = [
+            each for each in exercise.assignment.checks[name] if type(each) is not LeftToMarking
+        ]
+        public = [each for each in course.exercises[name].checks if not each.is_withheld]
+        if [each.name for each in left] != [each.name for each in public]:
+            raise CourseError(
+                f"{exercise.assignment.folder / 'checks.py'}: {name}: the withheld checks could "
+                "not be cut out. Call `withheld` by that name, in checks.py itself."
+            )
 
 
 def _explanations(course: Course, exercises: Sequence[Exercise], code: bytes) -> str:
@@ -142,7 +177,7 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def _workspace(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
+def _workspace(original: Course, course_files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Made from the kit's own course, so it can hold nothing else. That tries the course, too."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, RECORDED).mkdir()
@@ -152,12 +187,13 @@ def _workspace(course_files: Mapping[str, bytes]) -> dict[str, bytes]:
             read_experiments(course)
             for assignment in course.assignments:
                 _ = assignment.checks, read_hints(assignment)
+            _refuse_other_checks(original, course)
             texts = workspace_files(course, course.select())
         except CourseError as error:
             raise CourseError(
                 f"The kit would not work: {str(error).replace(folder, '.')}\nOf an assignment's "
-                f"folder, a kit has only checks.py, {', '.join(COPIED)}, and the Python files that "
-                "those import."
+                f"folder, a kit has only checks.py, bands.json, {', '.join(COPIED)}, and the "
+                "Python files that those import."
             ) from error
     title, _, rest = texts["README.md"].partition("\n\n")
     has_torch = any(each.packages.requirements_for(TORCH) for each in course.assignments)

@@ -38,6 +38,7 @@ class Record:
         self._nudged: list[str] = index["nudged"]
         self.shortened: list[str] = index["shortened"]  # checks whose longer runs are not compared
         self.unchecked: list[str] = index["unchecked"]  # checks in which nothing is
+        self.withheld: float = index.get("withheld", 0)  # the points of checks that the kit lacks
 
     def checks(self, originals: Sequence[Check]) -> list[Check]:
         """The same checks, on the recorded cases."""

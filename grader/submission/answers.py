@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import copy
 import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -19,6 +20,7 @@ from .files import kind_of, leads_outside, stem_of
 from .modules import Module, Statement, plain_stem
 from .names import Function
 from .project import Project
+from .starters import Repair
 
 KERNEL = "kernel.ipynb"  # the name under which a kernel's history is read
 MAX_GUESSES = 3
@@ -92,7 +94,8 @@ class Submission:
         self.notes += unreadable
         self.flags += unreadable
         if isinstance(expected, Expected):
-            modules += self._supplied(expected.given, modules)
+            modules += self._supplied(expected, modules)
+            modules = [module.begun_from(expected.starters) for module in modules]
         self._project = Project(modules, expected)
 
     def find(self, name: str) -> Answer | None:
@@ -101,6 +104,14 @@ class Submission:
             with self._effort.spending():
                 self._answers[name] = self._find(name)
         return self._answers[name]
+
+    def repaired(self, repair: Repair) -> Submission:
+        """Return the same work, with that repair made to the code that it was given."""
+        other = copy.copy(self)
+        modules = [each.begun_from(each.starters, repair) for each in self._project.modules]
+        other._project, other._answers = Project(modules, self._project.expected), {}
+        other.notes, other.flags = [], []  # they have been told already
+        return other
 
     def note(self, message: str, *, flag: bool = False) -> None:
         """Tell the student, and with `flag` the instructor too, unless they have been told."""
@@ -193,13 +204,17 @@ class Submission:
                 self._files.setdefault(path, cell.text.lstrip("\n").encode())
         return modules
 
-    def _supplied(self, given: Mapping[str, bytes], own: list[Module]) -> list[Module]:
+    def _supplied(self, expected: Expected, own: list[Module]) -> list[Module]:
         """The given files that the work names, or that those name, and that it does not hold."""
+        given, starters = expected.given, expected.starters
         held = {module.plain_stem for module in own if not module.is_notebook}
         missing = [name for name in given if plain_stem(stem_of(name)) not in held]
         modules = list(own)
         for module in modules:  # grows as it is walked
-            for name in [each for each in missing if module.mentions(stem_of(each))]:
+            code = "\n".join(cell.text for cell in module.cells) if missing else ""
+            for name in [
+                n for n in missing if stem_of(n) in code or starters.needs(code, stem_of(n))
+            ]:
                 missing.remove(name)
                 self._files[name] = given[name]
                 modules.append(Module(name, read_cells(name, given[name])))
@@ -209,7 +224,7 @@ class Submission:
         rivals = {
             other.cell.label: None
             for other in others
-            if other is not chosen and not other.is_unfinished and not other.is_import
+            if other is not chosen and not (other.is_stub or other.is_unfinished or other.is_import)
             if _essence(other) != _essence(chosen)
         }
         if rivals:

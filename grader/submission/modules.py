@@ -13,7 +13,8 @@ from functools import cached_property
 from ..errors import UngradableError
 from .cells import Cell, python_cell
 from .files import kind_of, stem_of
-from .names import Function, Import, Names, bindings, names_in
+from .names import Function, Import, Names, bindings, is_placeholder, names_in, split_import
+from .starters import Changes, Repair, Starters
 from .syntax import Broken, compile_statement, parse
 
 MAX_STATEMENTS = 5000  # at the top level of one file
@@ -83,7 +84,20 @@ class Statement:
 
     @cached_property
     def is_stub(self) -> bool:
-        return isinstance(self.node, Function) and all(map(_is_placeholder, self.node.body))
+        """Whether it is a definition to which the student has added nothing."""
+        if isinstance(self.node, Function) and all(map(is_placeholder, self.node.body)):
+            return True
+        return self.module.starters.is_untouched(self.node) and not self._may_be_extended
+
+    @property
+    def _may_be_extended(self) -> bool:
+        """Whether a later statement may give a class its methods, as `Agent.act = act` does."""
+        return isinstance(self.node, ast.ClassDef) and any(
+            self.node.name in later.names.changes
+            or {self.node.name, "setattr"} <= later.names.reads
+            or (self.node.name in later.names.reads and getattr(later.node, "decorator_list", None))
+            for later in self.module.statements[self.index + 1 :]
+        )
 
     @property
     def is_unfinished(self) -> bool:
@@ -123,12 +137,19 @@ class Statement:
 class Module:
     def __init__(self, path: str, cells: list[Cell]) -> None:
         self.path, self.cells = path, cells
+        self.starters, self.repair, self.changes = Starters({}, ()), Repair.NONE, Changes()
         self.is_notebook = kind_of(path) == "ipynb"
         self.folder = posixpath.dirname(path)
         self.stem = stem_of(path)
         if self.stem == "__init__":
             self.stem = posixpath.basename(self.folder)
         self.plain_stem = plain_stem(self.stem)
+
+    def begun_from(self, starters: Starters, repair: Repair = Repair.NONE) -> Module:
+        """Return the same file, read in the light of the starter code."""
+        module = Module(self.path, self.cells)
+        module.starters, module.repair = starters, repair
+        return module
 
     def mentions(self, text: str) -> bool:
         return any(text in cell.text for cell in self.cells)
@@ -138,6 +159,7 @@ class Module:
         parts = [part for cell in self.cells for part in _read(cell)]
         if len(parts) > MAX_STATEMENTS:
             raise UngradableError(f"{self.path} has over {MAX_STATEMENTS:,} top-level statements.")
+        parts, self.changes = self.starters.completed(self.stem, parts, self.repair)
         return [Statement(self, index, *part) for index, part in enumerate(parts)]
 
     @cached_property
@@ -161,37 +183,16 @@ def _read(cell: Cell) -> Iterator[tuple[Cell, ast.stmt, ast.expr | None]]:
             yield from _read(inner_cell)
         elif isinstance(outer, ast.If) and _is_main_test(outer.test) and not outer.orelse:
             # A script's main part is a list of statements too, and one may fail alone.
-            yield from ((cell, node, outer.test) for inner in outer.body for node in _split(inner))
+            yield from (
+                (cell, node, outer.test) for inner in outer.body for node in split_import(inner)
+            )
         else:
-            yield from ((cell, node, None) for node in _split(outer))
-
-
-def _split(node: ast.stmt) -> list[ast.stmt]:
-    """One statement for each imported name, so that a missing one costs only itself."""
-    if isinstance(node, ast.Import):
-        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
-    if isinstance(node, ast.ImportFrom):
-        parts = [ast.ImportFrom(node.module, [alias], node.level) for alias in node.names]
-        return [ast.copy_location(part, node) for part in parts]
-    return [node]
+            yield from ((cell, node, None) for node in split_import(outer))
 
 
 def _is_unfinished(function: Function) -> bool:
     returns = any(isinstance(node, ast.Return) for node in ast.walk(function))
-    return _is_placeholder(function.body[-1]) and not returns
-
-
-def _is_placeholder(node: ast.stmt) -> bool:
-    match node:
-        case ast.Expr(
-            ast.Call(ast.Name("raiseNotDefined") | ast.Attribute(attr="raiseNotDefined"))
-        ):
-            return True  # as the stubs of Berkeley's Pacman projects end
-        case ast.Pass() | ast.Expr(value=ast.Constant()):
-            return True
-        case ast.Raise(exc=ast.Call(func=ast.Name(name))) | ast.Raise(exc=ast.Name(name)):
-            return name == "NotImplementedError"
-    return False
+    return is_placeholder(function.body[-1]) and not returns
 
 
 def _is_main_test(test: ast.expr) -> bool:

@@ -68,6 +68,30 @@ def names_in(statement: ast.stmt) -> Names:
     return names
 
 
+def split_import(node: ast.stmt) -> list[ast.stmt]:
+    """One statement for each imported name, so that a missing one costs only itself."""
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        parts = [ast.ImportFrom(node.module, [alias], node.level) for alias in node.names]
+        return [ast.copy_location(part, node) for part in parts]
+    return [node]
+
+
+def is_placeholder(node: ast.stmt) -> bool:
+    """Return whether the statement only holds the place of code, as a docstring or `pass` does."""
+    match node:
+        case ast.Expr(
+            ast.Call(ast.Name("raiseNotDefined") | ast.Attribute(attr="raiseNotDefined"))
+        ):
+            return True  # as the stubs of Berkeley's Pacman projects end
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Call(func=ast.Name(name))) | ast.Raise(exc=ast.Name(name)):
+            return name == "NotImplementedError"
+    return False
+
+
 def _root(node: ast.expr) -> list[str]:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value

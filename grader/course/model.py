@@ -122,7 +122,7 @@ class Exercise:
         """Return an answer's program, set to start with PyTorch loaded if it is to use it."""
         is_imported = any(step.library == TORCH for step in program.steps)
         packages = self.assignment.packages if is_imported else self.assignment.own_packages
-        return replace(program, uses_torch=bool(packages.requirements_for(TORCH)))
+        return replace(program, uses_torch=packages.declares(TORCH))
 
     def points_for(self, check: Check) -> float:
         """Hundredths by weight, with the rounding spread so that they add up to the whole."""
@@ -138,8 +138,7 @@ class Exercise:
 class Assignment:
     def __init__(self, course: Course, folder: Path) -> None:
         self.course, self.folder, self.name = course, folder, folder.name
-        number, _, rest = self.name.partition("-")
-        self.aliases = {self.name, *([number, number.lstrip("0"), rest] * number.isdigit())}
+        self.aliases = aliases_of(self.name)
         path = folder / "assignment.toml"
         self.settings = read_settings(path)
         fields = ("title", "exercises", "packages", *DEADLINE_FIELDS, *COST_FIELDS)
@@ -343,6 +342,12 @@ class Course:
         folders = [self.reference.folder, *(assignment.folder for assignment in assignments)]
         paths = [self.root / "course.toml", *(p for each in folders for p in visible_files(each))]
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
+
+
+def aliases_of(folder: str) -> set[str]:
+    """Return the names by which commands and settings may refer to the assignment in a folder."""
+    number, _, rest = folder.partition("-")
+    return {folder, number, number.lstrip("0"), rest} if number.isdigit() else {folder}
 
 
 def assignments_of(exercises: Iterable[Exercise]) -> list[Assignment]:

@@ -69,6 +69,9 @@ class Packages:
         whole.declared = list(dict.fromkeys(entry for each in lists for entry in each.declared))
         return whole
 
+    def declares(self, distribution: str) -> bool:
+        return bool(self.requirements_for(distribution))
+
     def requirements_for(self, distribution: str) -> list[str]:
         """Return the requirements that name this distribution."""
         return [str(each.requirement) for each in self.declared if each.name == distribution]

@@ -196,7 +196,7 @@ def _workspace(original: Course, course_files: Mapping[str, bytes]) -> dict[str,
                 "Python files that those import."
             ) from error
     title, _, rest = texts["README.md"].partition("\n\n")
-    has_torch = any(each.packages.requirements_for(TORCH) for each in course.assignments)
+    has_torch = any(each.packages.declares(TORCH) for each in course.assignments)
     installing = INSTALLING.format(torch=INSTALLING_TORCH if has_torch else "")
     texts["README.md"] = f"{title}\n\n{installing}{rest}"
     texts[WORKSPACE_RECORD.as_posix()] = f"format = {FORMAT}\n"

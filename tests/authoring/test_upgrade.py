@@ -138,6 +138,18 @@ def test_a_new_assignment_is_added_only_to_a_whole_course(desk, copy, whole):
     assert ("ucb_bandit" in copy.course().exercises) == whole
 
 
+def test_a_new_assignment_does_not_take_the_number_of_an_own_one(desk, copy):
+    desk.run("init", "copy", "--course")
+    shutil.rmtree(copy.root / "assignments/07-bandits")
+    copy.write("reference/mine.py", 'def mine(x):\n    """Return x."""\n    return x\n')
+    copy.write("assignments/7-mine/assignment.toml", 'format = 1\ntitle = "T"\nexercises.mine = 1')
+    files = base.read_base(copy.root).files
+    earlier = {name: content for name, content in files.items() if "07-bandits" not in name}
+    base.write_snapshot(copy.root / base.RECORD, base.Snapshot("0.0.1", earlier))
+    assert "07-bandits" in copy.run("upgrade").partition("not added")[2]
+    assert copy.course().assignment("7").name == "7-mine"
+
+
 def test_stubs_are_renewed_and_work_in_them_is_kept(copy, release):
     copy.run("init", ".")
     copy.write("exercises/returns.py", copy.read("exercises/returns.py") + "# My note\n")

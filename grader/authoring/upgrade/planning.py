@@ -9,6 +9,7 @@ from typing import Literal
 
 import tomli
 
+from ...course.model import aliases_of
 from ...course.settings import read_settings, require
 from ...disk import visible_files
 from ...questions.model import FILE as QUESTIONS_FILE
@@ -66,10 +67,15 @@ def make_plan(root: Path, base: Files, release: Files) -> Plan:
     before, after = _assignments(base), _assignments(release)
     arrivals = sorted(after.keys() - before.keys() - set(origins.values()))
     # Whoever has left assignments out has chosen theirs, and would not expect more.
-    if before.keys() <= set(origins.values()):
-        origins |= {folder: folder for folder in arrivals}
-    else:
-        plan.not_added = arrivals
+    is_whole = before.keys() <= set(origins.values())
+    # `--assignment 14`, in a command or a gradebook, must go on meaning the instructor's own.
+    folders = (path.parent.name for path in root.glob("assignments/*/assignment.toml"))
+    taken = {alias for folder in folders for alias in aliases_of(folder)}
+    for folder in arrivals:
+        if is_whole and taken.isdisjoint(aliases_of(folder)):
+            origins[folder] = folder
+        else:
+            plan.not_added.append(folder)
 
     own = plan.contents()
     placed = set()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +14,8 @@ import numpy as np
 from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
 from ..checks.assertions import PlainCheck
 from ..checks.cases import episodes_of, problem_of
+from ..checks.replaying.chooser import UnreplayableError
+from ..checks.replaying.stage import Stage
 from ..checks.solution import TooManySequencesError
 from ..checks.values import FormError, part_of, parts_of, to_array
 from ..course import Exercise
@@ -29,13 +30,7 @@ from ..submission import Submission
 from .travelling import require_portable, require_repeatable
 
 SEED = 0
-HOW_TO_DRAW = (
-    "The grader has to see a reference's draws, so use only rng.choice(n, p=chances) for an "
-    "action, rng.integers(n) for a draw that the environment never sees, and rng.choice(options) "
-    "for a free choice."
-)
-_UNSEEN_DRAW = re.compile(r"(?:(?:np|numpy)\.)?random\.(?!Generator$)\w+|.*_space\.sample")
-_STAND_IN = re.compile(r"_Stage|_SingleDraw")
+SEE_DRAWS = "docs/draws.md lists the ways in which a reference may draw."
 
 
 def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
@@ -77,15 +72,6 @@ def _read_reference(exercise: Exercise) -> None:
             raise CourseError(
                 f"{_home(exercise)}: use plain parameters, with no *args, / or decorator"
             )
-    if all(isinstance(check, PlainCheck | Converges) for check in exercise.checks):
-        return  # only these two never replay the reference
-    for definition in reference.parts(exercise.name):
-        for call in ast.walk(definition.node):
-            if isinstance(call, ast.Call) and _UNSEEN_DRAW.fullmatch(
-                name := ast.unparse(call.func)
-            ):
-                place = f"{definition.module.path}, line {call.lineno}"
-                raise CourseError(f"{place}: {name} cannot be replayed. {HOW_TO_DRAW}")
 
 
 def _read_cases(exercise: Exercise, check: Check, scenario: Scenario, tried: set[Gym]) -> None:
@@ -164,27 +150,32 @@ def _placing(exercise: Exercise, check: Check) -> Iterator[None]:
     place = f"{exercise.assignment.folder / 'checks.py'}: {exercise.name}: {check.name}"
     try:
         yield
-    except CourseError as error:
-        if str(error).startswith(str(course.root)):
-            raise
-        raise CourseError(f"{place}: {error}") from error
-    except TooManySequencesError as error:
-        raise CourseError(
-            f"{place}: {error}. Use hidden_draw_checks, or runs with fewer such draws."
-        ) from error
     except Exception as error:
+        if isinstance(error, CourseError) and str(error).startswith(str(course.root)):
+            raise
         folders = (course.reference.folder, exercise.assignment.folder)
         frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if Path(frame.filename).parent in folders]
-        place = f"{own[-1].filename}, line {own[-1].lineno}" if own else place
+        line = f"{own[-1].filename}, line {own[-1].lineno}" if own else place
+        code = f"`{own[-1].line}`" if own else "the reference"
         cause = f"{type(error).__name__}: {error}"
-        if own and _STAND_IN.search(cause):
+        if isinstance(error, TooManySequencesError):
             cause = (
-                f"`{own[-1].line}` cannot be replayed. {HOW_TO_DRAW} Of `env`, use only reset, "
-                "step and the two spaces."
+                f"{error}, which the environment never sees. Use hidden_draw_checks, or runs with "
+                f"fewer such draws. If {code} chooses an action, let its branches change nothing "
+                f"else. {SEE_DRAWS}"
             )
-        elif own and "'NoneType'" in cause and _uses_rng(exercise, own[-1].line or ""):
+        elif isinstance(error, UnreplayableError):
+            cause = f"{code} cannot be replayed: {error}. {SEE_DRAWS}"
+        elif isinstance(error, CourseError):
+            line, cause = place, str(error)
+        elif isinstance(error, AttributeError) and isinstance(error.obj, Stage):
+            cause = (
+                f"{code} cannot be replayed. Of `env`, use only reset, step and the two spaces. "
+                + SEE_DRAWS
+            )
+        elif own and "'NoneType'" in cause and "rng" in (own[-1].line or ""):
             cause = f'"{check.name}" is for functions that draw nothing. Try Frequencies or @check.'
         elif any(frame.name == parts_of.__name__ for frame in frames):
-            place, cause = _home(exercise), "return a number, an array, or a tuple of those"
-        raise CourseError(f"{place}: {cause}") from error
+            line, cause = _home(exercise), "return a number, an array, or a tuple of those"
+        raise CourseError(f"{line}: {cause}") from error

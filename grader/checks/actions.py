@@ -239,7 +239,7 @@ class Actions(Check):
                     others = self._tested(run, nudged[index].draws) if aligned else Draws()
                     moved = np.ones(len(history.draws), dtype=bool)
                     for row, (draw, other) in enumerate(zip(history.draws, others, strict=False)):
-                        moved[row] = draw.chances != other.chances
+                        moved[row] = (draw.chances, draw.tied) != (other.chances, other.tied)
                     history.skip(moved)
             sample.settle()
 
@@ -281,6 +281,11 @@ class Frequencies(Actions):
         for position, choice in enumerate(choices.astype(int).tolist()):
             draws.add(position, spread, choice, False)
         return Sample(run, {0: History(draws, [None] * count, [], count / 2, self.ties)})
+
+
+def allows_ties(checks: Iterable[Check]) -> bool:
+    """Return whether an exercise with these checks lets ties be broken in any way."""
+    return any(isinstance(check, Actions) and check.ties for check in checks)
 
 
 def _halfway(run: Run) -> float:

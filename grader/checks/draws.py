@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 # Chances as the bytes of their float64 array, or for a uniform draw the number of its options.
-Spread = bytes | int
+# A pair adds the options that are tied, where the replay has seen the values that they tie in.
+Spread = bytes | int | tuple[bytes, tuple[int, ...]]
+SAME_CHANCE = 1e-9
 
 
 class Draw(NamedTuple):
@@ -17,6 +20,17 @@ class Draw(NamedTuple):
     choice: int
     hidden: bool  # the environment never saw it
     uniform: bool  # equal chances are meant as such, and are not a tie
+    # The options whose chances a tie-break changes. If None, equal highest chances are such a tie.
+    tied: Sequence[int] | None = None
+
+
+def with_ties(chances: Sequence[float], tied: Collection[int]) -> Spread:
+    """Return a spread in which the tied options have equal shares of what they have together."""
+    row = np.array(chances, float)
+    options = sorted(tied) if len(tied) > 1 else []
+    if options:
+        row[options] = row[options].mean()
+    return row.tobytes(), tuple(options)
 
 
 class Draws:
@@ -25,9 +39,10 @@ class Draws:
     def __init__(self, draws: Iterable[Draw] = ()) -> None:
         self.spreads: dict[Spread, int] = {}  # numbered in order
         self.numbers: list[int] = []  # position, spread, choice and hidden of each draw in turn
-        for position, chances, choice, hidden, uniform in draws:
-            spread = len(chances) if uniform else np.array(chances, float).tobytes()
-            self.add(position, spread, choice, hidden)
+        for position, chances, choice, hidden, uniform, tied in (Draw(*each) for each in draws):
+            row = np.array(chances, float).tobytes()
+            spread: Spread = row if tied is None else (row, tuple(tied))
+            self.add(position, len(chances) if uniform else spread, choice, hidden)
 
     def add(self, position: int, spread: Spread, choice: int, hidden: bool) -> None:
         spreads = self.spreads
@@ -48,15 +63,49 @@ class Draws:
 
     def chances(self) -> list[bytes]:
         """Those of each spread, as the bytes of a float64 array."""
-        return [s if isinstance(s, bytes) else np.full(s, 1 / s).tobytes() for s in self.spreads]
+        return [s if isinstance(s, bytes) else _row(s) for s in self.spreads]
+
+    def tied(self) -> list[tuple[int, ...] | None]:
+        """Return the tied options of each spread, where they are known."""
+        return [spread[1] if isinstance(spread, tuple) else None for spread in self.spreads]
 
     def uniform(self) -> list[bool]:
-        return [not isinstance(spread, bytes) for spread in self.spreads]
+        return [isinstance(spread, int) for spread in self.spreads]
 
     def __len__(self) -> int:
         return len(self.numbers) // 4
 
     def __iter__(self) -> Iterator[Draw]:
         chances, uniform = [np.frombuffer(row).tolist() for row in self.chances()], self.uniform()
-        for position, spread, choice, hidden in self._rows():
-            yield Draw(position, chances[spread], choice, bool(hidden), uniform[spread])
+        tied = self.tied()
+        for position, k, choice, hidden in self._rows():
+            yield Draw(position, chances[k], choice, bool(hidden), uniform[k], tied[k])
+
+
+def _row(spread: int | tuple[bytes, tuple[int, ...]]) -> bytes:
+    return spread[0] if isinstance(spread, tuple) else np.full(spread, 1 / spread).tobytes()
+
+
+def chances_of(spread: Spread) -> list[float]:
+    return np.frombuffer(spread if isinstance(spread, bytes) else _row(spread)).tolist()
+
+
+def merged(passes: Sequence[Draws]) -> Draws:
+    """Return the draws of passes that differ in their tie-breaks, with what differs as tied."""
+    rows = [[np.frombuffer(row) for row in each.chances()] for each in passes]
+    ties, originals = [each.tied() for each in passes], list(passes[0].spreads)
+
+    @cache
+    def spread_of(numbers: tuple[int, ...]) -> Spread:
+        chances = [rows[k][number] for k, number in enumerate(numbers)]
+        if len({len(row) for row in chances}) > 1:
+            return originals[numbers[0]]
+        tied = set(np.flatnonzero(np.ptp(chances, axis=0) > SAME_CHANCE).tolist())
+        tied.update(*(ties[k][number] or () for k, number in enumerate(numbers)))
+        return with_ties(chances[0].tolist(), tied) if tied else originals[numbers[0]]
+
+    draws = Draws()
+    spreads = zip(*(each.numbers[1::4] for each in passes), strict=True)
+    for (position, _, choice, hidden), numbers in zip(passes[0]._rows(), spreads, strict=True):
+        draws.add(position, spread_of(numbers), choice, bool(hidden))
+    return draws

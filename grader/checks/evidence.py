@@ -43,8 +43,9 @@ class _Odds:
     """What can be bet on, with a row for each spread. After the columns of its options come that
     of the likeliest options together, and that of an event which never happens.
 
-    With `ties`, equal highest chances are a tie that the student may break in any way. An option
-    whose chance a tie-break can change is not settled, and gets chance 0.
+    An option whose chance a tie-break can change is not settled, and gets chance 0. Such options
+    count as the likeliest, since together they have the same chance under every tie-break. A draw
+    may say which they are. Where it does not, with `ties` they are those of equal highest chance.
     """
 
     def __init__(self, draws: Draws, ties: bool) -> None:
@@ -58,6 +59,12 @@ class _Odds:
         self.settled = np.ones(top.shape, bool)
         if ties:
             self.settled = ~top | ((np.add.reduce(top, 1) == 1) | draws.uniform())[:, None]
+        for row, tied in enumerate(draws.tied()):
+            if tied is not None:
+                self.settled[row] = True
+            if tied:
+                top[row] = False
+                top[row, tied], self.settled[row, tied] = True, False
         self.chances = given * self.settled
         self.chances[:, self.likeliest] = np.add.reduce(given, 1, where=top)
 

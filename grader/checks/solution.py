@@ -1,21 +1,17 @@
 """Runs the reference itself, or an edit of it, on a student's experience.
 
-A reference draws in three ways, and its `rng` answers each differently:
-
-- `rng.choice(n, p=...)` or `rng.choice(n)` is an action. It gets the action that the student took
-  next. If the environment never sees it, every action is tried.
-- `rng.integers(n)` is a uniform draw that the environment never sees. Every value is tried.
-- `rng.choice(options)` is a free choice, such as a tie-break. Every option is tried, and nothing
-  is asked of how often each is picked.
+Its draws are answered by `replaying/`: an action with the one that the student took next, and a
+draw that the environment never sees with every value in turn. docs/draws.md lists them.
 """
 
 from __future__ import annotations
 
 import copy
+import inspect
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 
@@ -23,27 +19,29 @@ from ..environments.problems import Problem
 from ..errors import CourseError
 from ..sandbox.calls import Rng
 from .cases import Run
-from .continuous.replaying import Normals, replay
-from .draws import Draw, Draws, Spread
-from .tape import Tape
+from .continuous.replaying import replay
+from .draws import Draw, Draws, chances_of
+from .replaying.chooser import Decision, Forwarder, UnreplayableError, answering
+from .replaying.hooks import method
+from .replaying.paths import distribution_of
+from .replaying.search import Candidate, search
+from .replaying.stage import DivergedError, RestartError, Setting, Stage, TooManySequencesError
 from .values import parts_of
 
+__all__ = [
+    "Candidate",
+    "CarriedSolution",
+    "CrashedError",
+    "LiveSolution",
+    "MistakenSolution",
+    "Solution",
+    "TooManySequencesError",
+    "UnansweredError",
+]
+
 MAX_SEQUENCES = 5000
-_ARRAY, _FLOAT64 = np.ndarray, np.dtype(float)
+_UNUSED_BITS = np.random.PCG64(0)
 _STOOD_IN_FOR = (Rng, Problem)
-
-
-@dataclass
-class Candidate:
-    """What the reference gives for one sequence of hidden draws."""
-
-    result: list[np.ndarray]
-    draws: Draws
-    normals: Normals | None = None  # in place of draws, where the actions are continuous
-
-
-class TooManySequencesError(Exception):
-    """A run has more sequences of hidden draws than can be tried."""
 
 
 class UnansweredError(TooManySequencesError):
@@ -75,18 +73,25 @@ class Solution(Protocol):
 
 
 class LiveSolution:
-    def __init__(self, function: Callable[..., Any], max_sequences: int = MAX_SEQUENCES) -> None:
-        self._function = function
-        self._max_sequences = max_sequences
+    """With `ties`, any tie-break is right, however the function breaks its own."""
+
+    _searches_every_choice = False
+
+    def __init__(
+        self, function: Callable[..., Any], max_sequences: int = MAX_SEQUENCES, ties: bool = False
+    ) -> None:
+        self._function, self._max_sequences, self._ties = function, max_sequences, ties
         self._found: dict[tuple[Run, int], list[Candidate]] = {}
 
     def answer(self, run: Run) -> list[np.ndarray]:
         return parts_of(self._call(run, None))
 
     def chances(self, run: Run) -> list[float]:
-        single = _SingleDraw()
-        result = self._call(run, single)
-        return single.chances or [0.0] * result + [1.0]
+        found = distribution_of(lambda: self._call(run, _SingleDraw()), self._ties)
+        if not all(isinstance(label, int) and label >= 0 for label in found.values):
+            self._refuse("a function that makes one draw must return an action's number")
+        numbers = {label: label for label in found.values}
+        return chances_of(found.spread(numbers, max(numbers) + 1))
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
         if (run, nudge) not in self._found:
@@ -95,42 +100,46 @@ class LiveSolution:
         return self._found[run, nudge]
 
     def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
-        found = replay(lambda stage: parts_of(self._call(run, stage)), run.tape, nudge)
+        def play(stage: Any) -> list[np.ndarray]:
+            return parts_of(answering(Forwarder(stage), self._call, run, stage))
+
+        found = replay(play, run.tape, nudge)
         return [Candidate(found[0], Draws(), found[1])] if found else []
 
     def _search(self, run: Run, nudge: int) -> list[Candidate]:
-        """Depth first: each pass follows a path of hidden draws, and takes 0 beyond its end."""
-        steps = run.tape.nudged(nudge)
         limit = self._max_sequences if run.scenario.searched else math.inf
-        found: list[Candidate] = []
-        unseen: set[tuple[int, int]] = set()
-        path: list[int] = []
-        while True:
-            stage = _Stage(run.tape, steps, path, unseen, limit)
-            try:
-                result = self._call(run, stage)
-                if stage.position == len(steps):
-                    found.append(Candidate(parts_of(result), stage.draws))
-            except _OverdrawnError as overdrawn:
-                unseen.add(overdrawn.args[0])
-                continue
-            except _DivergedError:
-                pass
-            path = path + [0] * (len(stage.widths) - len(path))
-            while path and path[-1] + 1 == stage.widths[len(path) - 1]:
-                path.pop()
-            if not (path and run.scenario.searched):
-                return found
-            path[-1] += 1
+        setting = Setting(run.tape, run.tape.nudged(nudge), limit, self._ties)
+        setting.searches_every_choice = self._searches_every_choice
+        found = search(partial(self._play, run), setting, run.scenario.searched)
+        if self._ties and setting.blind_decision and not setting.seeks_best:
+            self._refuse_blind(setting.blind_decision)
+        return found
+
+    def _play(self, run: Run, stage: Stage) -> list[np.ndarray]:
+        return parts_of(answering(stage, self._call, run, stage))
 
     def _call(self, run: Run, stand_in: Any) -> Any:
         arguments = [_given(argument, stand_in) for argument in run.call.arguments]
         with np.errstate(all="ignore"):
             return run.call.make(self._function, arguments)
 
+    def _refuse(self, problem: str) -> NoReturn:
+        raise UnreplayableError(problem)
+
+    def _refuse_blind(self, decision: Decision) -> None:
+        """Code whose ties cannot be seen would fail every other tie-break."""
+        code = inspect.unwrap(decision).__code__
+        self._refuse(
+            f"{code.co_filename}, line {code.co_firstlineno}: the checks allow any tie-break, but "
+            "a replay cannot see which actions tie here. Find the greedy action with `np.argmax` "
+            "or `max(actions, key=...)`."
+        )
+
 
 class MistakenSolution(LiveSolution):
     """A known mistake. Its own exceptions become `CrashedError`, to tell them from the grader's."""
+
+    _searches_every_choice = True  # one that draws after termination does so to use the action
 
     def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
         try:
@@ -141,10 +150,16 @@ class MistakenSolution(LiveSolution):
     def _call(self, run: Run, stand_in: Any) -> Any:
         try:
             return super()._call(run, stand_in)
-        except (_DivergedError, _OverdrawnError, TooManySequencesError):
+        except (DivergedError, RestartError, TooManySequencesError):
             raise
         except Exception as error:
             raise CrashedError from error
+
+    def _refuse(self, problem: str) -> NoReturn:
+        raise CrashedError(problem)
+
+    def _refuse_blind(self, decision: Decision) -> None:
+        """A mistake may well favour an action that is not the best."""
 
 
 class CarriedSolution:
@@ -197,96 +212,14 @@ def _given(argument: Any, stand_in: Any) -> Any:
     return stand_in if isinstance(argument, _STOOD_IN_FOR) else copy.copy(argument)
 
 
-class _DivergedError(Exception):
-    """The solution would not have had the tape's experience."""
+class _SingleDraw(np.random.Generator):
+    """The `rng` of a function that makes one draw, whose every path is followed."""
 
+    def __init__(self) -> None:
+        super().__init__(_UNUSED_BITS)
 
-class _OverdrawnError(Exception):
-    """An action was drawn and then replaced by another, so the first was a hidden draw."""
+    def choice(self, *given: Any, **named: Any) -> Any:
+        return method(self, "choice")(*given, **named)
 
-
-class _SingleDraw:
-    chances: list[float] | None = None
-
-    def choice(self, n: int, p: Any = None) -> int:
-        self.chances = [1 / n] * n if p is None else np.asarray(p).tolist()
-        return 0
-
-
-class _Stage:
-    """Both the `env` and the `rng` of one pass over a tape."""
-
-    def __init__(
-        self,
-        tape: Tape,
-        steps: Sequence[tuple[Any, float, bool, bool]],
-        path: list[int],
-        unseen: set[tuple[int, int]],
-        limit: float,
-    ) -> None:
-        self.observation_space, self.action_space = tape.spaces
-        self._tape = tape
-        self.position = 0
-        self.draws = Draws()
-        self.widths: list[int] = []  # the number of options at each hidden draw
-        self._states, self._actions, self._steps = tape.states, tape.actions, steps
-        self._episodes = iter(tape.episodes)
-        self._end = 0
-        self._path, self._unseen, self._limit = path, unseen, limit
-        self._sequences = 1.0
-        self._drawn = 0  # actions drawn since the last step
-        self._pending = 0  # which of them waits to be taken
-
-    def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
-        episode = next(self._episodes, None)
-        if episode is None and self.position == len(self._steps):
-            return self._tape.spare_start, {}
-        if episode is None or episode.start != self.position:
-            raise _DivergedError
-        self._end = episode.stop
-        return self._states[self.position], {}
-
-    def step(self, action: int) -> tuple[Any, ...]:
-        position = self.position
-        if position == self._end or action != self._actions[position]:
-            raise _DivergedError
-        self.position = position + 1
-        self._drawn = self._pending = 0
-        state, reward, terminated, truncated = self._steps[position]
-        return state, reward, terminated, truncated, {}
-
-    def choice(self, n: Any, p: Any = None) -> Any:
-        spread: Spread
-        if type(p) is _ARRAY and p.dtype is _FLOAT64:
-            spread = p.tobytes()
-        elif p is not None:
-            spread = np.array(p, float).tobytes()
-        elif type(n) is list or np.ndim(n):
-            return n[self._branch(len(n))]
-        else:
-            spread = int(n)
-        position = self.position
-        self._drawn = drawn = self._drawn + 1
-        if position == self._end or (self._unseen and (position, drawn) in self._unseen):
-            choice, hidden = self._branch(n), True
-        elif self._pending:
-            raise _OverdrawnError((position, self._pending))
-        else:
-            choice, hidden, self._pending = self._actions[position], False, drawn
-        self.draws.add(position, spread, choice, hidden)
-        return choice
-
-    def integers(self, n: int) -> int:
-        if n == 1:
-            return 0  # no draw at all, and it would hide whether the ones around it are alike
-        choice = self._branch(n)
-        self.draws.add(self.position, int(n), choice, True)
-        return choice
-
-    def _branch(self, width: int) -> int:
-        depth = len(self.widths)
-        self.widths.append(width)
-        self._sequences *= int(width)
-        if self._sequences > self._limit:
-            raise TooManySequencesError(f"a run has over {self._limit} sequences of hidden draws")
-        return self._path[depth] if depth < len(self._path) else 0
+    def integers(self, *given: Any, **named: Any) -> Any:
+        return method(self, "integers")(*given, **named)

@@ -12,7 +12,10 @@ from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
 
+from ..checks.replaying import hooks
 from ..errors import CourseError
+from .deciding.flow import Program
+from .deciding.rewriting import HOOKS, replayable
 from .edits import (
     CACHED_TREES,
     Change,
@@ -69,7 +72,7 @@ class Reference:
         self, name: str, edits: Edits = (), *, may_hang: bool = False
     ) -> Callable[..., Any]:
         """Only what the function uses is run, so an import that serves annotations is free."""
-        namespace: dict[str, Any] = {"__name__": __name__}
+        namespace: dict[str, Any] = {"__name__": __name__, HOOKS: hooks}
         stoppable = bounded(namespace, name) if may_hang else None
         for code in _codes(self, name, tuple(edits), may_hang):
             exec(code, namespace)
@@ -200,8 +203,18 @@ class _Builder:
 
 @lru_cache(maxsize=CACHED_TREES)
 def _codes(reference: Reference, name: str, edits: Edits, may_hang: bool) -> list[CodeType]:
-    parts = reference.parts(name, edits).items()
-    return [_compile(part.tree, each.module.path, counting=may_hang) for each, part in parts]
+    trees = {each: part.tree for each, part in reference.parts(name, edits).items()}
+    program = Program(list(trees.values()))
+    # A mistake in a reference that needs no rewriting seldom does, and there are hundreds.
+    is_plain_mistake = may_hang and not _needs_rewriting(reference, name)
+    if program.has_ordinary_draws if is_plain_mistake else program.needs_rewriting:
+        trees = {each: replayable(tree, program) for each, tree in trees.items()}
+    return [_compile(tree, each.module.path, counting=may_hang) for each, tree in trees.items()]
+
+
+@lru_cache(maxsize=CACHED_TREES)
+def _needs_rewriting(reference: Reference, name: str) -> bool:
+    return Program([part.tree for part in reference.parts(name).values()]).needs_rewriting
 
 
 @lru_cache(maxsize=CACHED_TREES)

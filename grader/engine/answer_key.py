@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 from ..checks import Check, Finding, Trial
+from ..checks.actions import allows_ties
 from ..checks.solution import CarriedSolution, LiveSolution, MistakenSolution, Solution
 from ..course import Exercise
 from ..course.reference import EditError, Edits
@@ -42,15 +43,17 @@ class AnswerKey:
         self._exercise = exercise
         self._reference = exercise.course.reference
         self._record = record = exercise.record  # a student's kit has only that
-        self.right: Solution = (
-            record.right() if record else LiveSolution(self._reference.function(exercise.name))
-        )
+        self._ties = allows_ties(exercise.checks)
+        self.right: Solution = record.right() if record else self._live(())
         self._as_written = self.right
         self.carried: tuple[str, ...] = ()
         self.function: Callable[..., Any] | None = None  # the mistaken standard, to call directly
         self._bases: list[Forms] = [()]
         self._recorded_forms: list[CarriedSolution] = []
         self._hypotheses: dict[str | None, list[Hypothesis]] = {}
+
+    def _live(self, reading: Edits) -> Solution:
+        return LiveSolution(self._reference.function(self._exercise.name, reading), ties=self._ties)
 
     def carrying(self, fitting: Sequence[Hypothesis]) -> AnswerKey:
         """Return a key whose standard has these mistakes too. All name the same, best first."""
@@ -79,7 +82,7 @@ class AnswerKey:
             yield from self._recorded_forms if self.carried else self._record.readings(sign)
         elif not self.carried:
             for edits in self._readings(sign):
-                yield LiveSolution(self._reference.function(self._exercise.name, edits))
+                yield self._live(edits)
         elif len(self._bases) > 1 or self._readings(sign):
             for base in self._bases:
                 for reading in [(), *self._readings(sign)]:
@@ -117,7 +120,7 @@ class AnswerKey:
         self, names: tuple[str, ...], forms: Forms, base: Forms, reading: Edits
     ) -> Hypothesis | None:
         if function := self._build(reading, (*base, *forms)):
-            solution = MistakenSolution(function, MAX_SEQUENCES_OF_A_MISTAKE)
+            solution = MistakenSolution(function, MAX_SEQUENCES_OF_A_MISTAKE, self._ties)
             return Hypothesis(names, solution, forms, base, reading)
         return None
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..checks.actions import allows_ties
 from ..checks.cases import Case, Run, Scenario, problem_of
 from ..checks.solution import LiveSolution, Solution
 from ..course import Exercise
@@ -45,7 +46,9 @@ class Chooser:
     def __init__(self, exercise: Exercise, right: Sequence[Solution]) -> None:
         self._exercise, self._right = exercise, right
         self._function = exercise.course.reference.function(exercise.name)
-        self._scout = LiveSolution(self._function, MAX_HIDDEN_SEQUENCES)
+        self._scout = LiveSolution(
+            self._function, MAX_HIDDEN_SEQUENCES, allows_ties(exercise.checks)
+        )
         self.shortened: set[str] = set()  # scenarios with a case that was cut or left out
 
     def choose(self, scenario: Scenario, tests_draws: bool) -> list[Choice]:

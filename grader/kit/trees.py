@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..checks.cases import Case, Run, Scenario, episodes_of
+from ..checks.replaying.chooser import Chooser, Decision, answering
+from ..checks.replaying.paths import distribution_of
 from ..checks.solution import Candidate, Solution, TooManySequencesError
 from ..environments.problems import Problem
 from ..sandbox.calls import RESET, Call, Outcome, Rng
@@ -120,7 +122,7 @@ class Tree:
                 for given in self._call.arguments
             ]
             with np.errstate(all="ignore"):
-                self._call.make(self._function, arguments)
+                answering(guide, self._call.make, self._function, arguments)
             outcome = Outcome(log=guide.log)
             self._runs[start] = Run(self._scenario, 0, 0, self._case, self._call, outcome)
         return self._runs[start]
@@ -140,7 +142,7 @@ def _support(candidates: Sequence[Candidate]) -> dict[int, set[int]]:
     return support
 
 
-class _Guide:
+class _Guide(Chooser):
     """Both the `env` and the `rng` of the reference, which it steers through the given actions."""
 
     def __init__(self, problem: Problem, seed: int, start: Sequence[int]) -> None:
@@ -177,6 +179,18 @@ class _Guide:
 
     def integers(self, n: int) -> int:
         return 0
+
+    def pick(self, probabilities: Sequence[float] | int) -> int:
+        return 0 if isinstance(probabilities, int) else int(np.argmax(probabilities))
+
+    def tie(self, count: int, written: int | None) -> int:
+        return written or 0
+
+    def decide(self, decision: Decision) -> Any:
+        found = distribution_of(decision, ties=False)
+        likeliest = max(found.values, key=found.probabilities.__getitem__)
+        given = self._given(likeliest) if type(likeliest) is int else likeliest
+        return found.values.get(given, found.values[likeliest])
 
     def _given(self, otherwise: int) -> int:
         return self._start[self._steps] if self._steps < len(self._start) else otherwise

@@ -14,10 +14,10 @@ FOLDER = "assignments/14-boltzmann-q/"
 CHECKS, SETTINGS, HINTS = (FOLDER + n for n in ("checks.py", "assignment.toml", "hints.toml"))
 DRAW = "rng.choice(len(weights), p=weights / weights.sum())"
 SLIPS = [
-    (REFERENCE, DRAW, "int(rng.random() < 0.5)", "boltzmann_q.py, line 19: `action = int(rng.ran"),
-    (REFERENCE, DRAW, "np.random.randint(2)", "boltzmann_q.py, line 19: np.random.randint"),
-    (REFERENCE, DRAW, "env.action_space.sample()", "line 19: env.action_space.sample"),
-    (REFERENCE, "env.observation_space.n", "env.unwrapped.observation_space.n", "line 13"),
+    (REFERENCE, DRAW, "round(rng.random())", "boltzmann_q.py, line 19: `action = round(rng.ran"),
+    (REFERENCE, DRAW, "np.random.permutation(2)[0]", "line 19: `action = np.random.permut"),
+    (REFERENCE, DRAW, "np.argmax(rng.random(2))", "leave out the size"),
+    (REFERENCE, "env.observation_space.n", "env.unwrapped.nS", "line 13"),
     (REFERENCE, "Q[next_state]", "Q[next_stat]", "line 21"),
     (REFERENCE, "    return Q\n", "", "boltzmann_q.py, line 6"),
     (REFERENCE, "return Q\n", "return {0: Q[0]}\n", "line 6: boltzmann_q: return a number"),
@@ -75,7 +75,7 @@ def test_a_misnamed_file_is_noticed(example, complaint):
 
 
 def test_grading_the_reference_places_a_slip_too(example):
-    example.edit(REFERENCE, DRAW, "int(rng.random() < 0.5)")
+    example.edit(REFERENCE, DRAW, "round(rng.random())")
     assert "line 19" in example.run("reference", status=2)
 
 

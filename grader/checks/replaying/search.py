@@ -1,0 +1,105 @@
+"""Finds every result that a reference could have had on one tape.
+
+Hidden draws are searched depth first. Idle choices are too many for that, so they are tried in
+turns: on turn k, every one of a kind takes its k-th option. If all turns give the same results,
+the choices matter at most to the probabilities of later actions, which are then marked as tied.
+If not, as with Double Q-learning's tie-break, that kind is searched like any hidden draw.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..continuous.replaying import Normals
+from ..draws import Draws, merged
+from .stage import DivergedError, Idle, RestartError, Setting, Stage
+
+# Beyond this many steps, an action that is drawn after an episode's end is tried on two turns only.
+# A reference that uses it has shown that in the shorter runs.
+MAX_STEPS_FOR_ALL_TURNS = 200
+SAME = 1e-9  # relative: the order of a sum may depend on a tie-break
+
+
+@dataclass
+class Candidate:
+    """What the reference gives for one sequence of hidden draws."""
+
+    result: list[np.ndarray]
+    draws: Draws
+    normals: Normals | None = None  # in place of draws, where the actions are continuous
+
+
+Play = Callable[[Stage], list[np.ndarray]]
+
+
+def search(play: Play, setting: Setting, is_searched: bool) -> list[Candidate]:
+    """Return a candidate for each sequence of hidden draws, or unless `is_searched` the first."""
+    while True:
+        found = _depth_first(play, setting, is_searched)
+        if not setting.widest:
+            return found
+        for kind in list(setting.widest):
+            if not _is_idle(kind, found, play, setting, is_searched):
+                del setting.turns[kind]
+                setting.widest.clear()
+                break
+        else:
+            return found
+
+
+def _is_idle(
+    kind: Idle, found: list[Candidate], play: Play, setting: Setting, is_searched: bool
+) -> bool:
+    """Return whether every turn gives the results found, and if so mark the ties in their draws."""
+    turns = setting.widest[kind]
+    if kind != "tie" and len(setting.steps) > MAX_STEPS_FOR_ALL_TURNS:
+        turns = min(turns, 2)
+    others = []
+    for turn in range(1, turns):
+        setting.turns[kind] = turn
+        others.append(_depth_first(play, setting, is_searched))
+        if not _are_alike(found, others[-1]):
+            return False
+    setting.turns[kind] = 0
+    if kind == "tie" and others:
+        for candidate, *same in zip(found, *others, strict=True):
+            candidate.draws = merged([candidate.draws, *(each.draws for each in same)])
+    return bool(found) or not others  # with no result yet, a mixture of turns may have one
+
+
+def _are_alike(first: Sequence[Candidate], second: Sequence[Candidate]) -> bool:
+    return len(first) == len(second) and all(
+        len(one.draws) == len(other.draws)
+        and len(one.result) == len(other.result)
+        and all(map(_are_close, one.result, other.result))
+        for one, other in zip(first, second, strict=True)
+    )
+
+
+def _are_close(first: np.ndarray, second: np.ndarray) -> bool:
+    return first.shape == second.shape and np.allclose(first, second, SAME, 0, equal_nan=True)
+
+
+def _depth_first(play: Play, setting: Setting, is_searched: bool) -> list[Candidate]:
+    """Each pass follows a path of hidden draws, and takes 0 beyond its end."""
+    found: list[Candidate] = []
+    path: list[int] = []
+    while True:
+        stage = Stage(setting, path)
+        try:
+            result = play(stage)
+            if stage.position == len(setting.steps):
+                found.append(Candidate(result, stage.draws))
+        except RestartError:
+            continue
+        except DivergedError:
+            pass
+        path = path + [0] * (len(stage.widths) - len(path))
+        while path and path[-1] + 1 == stage.widths[len(path) - 1]:
+            path.pop()
+        if not (path and is_searched):
+            return found
+        path[-1] += 1

@@ -1,0 +1,1 @@
+"""Rewrites a reference so that a replay can follow its draws. See docs/draws.md."""

@@ -51,6 +51,9 @@ def from_exception(error: BaseException, sources: Sources, cause: Cause | None =
         return fault
     if len(frames) > 1 and frames[-1].function == UNWRITTEN:
         return located("not_implemented", f"It calls {UNWRITTEN}().", frames[:-1], sources)
+    if isinstance(error, SyntaxError) and error.lineno is None and stack[-1:] == frames[-1:]:
+        # This is what stands in for a method that does not parse. Its text names the line.
+        return located("broken_file", str(error)[:TEXT_KEPT], frames[:-1], sources)
     if isinstance(error, SettingError):
         return located("setting", str(error), frames, sources)
     if cause:

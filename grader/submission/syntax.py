@@ -8,6 +8,8 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from types import CodeType
 
 from .cells import Cell
@@ -27,6 +29,7 @@ _IPYTHON_LINE = re.compile(
     re.VERBOSE,
 )
 _UNINDENTED = re.compile(r"(?!(?:else|elif|except|finally)\b)[A-Za-z_@]")
+_METHOD = re.compile(r"([ \t]+)def +(\w+)")
 _DEFINED = re.compile(r"\b(?:def|class)\s+(\w+)")
 _ASSIGNED = re.compile(r"(\w[\w, ]*)(?::[^=\n]+)?[=＝](?!=)|(?:from\s+\S+\s+)?import\b(.*)")
 _LOOKALIKES = dict(zip("“”‘’−–—×÷。、", "\"\"''---*/.,", strict=True))
@@ -100,8 +103,37 @@ def _recover(cell: Cell, numbers: range) -> Iterator[ast.stmt]:
         end = next((n for n in numbers[1:] if _may_start_statement(cell, n)), numbers.stop)
         first = range(numbers.start, end)
         alone = _parse_lines(cell, first) if end < numbers.stop else parsed
-        yield from [_broken(cell, first, parsed)] if isinstance(alone, str) else alone
+        if isinstance(alone, str):
+            alone = _without_broken_methods(cell, first) or [_broken(cell, first, parsed)]
+        yield from alone
         numbers = range(end, numbers.stop)
+
+
+def _without_broken_methods(cell: Cell, numbers: range) -> list[ast.stmt]:
+    """A class in which each method that does not parse raises that error when it is called.
+
+    The list is empty for any other statement, and for a class that is broken elsewhere.
+    """
+    heads = {n: found for n in numbers if (found := _METHOD.match(cell.lines[n]))}
+    if not (heads and cell.lines[numbers.start].startswith("class ")):
+        return []
+    indent = heads[min(heads)][1]
+    starts = [n for n, found in heads.items() if found[1] == indent]
+    lines = list(cell.lines)
+    for start, stop in pairwise([*starts, numbers.stop]):
+        while cell.lines[stop - 1].startswith(f"{indent}@"):  # of the next method
+            stop -= 1
+        alone = [""] * (start - 1) + ["if True:", *cell.lines[start:stop]]
+        problem = _parse_lines(replace(cell, text="\n".join(alone)), range(stop))
+        if isinstance(problem, str):
+            stand_in = f"{indent}def {heads[start][2]}(*_, **__): raise SyntaxError({problem!r})"
+            lines[start:stop] = [stand_in] + [""] * (stop - start - 1)
+    parsed = _parse_lines(replace(cell, text="\n".join(lines)), numbers)
+    if isinstance(parsed, str):
+        return []
+    # A report shows the whole class, even if it ends with a broken method.
+    parsed[-1].end_lineno = max(n for n in numbers if cell.lines[n].strip()) + 1
+    return parsed
 
 
 def _may_start_statement(cell: Cell, number: int) -> bool:

@@ -233,3 +233,11 @@ def test_a_plain_check_reaches_a_class_through_its_driver(grade):
     spoilt = CLASS.replace("math.fsum([self.mean])", "self.mean + 9 * (self.mean == 2.5)")
     result = grade({"average.py": HEADER + spoilt})
     assert scores(result) == [1, 2, 0]
+
+
+@pytest.mark.parametrize("body", ["self.mean = (value", "# to do", "if value\n            pass"])
+def test_a_syntax_error_costs_only_its_method(grade, body):
+    source = HEADER + CLASS.replace('"""Move the mean towards the value, by self.alpha."""', "")
+    result = grade({"average.py": source.replace(BLEND, body)})
+    assert scores(result) == [1, 0, 0.33]
+    assert result.checks[1].message.startswith("average.py, line ")

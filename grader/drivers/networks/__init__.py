@@ -1,1 +1,1 @@
-"""Drivers for exercises with networks. Only `live.py` imports torch, and only once one is run."""
+"""Drivers for exercises with networks. `live` and `serving` import torch, and are loaded on use."""

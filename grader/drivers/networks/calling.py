@@ -15,10 +15,14 @@ Subject = Callable[..., Any]
 
 def call_and_backward(subject: Subject, *positional: Any, **named: Any) -> np.ndarray:
     """Record the result, the gradients that `backward` then leaves, and any change of an input."""
+    import torch
+
     from . import live
 
     recorder, arguments = Recorder(), [*positional, *named.values()]
     given = live.make_live(arguments, recorder)
+    # Code that should draw nothing, and does, then makes the same draws as a known mistake.
+    torch.default_generator.manual_seed(0)
     live.note_result(_call(subject, given, named), recorder)
     for owner, (described, each) in enumerate(zip(arguments, given, strict=True)):
         if isinstance(described, inputs.Network):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import partial
+from numbers import Real
 from random import Random
 from typing import Any
 
@@ -224,6 +225,8 @@ def shares_memory(one: Network, other: Network) -> bool:
 def note_result(result: Any, recorder: Recorder) -> None:
     """Record each part of a result, and send a gradient back through those that take one."""
     total: Any = 0.0
+    if type(result) is list and result and all(isinstance(each, Real) for each in result):
+        result = np.array(result)  # a list of numbers is one result, as an array is
     parts = result if isinstance(result, tuple | list) else (result,)
     count = 0
     for number, part in enumerate(parts):

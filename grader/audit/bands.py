@@ -14,7 +14,8 @@ import numpy as np
 from ..checks import Actions, Converges
 from ..checks.bands import Band, read_bands, write_bands
 from ..checks.cases import episodes_of, with_episodes
-from ..checks.values import part_of, rounding
+from ..checks.entries import Entries
+from ..checks.values import rounding
 from ..course import Assignment, Exercise
 from ..course.finding import is_writable
 from ..course.reference import EditError
@@ -22,6 +23,7 @@ from ..engine.pool import run_all
 from ..errors import course_error
 from ..parameters import EPSILON, parameter_for
 from ..sandbox.execution import prepare
+from ..sandbox.plain_data import result_to_plain
 from ..seeds import derive
 from .bench import Bench
 from .binomial import beyond_rank
@@ -69,7 +71,7 @@ def measure(exercise: Exercise, check: Converges) -> Band:
     )
     width += rounding(RUNS) * float(np.abs(truth).max())
     rounded_up = float(np.ceil(width * 1e6) / 1e6)
-    return Band(check.fingerprint, truth.round(12).tolist(), rounded_up, RUNS, RANK)
+    return Band(check.fingerprint, truth.round(12).tolist(), rounded_up, RUNS, RANK, _keys(truth))
 
 
 def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> Record:
@@ -78,7 +80,7 @@ def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> Recor
     if band is None or not _current(band, exercise, check):
         failure = "Its band is missing or out of date, and this course cannot be written to."
         return Record(key, failure=failure)
-    truth, runs = np.array(band.truth), bench.effort.band_runs
+    truth, runs = band.true_values(), bench.effort.band_runs
     misses = [
         int((_errors(exercise, check, function, truth, runs, bench.seed) > band.width).sum())
         for function in _right_functions(exercise, check)
@@ -117,7 +119,13 @@ def _current(band: Band | None, exercise: Exercise, check: Converges) -> bool:
     if band is None or band.fingerprint != check.fingerprint:
         return False
     truth = _truth(exercise, check)
+    if _keys(band.true_values()) != _keys(truth):
+        return False
     return np.shape(band.truth) == truth.shape and np.allclose(band.truth, truth, 1e-7, 1e-9)
+
+
+def _keys(truth: np.ndarray) -> Any:
+    return truth.spellings if isinstance(truth, Entries) else None
 
 
 def _measure_key(item: tuple[Exercise, str]) -> tuple[str, Band]:
@@ -127,7 +135,7 @@ def _measure_key(item: tuple[Exercise, str]) -> tuple[str, Band]:
 
 def _truth(exercise: Exercise, check: Converges) -> np.ndarray:
     try:
-        return np.asarray(check.truth(check.case), dtype=float)
+        return check.true_values()
     except Exception as error:
         raise course_error(error, exercise.assignment.folder / "checks.py") from error
 
@@ -179,7 +187,7 @@ def _errors(
 
 
 def _error(check: Converges, result: Any, truth: np.ndarray) -> float:
-    estimate = check.estimate(np.asarray(part_of(result, check.part), dtype=float), truth)
+    estimate = check.estimate(result_to_plain(result), truth)
     error = float(np.abs(estimate - truth).max())
     return math.inf if math.isnan(error) else error
 

@@ -13,11 +13,12 @@ import numpy as np
 
 from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
 from ..checks.assertions import PlainCheck
-from ..checks.cases import episodes_of, problem_of
+from ..checks.cases import problem_of
+from ..checks.policies import departures
 from ..checks.replaying.chooser import UnreplayableError
 from ..checks.replaying.stage import Stage
 from ..checks.solution import TooManySequencesError
-from ..checks.values import FormError, part_of, parts_of, to_array
+from ..checks.values import FormError, parts_of, split
 from ..course import Exercise
 from ..course.settings import refuse_unknown
 from ..engine.answer_key import AnswerKey, examine
@@ -114,6 +115,7 @@ def _is_bare_environment(value: object) -> bool:
 
 def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
     if not isinstance(check, Converges):
+        _read_results(trial, check)
         return examine(trial, check, key)
     # Its band may not have been measured yet.
     [run] = trial.runs(check.scenarios[0])
@@ -121,12 +123,11 @@ def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
         return Finding(lambda: fault.message)
     if not callable(check.truth):
         raise CourseError("truth: expected a function of the case, such as lambda case: VALUES")
-    truth = np.asarray(check.truth(check.case), dtype=float)
+    truth = check.true_values()
     if not np.isfinite(truth).all():
         raise CourseError("truth: it must return finite numbers")
-    shape = truth.shape or (episodes_of(check.case) or 0,)
     try:
-        check.estimate(to_array(part_of(run.outcome.value, check.part), shape), truth)
+        check.estimate(run.outcome.value, truth)
     except FormError as error:
         raise CourseError(
             f"truth: it has shape {truth.shape}, and the reference returned {error}"
@@ -136,6 +137,22 @@ def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
 
 def _uses_rng(exercise: Exercise, line: str) -> bool:
     return (parameter_for(RNG, exercise.parameters) or RNG) in line
+
+
+def _read_results(trial: Trial, check: Check) -> None:
+    """A reference agrees with itself even where it is not as `results` describes it."""
+    described = [scenario for scenario in check.scenarios[:1] if scenario.results]
+    for run in trial.all_runs(described):
+        if run.outcome.fault or not run.call.parts:
+            continue
+        try:
+            parts = split(run.outcome.value, len(run.call.parts))
+            wrong = [each for each in run.scenario.policies if departures(each, parts, run)]
+        except FormError as error:
+            raise CourseError(f"results: the reference returned {error}") from None
+        if wrong:
+            kind = type(wrong[0]).__name__
+            raise CourseError(f"results: the reference's own {wrong[0].name} is not {kind}")
 
 
 def _home(exercise: Exercise) -> str:
@@ -177,5 +194,5 @@ def _placing(exercise: Exercise, check: Check) -> Iterator[None]:
         elif own and "'NoneType'" in cause and "rng" in (own[-1].line or ""):
             cause = f'"{check.name}" is for functions that draw nothing. Try Frequencies or @check.'
         elif any(frame.name == parts_of.__name__ for frame in frames):
-            line, cause = _home(exercise), "return a number, an array, or a tuple of those"
+            line, cause = _home(exercise), "return a number, an array, a dict or a tuple of those"
         raise CourseError(f"{line}: {cause}") from error

@@ -10,6 +10,7 @@ from .cases import Case, Episodes, Scenario, Steps
 from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
 from .exact import Exact
 from .groups import group
+from .policies import EpsilonGreedy, Greedy
 from .recipes.agents import pacman_checks, rl_glue_checks
 from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
 from .recipes.hidden import HiddenDraws, counted_episodes, hidden_draw_checks
@@ -36,9 +37,11 @@ __all__ = [
     "Check",
     "Converges",
     "Episodes",
+    "EpsilonGreedy",
     "Exact",
     "Finding",
     "Frequencies",
+    "Greedy",
     "HiddenDraws",
     "Network",
     "Optimizer",

@@ -1,6 +1,6 @@
 """An author's own check: a function that calls the student's function, and asserts.
 
-It runs in the judge. Each call goes to the confined child, and only numbers come back.
+It runs in the judge. Each call goes to the confined child, and only data comes back.
 """
 
 from __future__ import annotations
@@ -8,6 +8,7 @@ from __future__ import annotations
 import inspect
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -26,8 +27,9 @@ from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario, episodes_of, problem_of
 from .conduct import misconduct
 from .exact import malformed
+from .revival import KeyedError, as_numbers, has_mapping, in_the_form_of
 from .solution import Solution
-from .values import FormError, parts_of, read_like
+from .values import FormError
 from .wording import called_with, show
 
 MAX_CALLS = 2000  # so that no result of a student's can keep a check in a loop
@@ -154,6 +156,7 @@ class _Isolated:
         self.finding: Finding | None = None  # the student's code went wrong in a call
         self.trouble: Exception | None = None  # ours did
         self.unjudged = False
+        self._is_keyed: bool | None = None  # whether the reference returns a mapping
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         case = self._case(self._signature.bind_partial(*arguments, **named).arguments)
@@ -201,23 +204,24 @@ class _Isolated:
 
     def _read(self, run: Run) -> Any:
         """The same for every allowed form, so that what works on the reference works on all."""
-        try:
-            return _numbers(run.outcome.value)
-        except _MappingError:
-            pass
-        # A mapping may leave out its zeros, so its shape is known only from the reference.
-        if self.trial.exercise.course.is_kit:
+        is_kit, plain = self.trial.exercise.course.is_kit, run.outcome.value
+        answer = None
+        if not is_kit and self._is_keyed is None:
+            self._is_keyed = has_mapping(answer := _Reference(self.trial).result(run.call))
+        with suppress(KeyedError):
+            if not self._is_keyed:
+                return as_numbers(plain)
+        if is_kit:
             self.unjudged = True
             return None
         reference = _Reference(self.trial)
         try:
-            like = parts_of(reference.result(run.call))
+            return in_the_form_of(reference.result(run.call) if answer is None else answer, plain)
         except TypeError:
             raise CourseError(
-                f"{reference.path}: {self.trial.exercise.name}: return numbers, arrays or a tuple"
+                f"{reference.path}: {self.trial.exercise.name}: return numbers, arrays, dicts or "
+                "a tuple"
             ) from None
-        parts = [part.tolist() for part in read_like(run.outcome.value, like)]
-        return _numbers(parts if parts[1:] else parts[0])
 
 
 def _as_input(value: Any) -> Any:
@@ -256,25 +260,6 @@ class _Reference:
             return work()
         except (Exception, Misuse) as error:
             raise course_error(error, self.path) from error
-
-
-class _MappingError(Exception):
-    pass
-
-
-def _numbers(plain: Any) -> Any:
-    """A float, an array of floats, or a tuple of those where they differ in shape."""
-    if plain is None:
-        raise FormError("None (is a `return` missing?)")
-    if isinstance(plain, dict):
-        if "items" in plain:
-            raise _MappingError
-        raise FormError(f"a value of type {plain['other']:.40}, where numbers are expected")
-    if not isinstance(plain, list):
-        return float(plain)
-    items = tuple(map(_numbers, plain))
-    shapes = {None if isinstance(item, tuple) else np.shape(item) for item in items}
-    return items if len(shapes) > 1 or None in shapes else np.array(items, dtype=float)
 
 
 def _shown(result: Any) -> str:

@@ -9,8 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..disk import read_versioned
 from ..errors import CourseError
+from ..sandbox.plain_data import to_key
+from .entries import Entries
 
 FORMAT = 1
 
@@ -22,6 +26,12 @@ class Band:
     width: float
     runs: int  # how many runs of the reference measured it
     rank: int  # `width` is at least the error of this rank among them, counted from the largest
+    keys: Any = None  # the subscripts of each value, where the truth is a mapping
+
+    def true_values(self) -> np.ndarray:
+        if self.keys is None:
+            return np.array(self.truth)
+        return Entries.of(self.truth, [tuple(map(to_key, each)) for each in self.keys])
 
     def tries(self, level: float) -> int:
         """So many independent runs that right code misses in all with probability under `level`.
@@ -52,8 +62,12 @@ def write_bands(folder: Path, bands: dict[str, Band]) -> None:
 
 
 def bands_text(bands: dict[str, Band]) -> str:
-    lines = [f"  {json.dumps(key)}: {json.dumps(vars(band))}" for key, band in bands.items()]
+    lines = [f"  {json.dumps(key)}: {json.dumps(_fields(band))}" for key, band in bands.items()]
     return f'{{"format": {FORMAT}, "bands": {{\n' + ",\n".join(lines) + "\n}}\n"
+
+
+def _fields(band: Band) -> dict[str, Any]:
+    return {name: value for name, value in vars(band).items() if value is not None}
 
 
 @cache

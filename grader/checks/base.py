@@ -14,6 +14,7 @@ from ..results import Chart
 from ..sandbox.calls import Call, Fault, Outcome, Runner
 from ..seeds import derive
 from .cases import Run, Scenario
+from .policies import Greedy
 from .solution import Solution
 
 if TYPE_CHECKING:
@@ -80,7 +81,8 @@ class Trial:
 
     def result_names(self, run: Run) -> Sequence[str]:
         """Return what messages call each part of the run's result."""
-        return run.scenario.results or self.exercise.result_names
+        named = [each.name if isinstance(each, Greedy) else each for each in run.scenario.results]
+        return [name or "_" for name in named] or self.exercise.result_names
 
     def made_runs(self) -> list[Run]:
         """Return the runs that have been made so far, and make no more."""

@@ -23,14 +23,19 @@ from ..parameters import (
     takes_any_arguments,
     usual_name,
 )
-from ..sandbox.calls import Call, Driver, Outcome, Rng, Seed
+from ..sandbox.calls import Call, Driver, Outcome, Part, Rng, Seed
+from ..sandbox.plain_data import result_to_plain
+from ..sandbox.reporting import as_reported
 from ..seeds import derive
+from .entries import entries_of
+from .policies import Greedy, as_gaps
 from .tape import Tape
-from .values import read_like
+from .values import layout_of, parts_of, read_like, split
 
 # Arguments by parameter name, or by a synonym. A function takes those it has parameters for, and a
 # generator and a seed are added. The key "repeat" has it called that many times.
 Case = dict[str, Any]
+Results = tuple[str | Greedy | None, ...]
 _ALWAYS_GIVEN: Case = {RNG: Rng(), SEED: Seed()}
 
 
@@ -99,7 +104,8 @@ class Scenario:
     # in the judge. Its other parameters are filled from the case.
     driver: Driver | None = field(default=None, kw_only=True)
     # What messages call each part of the result, where the exercise's docstring does not say.
-    results: tuple[str, ...] = field(default=(), kw_only=True)
+    # None is a part that is not graded, and `Greedy` a policy in which any tie-break is right.
+    results: Results = field(default=(), kw_only=True)
     # For parameters that the cases know by another name, as {"explore": "epsilon"}.
     names: Names = field(default_factory=dict, kw_only=True, hash=False)
 
@@ -110,6 +116,26 @@ class Scenario:
                 "Run `grade upgrade`, or delete the argument."
             )
         return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.results, tuple) or not all(
+            isinstance(each, str | Greedy | None) for each in self.results
+        ):
+            raise TypeError('results: expected a tuple such as ("Q", Greedy("policy"), None)')
+
+    @property
+    def policies(self) -> list[Greedy]:
+        return [each for each in self.results if isinstance(each, Greedy)]
+
+    def _parts(self) -> tuple[Part, ...]:
+        if all(isinstance(each, str) for each in self.results):
+            return ()
+        return tuple(
+            Part(each.name, each.of if isinstance(each.of, str) else None)
+            if isinstance(each, Greedy)
+            else Part(each)
+            for each in self.results
+        )
 
     def cases(self, seed: int) -> list[Case]:
         """Return the cases of that seed. With none, any code at all would pass."""
@@ -182,6 +208,7 @@ class Scenario:
             max_episodes=None if episodes is None else int(episodes),
             names=tuple(arguments),
             keywords=tuple(arguments)[len(list(in_place)) :],
+            parts=self._parts(),
             driver=self.driver,
             max_steps=steps_of(case),
         )
@@ -199,10 +226,28 @@ class Run:
 
     def result_like(self, expected: list[np.ndarray]) -> list[np.ndarray]:
         """The student's result, laid out as that one is. It is read once for all solutions."""
-        shapes = tuple([part.shape for part in expected])
-        if shapes not in self._results:
-            self._results[shapes] = read_like(self.outcome.value, expected)
-        return self._results[shapes]
+        layout = layout_of(expected)
+        if layout not in self._results:
+            plain = self.outcome.value
+            if self.scenario.policies:
+                parts = as_gaps(split(plain, len(self.scenario.results)), self)
+                plain = parts if parts[1:] else parts[0]
+            self._results[layout] = read_like(plain, expected)
+        return self._results[layout]
+
+    def parts_of(self, answer: Any) -> list[np.ndarray]:
+        """Return what a solution returned in this run, as the parts that are compared."""
+        if self.call.parts:
+            answer = as_reported(answer, self.call, self.call.arguments)
+        if not self.scenario.policies:
+            return parts_of(answer)
+        count = len(self.scenario.results)
+        gaps = as_gaps(split(result_to_plain(answer), count), self)
+        parts = parts_of(tuple(answer) if count > 1 else (answer,))
+        return [
+            entries_of(gap) if isinstance(described, Greedy) else part
+            for described, gap, part in zip(self.scenario.results, gaps, parts, strict=True)
+        ]
 
     def nudged(self, nudge: int) -> Run:
         """Return the run with each argument nudged that can be, such as a network's weights."""

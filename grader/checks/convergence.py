@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,15 @@ import numpy as np
 from ..environments.table import Table
 from ..errors import CourseError
 from ..parameters import GAMMA
+from ..sandbox.plain_data import to_plain
 from .bands import Band, read_bands
 from .base import Check, Finding, Trial
 from .cases import Case, Scenario, episodes_of, problem_of, value_of
 from .conduct import misconduct
+from .entries import Entries, leaves
 from .exact import malformed
 from .solution import Solution
-from .values import FormError, differing, part_of, to_array
+from .values import FormError, differing, part_of, read_like, to_array
 from .wording import called_with, differences, estimates_chart, headline, number
 
 Truth = Callable[[Case], Any]
@@ -49,7 +51,7 @@ class Converges(Check):
     ) -> None:
         super().__init__(name, [Scenario(name, lambda rng: [case], seconds=20)], weight, needs)
         self.truth = truth
-        self.part, self._view = part, view
+        self._part, self._view = part, view
 
     @property
     def case(self) -> Case:
@@ -67,30 +69,49 @@ class Converges(Check):
     def key(self, exercise: str) -> str:
         return f"{exercise}: {self.name}"
 
-    def estimate(self, result: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    def true_values(self) -> np.ndarray:
+        """Work out the truth. It is `Entries` if it is a mapping, and then only its keys count."""
+        truth = self.truth(self.case)
+        if not isinstance(truth, Mapping):
+            return np.asarray(truth, dtype=float)
+        entries = dict(leaves(to_plain(truth)))
+        return Entries.of([*entries.values(), 0.0], list(entries))
+
+    @property
+    def part(self) -> int | None:
+        """The part of a tuple that counts. If the parts have names, it is by default the first."""
+        has_parts = len(self.scenarios[0].results) > 1
+        return 0 if self._part is None and has_parts else self._part
+
+    def estimate(self, plain: Any, truth: np.ndarray) -> np.ndarray:
+        """Return what must come close, of a result as plain data. Raises FormError."""
+        plain = part_of(plain, self.part)
+        if isinstance(truth, Entries):
+            [result] = read_like(plain, [truth])
+            result[-1] = truth.default
+        else:
+            result = to_array(plain, truth.shape or (episodes_of(self.case) or 0,))
         if self._view:
             result = self._view(result)
         return result if truth.ndim else np.asarray(result.flat[-1])
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         band = self._band(trial)
-        truth = np.array(band.truth)
-        shape = truth.shape or (episodes_of(self.case) or 0,)
+        truth = band.true_values()
         tries = band.tries(trial.exercise.level)
         for batch in range(tries):
             [run] = trial.runs(self.scenarios[0], batch)
             if finding := misconduct(trial, run):
                 return finding
             try:
-                actual = self.estimate(
-                    to_array(part_of(run.outcome.value, self.part), shape), truth
-                )
+                actual = self.estimate(run.outcome.value, truth)
             except FormError as error:
                 return malformed(trial, run, error)
             wrong = differing(actual, truth, band.width)
             if not wrong.any():
                 return None
-        name = trial.result_names(run)[self.part or 0] if truth.ndim else "last estimate"
+        names = trial.result_names(run)
+        name = names[min(self.part or 0, len(names) - 1)] if truth.ndim else "last estimate"
         name = self._view.__name__ if self._view else name
         first = (
             f"In {tries} runs out of {tries}, your estimate ended more than "

@@ -9,12 +9,13 @@ more than it won on the true one.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from ..sandbox.plain_data import to_key
 from .draws import Draw, Draws
 
 MAX_OPTIONS = 6  # the options that get a bet of their own
@@ -152,8 +153,12 @@ def _previous(keys: np.ndarray) -> np.ndarray:
 def _previous_in_state(
     position: np.ndarray, hidden: np.ndarray, states: Sequence[Any]
 ) -> np.ndarray:
-    """Only an action has a state, and only a numbered state is met again."""
+    """Only an action has a state, and one that is an array of floats is never met again."""
     if not all(issubclass(kind, int | np.integer) for kind in set(map(type, states))):
-        return np.full(len(position), -1)
+        first = states[0]
+        if first is None or (isinstance(first, np.ndarray) and first.dtype.kind == "f"):
+            return np.full(len(position), -1)
+        numbers: dict[Hashable, int] = {}
+        states = [numbers.setdefault(to_key(state), len(numbers)) for state in states]
     state = np.fromiter(states, int, len(states)).take(position, mode="clip")
     return np.where(hidden, -1, _previous(2 * state + hidden))

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from ..sandbox.calls import Driver
+from ..sandbox.plain_data import to_plain
 from .base import Check, Finding, Trial
-from .cases import Case, Run, Scenario
+from .cases import Case, Results, Run, Scenario
 from .conduct import misconduct
+from .entries import numbers_in
 from .solution import Solution, UnansweredError
 from .values import FormError, differing, rounding
-from .wording import called_with, differences, headline
+from .wording import called_with, headline, result_differences
 
 Arrays = list[np.ndarray]
 CLEARLY_CLOSER = 3  # times, than the reference's result, for a known mistake's to be named
@@ -28,17 +30,22 @@ def malformed(trial: Trial, run: Run, error: FormError) -> Finding:
 
 def float32_error(case: Case, expected: np.ndarray) -> Any:
     """What rounding could do to a sum over the longest input."""
-    numeric = [v for v in case.values() if isinstance(v, float | list | np.ndarray)]
-    inputs: list[Any] = [np.abs(v) for v in numeric]
+    inputs = [_sizes(v) for v in case.values() if isinstance(v, float | list | dict | np.ndarray)]
     steps = max((len(values) for values in inputs if values.ndim), default=1)
-    largest = max((values.max(initial=0) for values in inputs), default=0)
+    largest = max((values.max(initial=0, where=values < np.inf) for values in inputs), default=0)
     return rounding(steps) * (np.abs(expected) + largest)
 
 
+def _sizes(given: Any) -> np.ndarray:
+    """Return the magnitudes of an input's numbers, in its own shape if it is an array."""
+    with suppress(ValueError):
+        if (array := np.asarray(given)).dtype.kind in "biuf":
+            return np.asarray(np.abs(array.astype(float)))
+    return np.abs(np.array(numbers_in(to_plain(given)), dtype=float))
+
+
 def _diverged(run: Run) -> bool:
-    value = run.outcome.value
-    parts = value if isinstance(value, list) else [value]
-    return not all(np.isfinite(part).all() for part in parts if isinstance(part, list | float))
+    return not np.isfinite(np.array(numbers_in(run.outcome.value), dtype=float)).all()
 
 
 class Exact(Check):
@@ -60,7 +67,7 @@ class Exact(Check):
         tolerance: Callable[[Case, np.ndarray], Any] = float32_error,
         nearest: Callable[[Case, Arrays, Arrays], Arrays] | None = None,
         driver: Driver | None = None,
-        results: tuple[str, ...] = (),
+        results: Results = (),
     ) -> None:
         scenario = Scenario(name, cases, driver=driver, results=results)
         super().__init__(name, [scenario], weight, needs)
@@ -130,7 +137,7 @@ class Exact(Check):
 
         def describe() -> str:
             first = headline(actual, "Your result is not the one that the docstring describes.")
-            found = differences(trial.result_names(run), actual, expected, wrong)
+            found = result_differences(trial, run, actual, expected, wrong)
             return "\n\n".join([first, called_with(trial, run), found])
 
         return Finding(describe, run, disagreement=True)

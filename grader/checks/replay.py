@@ -10,11 +10,12 @@ import numpy as np
 from .base import Check, Finding, Trial
 from .cases import Run, Scenario
 from .conduct import misconduct
+from .entries import with_the_same_keys
 from .exact import malformed
 from .solution import Candidate, Solution, TooManySequencesError, UnansweredError
 from .tape import NUDGE
 from .values import FormError, agrees, differing, rounding
-from .wording import called_with, differences, estimates_chart, experience, headline
+from .wording import called_with, estimates_chart, experience, headline, result_differences
 
 NUDGES = (1, -1, 2, -2)
 CONVINCING = 5  # so many runs do not match a known mistake by chance
@@ -27,12 +28,13 @@ class Comparison:
         self.run, self._solution = run, solution
         self.candidates = solution.candidates(run)
         self._rounding = rounding(len(run.tape.steps))
-        self.actual = run.result_like(self.candidates[0].result) if self.candidates else []
+        self._results = with_the_same_keys([candidate.result for candidate in self.candidates])
+        self.actual = run.result_like(self._results[0]) if self.candidates else []
         self.matching: list[int] = []
         # Entry by entry: most results have a dozen, and most candidates differ in the first few.
         mine = _flat(self.actual).tolist() if self.candidates else []
-        for index, candidate in enumerate(self.candidates):
-            expected = _flat(candidate.result).tolist()
+        for index, result in enumerate(self._results):
+            expected = _flat(result).tolist()
             if mine == expected or all(map(agrees, mine, expected, map(self._tolerance, expected))):
                 self.matching.append(index)
         if run.tape.is_continuous and self.candidates and not self.matching:
@@ -40,22 +42,21 @@ class Comparison:
 
     def _differs_by_amplified_rounding(self) -> bool:
         """A small scale amplifies the rounding of every action, so this is no rare event."""
-        results = _stacked(self.candidates)
         try:
             nudged = [self._solution.candidates(self.run, nudge) for nudge in NUDGES]
         except UnansweredError:
             return False
         if not all(nudged):
             return False
-        moves = np.array([_stacked(candidates) for candidates in nudged]) - results
+        mine, results, moves = self._beside(nudged)
         # The smaller of the responses to a nudge and to its opposite, as the other may be a jump.
         slopes = np.minimum(np.abs(moves[::2]), np.abs(moves[1::2])).max(axis=0) / NUDGE
         allowed = self._tolerance(results) + slopes * self._rounding
-        return not differing(_flat(self.actual), results, allowed).any()
+        return not differing(mine, results, allowed).any()
 
     @property
     def diverged(self) -> bool:
-        return bool(self.candidates) and not np.isfinite(_stacked(self.candidates)).all()
+        return bool(self.candidates) and not np.isfinite(_stacked(self._results)).all()
 
     def fragile(self) -> bool:
         """Whether rounding alone could explain a mismatch, by cancellation or at a near tie.
@@ -66,9 +67,8 @@ class Comparison:
         nudged = [self._solution.candidates(self.run, nudge) for nudge in NUDGES]
         if any(len(candidates) != len(self.candidates) for candidates in nudged):
             return True
-        mine, results = _flat(self.actual), _stacked(self.candidates)
+        mine, results, moves = self._beside(nudged)
         allowed = self._tolerance(results)
-        moves = np.array([_stacked(candidates) for candidates in nudged]) - results
         bends = np.abs(moves[::2] + moves[1::2])
         # A smooth curve bends by about the square of the nudge.
         if (bends > allowed + 30 * NUDGE * np.abs(moves[::2])).any():
@@ -76,12 +76,19 @@ class Comparison:
         allowed = allowed + np.abs(moves).max(axis=0) * (self._rounding / NUDGE)
         return not differing(mine, results, allowed).any(axis=1).all()
 
+    def _beside(self, nudged: Sequence[Sequence[Candidate]]) -> tuple[Any, Any, Any]:
+        """Return the student's numbers, each candidate's, and how far each nudge moves those."""
+        every = with_the_same_keys([*self._results, *(c.result for each in nudged for c in each)])
+        mine = _flat(self.run.result_like(every[0]))
+        rows = _stacked(every).reshape(1 + len(nudged), len(self.candidates), len(mine))
+        return mine, rows[0], rows[1:] - rows[0]
+
     def finding(self, trial: Trial) -> Finding:
         names = trial.result_names(self.run)
         with np.errstate(all="ignore"):  # wrong code may have diverged
-            gaps = np.abs(_stacked(self.candidates) - _flat(self.actual))
+            gaps = np.abs(_stacked(self._results) - _flat(self.actual))
             distance = np.nan_to_num(gaps).sum(axis=1)
-        expected = self.candidates[int(distance.argmin())].result
+        expected = self._results[int(distance.argmin())]
         allowed = [self._tolerance(part) for part in expected]
 
         def describe() -> str:
@@ -91,7 +98,7 @@ class Comparison:
                 headline(self.actual, first),
                 called_with(trial, self.run),
                 experience(self.run.tape),
-                differences(names, self.actual, expected, wrong),
+                result_differences(trial, self.run, self.actual, expected, wrong),
             ]
             if len(self.candidates) > 1:
                 paragraphs.append(
@@ -208,5 +215,5 @@ def _flat(parts: Sequence[np.ndarray]) -> np.ndarray:
     return parts[0].ravel() if len(parts) == 1 else np.concatenate([p.ravel() for p in parts])
 
 
-def _stacked(candidates: Sequence[Candidate]) -> np.ndarray:
-    return np.array([_flat(candidate.result) for candidate in candidates])
+def _stacked(results: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
+    return np.array(list(map(_flat, results)))

@@ -26,7 +26,6 @@ from .replaying.hooks import method
 from .replaying.paths import distribution_of
 from .replaying.search import Candidate, search
 from .replaying.stage import DivergedError, RestartError, Setting, Stage, TooManySequencesError
-from .values import parts_of
 
 __all__ = [
     "Candidate",
@@ -84,7 +83,7 @@ class LiveSolution:
         self._found: dict[tuple[Run, int], list[Candidate]] = {}
 
     def answer(self, run: Run) -> list[np.ndarray]:
-        return parts_of(self._call(run, None))
+        return run.parts_of(self._call(run, None))
 
     def chances(self, run: Run) -> list[float]:
         found = distribution_of(lambda: self._call(run, _SingleDraw()), self._ties)
@@ -101,7 +100,7 @@ class LiveSolution:
 
     def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
         def play(stage: Any) -> list[np.ndarray]:
-            return parts_of(answering(Forwarder(stage), self._call, run, stage))
+            return run.parts_of(answering(Forwarder(stage), self._call, run, stage))
 
         found = replay(play, run.tape, nudge)
         return [Candidate(found[0], Draws(), found[1])] if found else []
@@ -116,7 +115,7 @@ class LiveSolution:
         return found
 
     def _play(self, run: Run, stage: Stage) -> list[np.ndarray]:
-        return parts_of(answering(stage, self._call, run, stage))
+        return run.parts_of(answering(stage, self._call, run, stage))
 
     def _call(self, run: Run, stand_in: Any) -> Any:
         arguments = [_given(argument, stand_in) for argument in run.call.arguments]
@@ -209,7 +208,12 @@ def _given(argument: Any, stand_in: Any) -> Any:
         return argument
     if type(argument) is np.ndarray:
         return argument.copy()
-    return stand_in if isinstance(argument, _STOOD_IN_FOR) else copy.copy(argument)
+    return stand_in if isinstance(argument, _STOOD_IN_FOR) else _copied(argument)
+
+
+def _copied(argument: Any) -> Any:
+    """A solution may write into a table's rows, and the next one must not see that."""
+    return copy.deepcopy(argument) if isinstance(argument, dict) else copy.copy(argument)
 
 
 class _SingleDraw(np.random.Generator):

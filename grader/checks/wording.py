@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +14,10 @@ from ..environments.problems import Problem
 from ..reports.text import plural
 from ..results import Chart
 from ..sandbox.calls import Rng, Seed
+from ..sandbox.plain_data import to_plain
+from .entries import Entries, numbers_in
+from .policies import Departure, EpsilonGreedy, Greedy, departures
+from .values import split
 
 if TYPE_CHECKING:
     from .base import Trial
@@ -32,15 +37,30 @@ def number(value: float, digits: int = 6) -> str:
 def show(value: Any) -> str:
     if isinstance(value, Tensor):
         value = value.values.tolist()
-    if isinstance(value, list | tuple | np.ndarray) and not isinstance(value, Batch):
-        if np.size(value) > MAX_SHOWN_NUMBERS:
-            return f"({' by '.join(map(str, np.shape(value)))} numbers)"
-        return f"[{', '.join(map(show, value))}]"
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value.item()
+    if isinstance(value, list | tuple | Mapping | np.ndarray) and not isinstance(value, Batch):
+        return _show_container(value)
+    if isinstance(value, str):
+        return f"{str(value)!r:.60}"
     if isinstance(value, float):
         return number(value)
     if callable(value) and "__str__" not in vars(type(value)):
         return f"<{type(value).__name__}>"
     return f"{value!s:.60}"
+
+
+def _show_container(value: Any) -> str:
+    if len(value) > MAX_SHOWN_NUMBERS or len(numbers_in(to_plain(value))) > MAX_SHOWN_NUMBERS:
+        with suppress(ValueError, TypeError):
+            return f"({' by '.join(map(str, np.asarray(value, dtype=float).shape))} numbers)"
+        return f"({plural(len(value), 'item')})"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{show(key)}: {show(item)}" for key, item in value.items()) + "}"
+    items = ", ".join(map(show, value))
+    if isinstance(value, tuple):
+        return f"({items},)" if len(value) == 1 else f"({items})"
+    return f"[{items}]"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
@@ -55,8 +75,8 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 def called_with(trial: Trial, run: Run) -> str:
     given = zip(run.call.names, run.call.arguments, strict=True)
     shown = [f"{n} = {show(x)}" for n, x in given if not isinstance(x, Problem | Rng | Seed)]
-    short = ", ".join(text for text in shown if "[" not in text)
-    lines = filter(None, [*(text for text in shown if "[" in text), short])
+    long = [text for text in shown if "[" in text or "{" in text]
+    lines = filter(None, [*long, ", ".join(text for text in shown if text not in long)])
     settings = textwrap.indent("\n".join(lines), "    ")
     if description := getattr(run.call.driver, "description", ""):
         return f"{description}\n{settings}".rstrip()
@@ -83,14 +103,55 @@ def entry_name(name: str, index: Sequence[int]) -> str:
     return f"{name}[{', '.join(map(str, index))}]" if len(index) else name
 
 
+def _label(name: str, part: np.ndarray, index: Sequence[int]) -> str:
+    return part.label(name, index[0]) if isinstance(part, Entries) else entry_name(name, index)
+
+
+def result_differences(
+    trial: Trial,
+    run: Run,
+    actual: Sequence[np.ndarray],
+    expected: Sequence[np.ndarray],
+    wrong: Sequence[np.ndarray],
+) -> str:
+    """Return the entries that differ, and a state in which a returned policy is wrong."""
+    results, paragraphs, wrong = run.scenario.results, [], list(wrong)
+    for greedy in run.scenario.policies:
+        index = results.index(greedy)
+        found = departures(greedy, split(run.outcome.value, len(results)), run)
+        if found and wrong[index].any():
+            paragraphs.append(_wrong_policy(greedy, found))
+        wrong[index] = np.zeros_like(wrong[index])
+    if any(part.any() for part in wrong):
+        paragraphs.insert(0, differences(trial.result_names(run), actual, expected, wrong))
+    return "\n\n".join(paragraphs)
+
+
+def _wrong_policy(greedy: Greedy, found: Sequence[Departure]) -> str:
+    def shown(row: Any) -> str:
+        is_numbered = isinstance(row, dict) and list(row) == list(range(len(row)))
+        return "nothing" if row is None else show(list(row.values()) if is_numbered else row)
+
+    first, kind = found[0], "ε-greedy" if isinstance(greedy, EpsilonGreedy) else "greedy"
+    rows = [
+        ["the action values", shown(first.values)],
+        [f"your {greedy.name}", shown(first.given)],
+        ["a right answer", shown(first.right)],
+    ]
+    where = f"{plural(len(found), 'state')}, such as" if found[1:] else "state"
+    return f"Your {greedy.name} is not {kind} in {where} {show(first.state)}:\n{table(rows)}"
+
+
 def differences(
     names: Sequence[str],
     actual: Sequence[np.ndarray],
     expected: Sequence[np.ndarray],
     wrong: Sequence[np.ndarray],
 ) -> str:
+    if len(names) < len(actual):
+        names = [f"{names[0]}[{part}]" for part in range(len(actual))]
     entries = [
-        (entry_name(names[min(part, len(names) - 1)], index), mine[index], expected[part][index])
+        (_label(names[part], mine, index), mine[index], expected[part][index])
         for part, mine in enumerate(actual)
         for index in map(tuple, np.argwhere(wrong[part]).tolist())
     ]
@@ -109,8 +170,14 @@ def headline(actual: Sequence[np.ndarray], otherwise: str) -> str:
 
 
 def estimates_chart(name: str, actual: np.ndarray, expected: np.ndarray, band: Any) -> Chart | None:
+    labelled = actual
+    if isinstance(actual, Entries):  # its last entry stands for no key, unless there is a stray one
+        count = len(actual.spellings)
+        actual, expected, band = (
+            np.broadcast_to(each, actual.shape)[:count] for each in (actual, expected, band)
+        )
     if not 1 < actual.size <= MAX_CHARTED_ENTRIES or not np.isfinite(actual).all():
         return None
-    labels = [entry_name(name, index) for index in np.ndindex(actual.shape)]
+    labels = [_label(name, labelled, index) for index in np.ndindex(actual.shape)]
     margin = np.broadcast_to(band, actual.shape)
     return Chart("estimates", labels, *(a.ravel().tolist() for a in (actual, expected, margin)))

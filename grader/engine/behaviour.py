@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from ..checks import Scenario
 from ..checks.cases import problem_of
+from ..checks.entries import numbers_in
 from ..checks.recipes.simpler import with_one_action
 from .accounting import Account, Failure
 from .diagnosis import CLEARING
-from .inertia import numbers_in
 
 FIXED_SEED = 0  # its cases move no point, so it does no harm that they can be known
 CASES = 9

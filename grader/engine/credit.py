@@ -14,13 +14,15 @@ import numpy as np
 from ..checks import Check, Trial
 from ..checks.cases import Run
 from ..checks.conduct import misconduct
+from ..checks.entries import numbers_in
 from ..checks.replay import CONVINCING
 from ..checks.solution import UnansweredError
+from ..checks.values import read_like, split
 from ..reports.text import listed
+from ..sandbox.plain_data import to_plain
 from .accounting import WRONG_FORM, Account, Failure
 from .answer_key import AnswerKey
 from .diagnosis import CLEARING
-from .inertia import numbers_in
 from .leniency import TOO_FEW
 from .small_runs import USUAL, is_small, small_runs
 
@@ -67,6 +69,8 @@ def unexplained(account: Account, failure: Failure) -> Credit:
     right = [words for words, runs in groups.items() if _all_right(trial, check, failure.key, runs)]
     if USUAL in right:
         return Credit(IN_SOME_CASES, f"a fault in {where}, which is right {USUAL}")
+    if _only_a_policy_is_wrong(failure.key, groups[USUAL]):
+        return Credit(IN_SOME_CASES, "a wrong policy beside right values")
     if right:
         cost = RIGHT_IN_SEVERAL_SETTINGS if right[1:] else RIGHT_IN_ONE_SETTING
         return Credit(cost, f"a fault in {where}, which is right {listed(right[:3])}")
@@ -96,6 +100,28 @@ def set_aside(account: Account, failure: Failure) -> Credit | None:
     if account.strict.stopped:  # the checks after it saw nothing, and silence earns no points
         cost = max(cost, min(weight_lost(account, failure.check), ONLY_RESEMBLES))
     return Credit(cost, f"{what} on some inputs")
+
+
+def _only_a_policy_is_wrong(key: AnswerKey, runs: Sequence[Run]) -> bool:
+    """Whether the result has a policy, and all its other parts are right in every run."""
+    moved = 0
+    for run in runs:
+        if not run.scenario.policies or run.outcome.fault:
+            return False
+        try:
+            expected = _expected(key, run)
+            parts = split(run.outcome.value, len(expected))
+            for described, plain, right in zip(run.scenario.results, parts, expected, strict=True):
+                if isinstance(described, str):
+                    [mine] = read_like(plain, [right])
+                    if not np.allclose(mine, right, rtol=CLOSE, atol=CLOSE**2):
+                        return False
+                    moved += bool(right.any())
+        except UnansweredError:
+            continue
+        except (*CLEARING, IndexError):
+            return False
+    return moved >= CONVINCING
 
 
 def _is_cut_short(run: Run) -> bool:
@@ -181,8 +207,8 @@ def _expected(key: AnswerKey, run: Run) -> list[np.ndarray]:
 
 def _is_an_input(run: Run) -> bool:
     given = (
-        np.ravel(x).tolist()
+        numbers_in(to_plain(x))
         for x in run.call.arguments
-        if isinstance(x, int | float | list | np.ndarray)
+        if isinstance(x, int | float | list | dict | np.ndarray)
     )
     return numbers_in(run.outcome.value) in given

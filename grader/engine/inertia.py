@@ -9,6 +9,7 @@ import numpy as np
 
 from ..checks import Check, Trial
 from ..checks.cases import Run
+from ..checks.entries import numbers_in
 from ..environments.problems import Natural, Problem, Scripted
 from ..sandbox.calls import Call, Outcome
 from ..seeds import derive
@@ -47,15 +48,6 @@ def ignores_the_data(trial: Trial, check: Check) -> bool:
 def is_constant(trial: Trial, check: Check) -> bool:
     """Whether all results hold a single number throughout, such as zero."""
     return len({x for run in _answered(trial, check) for x in numbers_in(run.outcome.value)}) < 2
-
-
-def numbers_in(plain: Any) -> list[float]:
-    """Return all the numbers of a student's result, in order. A mapping's keys are left out."""
-    if isinstance(plain, dict):
-        plain = [value for _, value in plain.get("items", [])]
-    if isinstance(plain, list):
-        return [number for item in plain for number in numbers_in(item)]
-    return [] if plain is None else [plain]
 
 
 def _is_unchanged(run: Run, other: Outcome) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Any, Literal, NamedTuple, Protocol
@@ -131,6 +131,11 @@ class Steady(Problem):
         return self.problem.spaces()
 
 
+def _kept(observation: Any) -> Any:
+    """Return a copy, since an environment may go on changing the arrays that it returned."""
+    return deepcopy(observation) if isinstance(observation, tuple | dict) else copy(observation)
+
+
 class _Steadied:
     def __init__(self, dynamics: Dynamics) -> None:
         self._dynamics = dynamics
@@ -139,7 +144,7 @@ class _Steadied:
     def reset(self) -> Any:
         if self._start is None:
             self._start = self._dynamics.reset()
-        return copy(self._start)
+        return _kept(self._start)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool]:
         self._start = None
@@ -175,8 +180,8 @@ class _Seeded:
     def reset(self) -> Any:
         observation, _ = self._env.reset(seed=self._seed)
         self._seed = None
-        return copy(observation)  # an environment may go on changing the array that it returned
+        return _kept(observation)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool]:
         observation, reward, terminated, truncated, _ = self._env.step(action)
-        return copy(observation), float(reward), bool(terminated), bool(truncated)
+        return _kept(observation), float(reward), bool(terminated), bool(truncated)

@@ -6,7 +6,6 @@ runs, so that any two are compared on some.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
@@ -16,6 +15,7 @@ import numpy as np
 from ..checks import Check
 from ..checks.cases import Run
 from ..checks.draws import Draw, Draws
+from ..checks.entries import with_the_same_keys
 from ..checks.solution import Candidate, CrashedError, Solution, TooManySequencesError
 from ..recorded.answers import Sheet
 from .choosing import Choice
@@ -110,13 +110,17 @@ class MistakeRecorder:
             if self._acts:
                 return [list(c.draws) for c in mine] != [list(c.draws) for c in right]
             # One sequence of hidden draws that gives the same result hides the mistake.
-            first = mine[0].result[0] if mine else math.nan
-            return all(np.abs(first - other.result[0]).max() > 1e-6 for other in right)
+            return bool(mine) and all(_differ(mine[0], other) for other in right)
         except TooManySequencesError:
             return False
         except CrashedError:
             sheet.add_crash(run)
             return False
+
+
+def _differ(first: Candidate, second: Candidate) -> bool:
+    pairs = zip(*with_the_same_keys([first.result, second.result]), strict=False)
+    return any(a.shape != b.shape or (np.abs(a - b) > 1e-6).any() for a, b in pairs)
 
 
 def _acted(

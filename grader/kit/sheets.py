@@ -10,7 +10,8 @@ import numpy as np
 
 from ..checks.cases import Run
 from ..checks.solution import Candidate, Solution
-from ..recorded.answers import CRASHED, Sheet, path_of
+from ..checks.values import layout_of
+from ..recorded.answers import CRASHED, Sheet, path_of, stored_layout
 from ..recorded.picks import key_of
 
 
@@ -19,7 +20,7 @@ class SheetWriter:
 
     def __init__(self) -> None:
         self._cases: dict[str, Any] = {}
-        self._results: dict[tuple[Any, ...], int] = {}
+        self._results: dict[tuple[Any, ...], tuple[int, list[np.ndarray]]] = {}
         self._draws: dict[tuple[Any, ...], int] = {}
 
     def add_answer(self, run: Run, solution: Solution) -> None:
@@ -27,15 +28,16 @@ class SheetWriter:
         self._cases[key_of(run.call)] = (
             solution.chances(run)
             if run.call.repeat
-            else [[part.shape, part.ravel().tolist()] for part in solution.answer(run)]
+            else [[stored_layout(part), part.ravel().tolist()] for part in solution.answer(run)]
         )
 
     def add_leaf(self, run: Run, candidates: Sequence[Candidate], with_draws: bool) -> None:
         results, draws = self._results, self._draws
         leaf = []
         for candidate in candidates:
-            result = tuple([(part.shape, part.tobytes()) for part in candidate.result])
-            leaf.append([results.setdefault(result, len(results))])
+            parts = candidate.result
+            key = layout_of(parts), *(part.tobytes() for part in parts)
+            leaf.append([results.setdefault(key, (len(results), parts))[0]])
             for draw in candidate.draws if with_draws else ():
                 hashable = (draw.position, tuple(draw.chances), *draw[2:])
                 leaf[-1].append(draws.setdefault(hashable, len(draws)))
@@ -51,8 +53,8 @@ class SheetWriter:
         """Nine digits err by far less than float32 does, which every tolerance allows for."""
         short = cache(lambda number: float(f"{number:.{digits}g}"))
         results = [
-            [[shape, list(map(short, np.frombuffer(data).tolist()))] for shape, data in result]
-            for result in self._results
+            [[stored_layout(part), list(map(short, part.ravel().tolist()))] for part in parts]
+            for _, parts in self._results.values()
         ]
         draws = [
             [position, list(map(short, chances)), int(choice), *flags]

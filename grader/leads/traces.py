@@ -16,7 +16,7 @@ import numpy as np
 
 from ..checks.cases import Run
 from ..checks.solution import LiveSolution, TooManySequencesError
-from ..checks.values import FormError, parts_of, rounding
+from ..checks.values import FormError, rounding
 from ..sandbox.program import Program
 from ..sandbox.runner import ChildRunner
 from ..sandbox.tracing import MAX_NOTES, MAX_NUMBERS, NOTE, UNREAD, TraceFull, Tracer
@@ -166,7 +166,7 @@ def traced_reference(source: str, name: str) -> TracedReference:
 
 def _distance(run: Run, result: Any) -> tuple[int, float]:
     """Return how many entries differ from the student's, and by how much in all."""
-    expected = parts_of(result)
+    expected = run.parts_of(result)
     try:
         pairs = zip(run.result_like(expected), expected, strict=True)
     except FormError:

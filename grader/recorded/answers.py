@@ -15,7 +15,9 @@ import numpy as np
 
 from ..checks.cases import Run
 from ..checks.draws import Draw, Draws
+from ..checks.entries import UNGRADED, Entries
 from ..checks.solution import Candidate, CrashedError, UnansweredError
+from ..sandbox.plain_data import to_key
 from .picks import key_of
 
 Sheet = dict[str, Any]
@@ -85,5 +87,18 @@ def _uncrashed(entry: Any) -> Any:
 
 
 def _arrays(parts: list[Any]) -> list[np.ndarray]:
-    """Each part is its shape, and then its numbers in a row."""
-    return [np.array(numbers, dtype=float).reshape(shape) for shape, numbers in parts]
+    """Each part is its layout, as `stored_layout` gives it, and then its numbers in a row."""
+    return [_array(layout, numbers) for layout, numbers in parts]
+
+
+def stored_layout(part: np.ndarray) -> Any:
+    """Return a part's shape, or its keys, or None if it is not graded."""
+    if isinstance(part, Entries):
+        return {"keys": part.spellings}
+    return None if part is UNGRADED else part.shape
+
+
+def _array(layout: Any, numbers: list[float]) -> np.ndarray:
+    if isinstance(layout, dict):
+        return Entries.of(numbers, [tuple(map(to_key, keys)) for keys in layout["keys"]])
+    return UNGRADED if layout is None else np.array(numbers, dtype=float).reshape(layout)

@@ -105,6 +105,8 @@ def _describe(value: Any, seed: int) -> Any:
         return _describe(_probe(value, seed), seed)
     if isinstance(value, np.ndarray | np.generic):
         return _describe(value.tolist(), seed)
+    if isinstance(value, dict):
+        return sorted(repr(_describe(item, seed)) for item in value.items())
     if isinstance(value, list | tuple):
         return [_describe(each, seed) for each in value]
     if isinstance(value, float):

@@ -18,7 +18,7 @@ from ..errors import CourseError
 from .answers import RecordedSolution, Sheet
 from .picks import Pick, RecordedScenario
 
-FORMAT = 1
+FORMAT = 2  # the first had only arrays as parts of a result
 INDEX = "index.json"
 RIGHT = "right"
 SEAL_BYTES = 8
@@ -30,8 +30,8 @@ class Record:
         self._sheets: dict[str, Sheet] = {}
         self._archive = self._open()
         index = self._read(INDEX)
-        if index.get("format") != FORMAT:
-            raise self._unreadable(f"this version of grade reads format {FORMAT}")
+        if index.get("format") not in range(1, FORMAT + 1):
+            raise self._unreadable(f"this version of grade reads format {FORMAT} and earlier")
         self._picks: dict[str, list[Any]] = index["picks"]  # by scenario
         self._readings: dict[str, list[str]] = index["readings"]  # solutions, by sign
         self._mistakes: dict[str, list[list[str]]] = index["mistakes"]  # each with its name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 RESET = -1  # stands for `env.reset()` in a log of actions
 # A log holds RESET, a discrete action's number, or a list of a continuous action's numbers.
@@ -40,6 +40,13 @@ class Seed(int):
     """Stands in an argument list for a seed, which the child takes from the call's own."""
 
 
+class Part(NamedTuple):
+    """What a child is told of one part of a result."""
+
+    name: str | None  # None if it is not graded
+    states_of: str | None = None  # a function is called on each state of this part or argument
+
+
 @dataclass(frozen=True)
 class Call:
     arguments: tuple[Any, ...]  # an `Rng` becomes a generator, and a `Problem` an environment
@@ -52,6 +59,7 @@ class Call:
     driver: Driver | None = None
     max_steps: int | None = None
     keywords: tuple[str, ...] = ()  # the last of `names`, which are passed by keyword
+    parts: tuple[Part, ...] = ()  # of the result, unless all are sent as they are
 
     @property
     def positional(self) -> tuple[Any, ...]:
@@ -93,8 +101,7 @@ class Fault:
 class Outcome:
     """Everything here comes from untrusted code. Its types are validated; its truth is not."""
 
-    # None, a number, a list of these, {"items": [[key, value], ...]} or {"other": type name}
-    value: Any = None
+    value: Any = None  # as `plain_data.py` describes
     log: Log = field(default_factory=list)  # actions and RESET, in order
     same_seed: bool = False  # every one of many resets was given the same seed
     modified: list[int] = field(default_factory=list)  # positions of arguments that it changed

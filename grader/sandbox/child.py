@@ -14,6 +14,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from .. import system
@@ -159,6 +160,7 @@ class Child:
         function = loader.function
         if program.is_traced:
             function, call = call.wrapped(function, self._tracer.returning_trace)
+            call = replace(call, parts=())  # the result is then the trace
         outcome = execute(function, call, self._on_step)
         unattended.close_figures()
         return outcome

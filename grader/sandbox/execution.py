@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -12,10 +13,11 @@ from ..environments.problems import Problem
 from ..seeds import derive
 from .calls import Call, Outcome, Rng, Seed
 from .lenient import LenientEnv, open_env
-from .plain_data import to_plain
+from .plain_data import result_to_plain, to_plain
 from .quick_choice import QuickGenerator
 from .randomness import seed_everything
 from .recording import RecordingEnv, SettingError
+from .reporting import as_reported
 
 _MUTABLE = (list, dict, set, np.ndarray)
 _RANDOM = (Rng, Problem)
@@ -46,7 +48,10 @@ def execute(
         arguments = prepare(call, on_step)
     except Exception as error:
         raise SettingError.unless_exhausted(error, []) from None
-    outcome = Outcome(to_plain(result_of(function, call, arguments)))
+    result = result_of(function, call, arguments)
+    if call.repeat is None:
+        result = as_reported(result, call, arguments)
+    outcome = Outcome(result_to_plain(result))
     for position, (given, live) in enumerate(zip(call.arguments, arguments, strict=True)):
         if type(live) in (RecordingEnv, LenientEnv):
             played = live.played_copy()
@@ -81,6 +86,11 @@ def _differs(given: Any, live: Any) -> bool:
     if isinstance(given, set):
         return bool(given != live)
     if isinstance(given, dict):
-        return given.keys() != live.keys() or any(_differs(given[k], live[k]) for k in given)
+        if isinstance(given, defaultdict) and given.default_factory:
+            # Looking a key up creates its entry, which is no change.
+            given = given | {key: given.default_factory() for key in live.keys() - given.keys()}
+        if not isinstance(live, dict) or given.keys() != live.keys():
+            return True
+        return any(_differs(given[key], live[key]) for key in given)
     before, after = to_plain(given), to_plain(live)
     return bool(before != after) and repr(before) != repr(after)

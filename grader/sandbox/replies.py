@@ -147,5 +147,16 @@ def _plain(value: Any, depth: int) -> Any:
     _require(type(value) is dict and len(value) == 1)
     if "other" in value:
         return {"other": text(value["other"])[:100]}
+    if "text" in value:
+        return {"text": text(value["text"])}
     _require(type(value.get("items")) is list)
-    return {"items": [_plain(pair(item), depth + 1) for item in value["items"]]}
+    items = map(pair, value["items"])
+    return {"items": [[_key(key, depth + 1), _plain(item, depth + 1)] for key, item in items]}
+
+
+def _key(value: Any, depth: int) -> Any:
+    if type(value) is list:
+        _require(depth < MAX_DEPTH)
+        return tuple([_key(each, depth + 1) for each in value])
+    _require(type(value) is not dict)
+    return text(value) if type(value) is str else value

@@ -20,7 +20,7 @@ SLIPS = [
     (REFERENCE, "env.observation_space.n", "env.unwrapped.nS", "line 13"),
     (REFERENCE, "Q[next_state]", "Q[next_stat]", "line 21"),
     (REFERENCE, "    return Q\n", "", "boltzmann_q.py, line 6"),
-    (REFERENCE, "return Q\n", "return {0: Q[0]}\n", "line 6: boltzmann_q: return a number"),
+    (REFERENCE, "return Q\n", "return lambda: Q\n", "line 6: boltzmann_q: return a number"),
     (REFERENCE, "while not done:", "while not done", "line 17"),
     (REFERENCE, "import numpy", "import nympy", "boltzmann_q.py, line 3"),
     (REFERENCE, "beta, rng", "beta, rng, *more", "boltzmann_q.py, line 6"),

@@ -17,7 +17,7 @@ from ...parameters import Names
 from ...sandbox.calls import Driver
 from ..actions import Actions
 from ..base import Check
-from ..cases import Case, Run, Scenario
+from ..cases import Case, Results, Run, Scenario
 from ..convergence import Converges
 from ..draws import Draw, Draws
 from ..endings import Endings
@@ -152,7 +152,7 @@ def hidden_draw_checks(
     more: Sequence[Scenario] = (),
     names: Names | None = None,
     driver: Driver | None = None,
-    results: tuple[str, ...] = (),
+    results: Results = (),
 ) -> list[Check]:
     """The checks of `learning_checks` for a learner that acts epsilon-greedily and bootstraps after
     truncation, and one more, named `draws`, of how its hidden draws fall.

@@ -15,13 +15,14 @@ from ...sandbox.calls import Driver
 from .. import horizon
 from ..actions import Actions
 from ..base import Check
-from ..cases import Case, Scenario
+from ..cases import Case, Results, Scenario
 from ..convergence import Converges
 from ..endings import Endings
 from ..replay import Replay
 from .worlds import Worlds
 
 Acts = Literal["by policy", "greedily", "by preference"]
+Truncation = Literal["never", "bootstraps", "draws"]
 
 UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
 ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the slowest style's need
@@ -30,13 +31,13 @@ ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the sl
 def learning_checks(
     *convergence: Converges,
     acts: Acts = "by policy",
-    truncation: Literal["never", "bootstraps", "draws"] = "never",
+    truncation: Truncation = "never",
     worlds: Worlds | None = None,
     more: Sequence[Scenario] = (),
     ratio_steps: int | None = None,
     names: Names | None = None,
     driver: Driver | None = None,
-    results: tuple[str, ...] = (),
+    results: Results = (),
 ) -> list[Check]:
     """Update rule, end of episode, truncation and action choice, then the `convergence` checks.
 
@@ -47,7 +48,7 @@ def learning_checks(
     `names`, `driver` and `results` go to every `Scenario`.
     """
     require_option("acts", acts, get_args(Acts))
-    require_option("truncation", truncation, ("never", "bootstraps", "draws"))
+    require_option("truncation", truncation, get_args(Truncation))
     worlds = worlds or Worlds()
     tiny = Scenario("tiny runs", worlds.tiny)
     sure = [Scenario("sure actions", worlds.greedy)]
@@ -109,22 +110,20 @@ def waiting_for(needs: Sequence[str], checks: Sequence[Check]) -> list[Check]:
 
 
 def calling(
-    checks: list[Check], names: Names | None, driver: Driver | None, results: tuple[str, ...]
+    checks: list[Check], names: Names | None, driver: Driver | None, results: Results
 ) -> list[Check]:
     """Give these settings to each scenario of a recipe's checks, unless it has its own."""
     if names is not None and not (
         isinstance(names, Mapping) and all(isinstance(x, str) for x in (*names, *names.values()))
     ):
         raise TypeError('names: expected a dict such as {"explore": "epsilon"}')
-    if isinstance(results, str):
-        raise TypeError(f'results: expected a tuple of names, such as ("{results}",)')
 
     def changed(scenario: Scenario) -> Scenario:
         return replace(
             scenario,
             names={**(names or {}), **scenario.names},
             driver=scenario.driver or driver,
-            results=scenario.results or tuple(results),
+            results=scenario.results or results,
         )
 
     for check in checks if names or driver or results else ():

@@ -5,23 +5,38 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import product
 from random import Random
 from typing import Any, get_args
 
 from ...environments.generated import random_policy
+from ...environments.observations import PolicyTable
 from ...environments.problems import Gym
 from ...environments.trying import mean_episode_length
 from ...parameters import Names
 from ...sandbox.calls import Driver
 from ..actions import Actions
 from ..base import Check
-from ..cases import Case, Scenario
+from ..cases import Case, Results, Scenario
 from ..convergence import Converges
 from ..replay import Replay
-from .learning import ACTIONS, ROOMY, UPDATE, Acts, calling, require_option, waiting_for
+from .learning import (
+    ACTIONS,
+    ROOMY,
+    UPDATE,
+    Acts,
+    Truncation,
+    calling,
+    learning_checks,
+    require_option,
+    waiting_for,
+)
+from .lookalike import Lookalike
+from .worlds import MOST_ACTIONS
 
 # Enough draws to show an epsilon that is off by a quarter, even between two actions.
 STEPS_OF_A_LONG_RUN = 900
+MOST_STATES = 10_000  # for which a case offers a random policy
 
 
 class _Cases:
@@ -56,11 +71,27 @@ class _Cases:
             "n": rng.randint(2, 4),
             **settings,
         }
-        n_states, n_actions = (int(getattr(space, "n", 0)) for space in self._spaces)
-        if 0 < n_states <= 10_000 and 0 < n_actions <= 20:
-            case["policy"] = case["behavior"] = random_policy(rng, n_states, n_actions)
-            case["target"] = random_policy(rng, n_states, n_actions)
+        if (policy := self._policy(rng)) is not None:
+            case |= {"policy": policy, "behavior": policy, "target": self._policy(rng)}
         return case | self._extra(rng, case) if self._extra else case
+
+    def _policy(self, rng: Random) -> Any:
+        """Return a random policy, if the states are numbers or tuples of them, and few enough."""
+        observations, actions = self._spaces
+        is_tuple = isinstance(getattr(observations, "spaces", None), tuple)
+        ranges = list(map(_members, observations.spaces if is_tuple else [observations]))
+        n_states, n_actions = math.prod(map(len, ranges)), len(_members(actions))
+        if not (0 < n_states <= MOST_STATES and 0 < n_actions <= MOST_ACTIONS):
+            return None
+        rows = random_policy(rng, n_states, n_actions)
+        return PolicyTable(zip(product(*ranges), rows, strict=True)) if is_tuple else rows
+
+
+def _members(space: Any) -> range:
+    """Return those of a `Discrete` space. Any other space has none."""
+    if not hasattr(space, "n") or space.shape:
+        return range(0)
+    return range(int(space.start), int(space.start + space.n))
 
 
 def gym_checks(
@@ -68,19 +99,33 @@ def gym_checks(
     *convergence: Converges,
     acts: Acts = "by policy",
     extra: Callable[[Random, Case], Case] | None = None,
+    anywhere: bool = False,
+    truncation: Truncation = "never",
     names: Names | None = None,
     driver: Driver | None = None,
-    results: tuple[str, ...] = (),
+    results: Results = (),
 ) -> list[Check]:
     """Update rule and action choice in the environment that `make()` returns, then `convergence`.
 
     Cases offer what those of `Worlds` do, and `extra` adds or replaces arguments as it does there.
+    With `anywhere`, for a method that suits any environment, these are the checks of
+    `learning_checks` with its `truncation`: in generated problems whose observations look like
+    those of `make()`, and then in `make()` itself.
     """
     require_option("acts", acts, get_args(Acts))
     if not callable(make):
         raise TypeError("give the environment's class, or a function that makes one")
     cases = _Cases(make, extra)
     short, long = Scenario("short runs", cases.short), Scenario("long runs", cases.long, ROOMY)
+    if anywhere:
+        checks = learning_checks(acts=acts, truncation=truncation, more=[short, long])
+        lookalike = Lookalike(Gym(make), extra)
+        for check in checks:
+            check.change_scenarios(lookalike.scenario)
+        checks += waiting_for([UPDATE, ACTIONS], convergence)
+        return calling(checks, names, driver, results)
+    if truncation != "never":
+        raise ValueError("truncation: it describes the generated problems, so add anywhere=True")
     learned = acts != "by policy"
     checks = [
         Replay(UPDATE, [short, long], weight=2),

@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
+from typing import Any
 
 import numpy as np
 
+from ...environments.observations import PolicyTable
 from ...environments.problems import Scripted
 from ...parameters import parameter_for, usual_name
 from ..cases import Case, Scenario, problem_of, value_of, with_problem
@@ -74,13 +76,19 @@ class _Simplified:
             yield same | changed
 
 
+def _sure(policy: Any) -> Any:
+    if isinstance(policy, PolicyTable):
+        return PolicyTable.fromkeys(policy, np.ones(1))
+    return np.ones((len(policy), 1)) if isinstance(policy, list | np.ndarray) else policy
+
+
 def with_one_action(case: Case) -> Case | None:
     """Return the case with its first action alone, so that all code has the same experience."""
     problem = problem_of(case)
     if not isinstance(problem, Scripted):
         return None
     table = replace(problem.table, outcomes=[row[:1] for row in problem.table.outcomes])
-    sure = {name: np.ones((len(case[name]), 1)) for name in POLICIES if name in case}
+    sure = {name: _sure(case[name]) for name in POLICIES if name in case}
     if "initial_theta" in case:
         sure["initial_theta"] = case["initial_theta"][:, :1]
     return with_problem(case | sure, replace(problem, table=table))

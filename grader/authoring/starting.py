@@ -7,10 +7,12 @@ import keyword
 import re
 import sys
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 from string import Template
 
 from ..course import Course
+from ..course.explanations import explanations_file, quoted
 from ..errors import InputError
 
 STARTER = Path(__file__).with_name("starter")
@@ -28,27 +30,42 @@ LONGEST_NAME = 50
 
 def starter_files(course: Course, name: str) -> tuple[str, dict[str, bytes]]:
     """The assignment's folder name, and its files by their place in the course."""
-    number, words = _parse(name)
-    slug = "-".join(words).lower()
-    for assignment in course.assignments:
-        if slug in assignment.aliases or (number and number.lstrip("0") in assignment.aliases):
-            raise InputError(f"{assignment.folder} already has that name or number.")
+    folder, slug, title = naming(course, name)
     templates = {file: (STARTER / file).read_text(encoding="utf-8") for file in PLACES}
-    title = " ".join(words)
-    fields = {
-        "folder": f"{(number or _next_number(course)).zfill(2)}-{slug}",
-        "title": title[0].upper() + title[1:],
-        "function": _free_name(course, slug.replace("-", "_"), templates["reference.py.in"]),
-        "slug": slug,
-    }
+    function = free_name(course, slug.replace("-", "_"), templates["reference.py.in"])
+    fields = {"folder": folder, "title": title, "function": function, "slug": slug}
     files = {
         Template(place).substitute(fields): Template(templates[file]).substitute(fields).encode()
         for file, place in PLACES.items()
     }
-    for path in (course.root / "assignments" / fields["folder"], *(course.root / f for f in files)):
+    refuse_existing(course, folder, files)
+    return folder, files
+
+
+def empty_course_files(title: str, builtin: Course) -> dict[str, bytes]:
+    """Return a course with no assignments, which can explain what the engine recognises unaided."""
+    unaided = [mistake for mistake in builtin.mistakes.values() if mistake.shows_in == "conduct"]
+    settings = Template((STARTER / "course.toml.in").read_text(encoding="utf-8"))
+    return {
+        "reference/mistakes/conduct.toml": explanations_file(unaided, ()).encode(),
+        "course.toml": settings.substitute(title=quoted(title)).encode(),
+    }
+
+
+def naming(course: Course, name: str) -> tuple[str, str, str]:
+    """Return a new assignment's folder name, that name without its number, and its title."""
+    number, words = _parse(name)
+    slug, title = "-".join(words).lower(), " ".join(words)
+    for assignment in course.assignments:
+        if slug in assignment.aliases or (number and number.lstrip("0") in assignment.aliases):
+            raise InputError(f"{assignment.folder} already has that name or number.")
+    return f"{(number or _next_number(course)).zfill(2)}-{slug}", slug, title[0].upper() + title[1:]
+
+
+def refuse_existing(course: Course, folder: str, files: Iterable[str]) -> None:
+    for path in (course.root / "assignments" / folder, *(course.root / file for file in files)):
         if path.exists():
             raise InputError(f"{path} is already there. Choose another name.")
-    return fields["folder"], files
 
 
 def _parse(name: str) -> tuple[str, list[str]]:
@@ -68,7 +85,7 @@ def _next_number(course: Course) -> str:
     return str(1 + max((int(number[0]) for number in numbers if number and number[0]), default=0))
 
 
-def _free_name(course: Course, wanted: str, code: str) -> str:
+def free_name(course: Course, wanted: str, code: str) -> str:
     """It names a function and a student's file, so it must shadow nothing."""
     taken = {*keyword.kwlist, *vars(builtins), *sys.stdlib_module_names, "grader", "exercises"}
     taken |= {*re.findall(r"\w+", re.sub(r'(?s)""".*?"""|#[^\n]*', "", code)), "matplotlib"}

@@ -13,10 +13,17 @@ from ..system import shell_quote
 
 @click.command()
 @click.argument("name")
-def new(name: str) -> None:
+@click.option(
+    "--from",
+    "source",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="An assignment that you have: a solved .py file, or an nbgrader source notebook.",
+)
+def new(name: str, source: Path | None) -> None:
     """Start an assignment in the course in or above this folder.
 
-    It comes with a small exercise to edit, and passes `grade audit` as it is.
+    Without --from, it comes with a small exercise to edit, and passes `grade audit` as it is.
     """
     from ..audit.bands import update_bands
     from ..audit.stubs import write_stubs
@@ -27,10 +34,12 @@ def new(name: str) -> None:
     root = _course_above()
     if root is None:
         raise InputError(
-            "There is no course.toml in or above this folder. `grade init DIR --course` makes a "
-            "course of your own."
+            "There is no course.toml in or above this folder. `grade init DIR --course` copies "
+            "the built-in course, and with `--empty` starts one of your own."
         )
     _refuse_installed(root)
+    if source:
+        return _adopt(root, name, source)
     folder, files = starter_files(Course(root), name)
     written = write_new(root, files)
     load_course.cache_clear()
@@ -43,6 +52,28 @@ def new(name: str) -> None:
         click.echo(f"    exercises/{assignment.exercises[0].module}.py")
     click.echo(f"\nEdit {written[0]} first. After each change:\n")
     click.echo(f"    grade audit --assignment {folder} --quick")
+
+
+def _adopt(root: Path, name: str, source: Path) -> None:
+    from ..audit.stubs import write_stubs
+    from ..authoring.adopting import adopt
+    from ..course import Course
+    from ..disk import write_new
+    from ..reports.text import points
+
+    adoption = adopt(Course(root), name, source)
+    written = write_new(root, adoption.files)
+    assignment = Course(root).assignment(adoption.folder)
+    click.echo(f"Wrote, in {click.format_filename(root)}:\n")
+    click.echo("\n".join(f"    {file}" for file in written))
+    if (root / "exercises").is_dir():
+        click.echo("\n".join(["", *write_stubs(assignment.course, assignment.exercises)]))
+    exercises = ", ".join(f"{each.name} ({points(each.points)})" for each in assignment.exercises)
+    click.echo("\n".join(["", f"Exercises and points: {exercises}.", *adoption.notes]))
+    click.echo(
+        f"\nNothing can be graded until you fill in assignments/{adoption.folder}/checks.py."
+    )
+    click.echo(f"Then:\n\n    grade audit --assignment {adoption.folder} --quick")
 
 
 @click.command()
@@ -108,6 +139,24 @@ def init_course(folder: Path, assignment: str | None) -> None:
     click.echo("\nIt holds the solutions, so keep it from students. Commands run in it use it:\n")
     click.echo(f"    cd {shell_quote(name)}\n    grade new NAME\n    grade audit --quick")
     click.echo("    grade release --out release")
+
+
+def init_empty_course(folder: Path) -> None:
+    from ..authoring.starting import empty_course_files
+    from ..authoring.upgrade.base import record_no_base
+    from ..course import Course
+    from ..course.finding import builtin_root
+    from ..disk import write_new
+
+    _refuse_installed(folder)
+    name = click.format_filename(folder)
+    if (folder / "course.toml").exists():
+        raise InputError(f"{name} holds a course already.")
+    title = click.format_filename(folder.resolve().name)
+    write_new(folder, empty_course_files(title, Course(builtin_root())))
+    record_no_base(folder)
+    click.echo(f"Started a course in {name}. It will hold solutions, so keep it from students.\n")
+    click.echo(f"    cd {shell_quote(name)}\n    grade new NAME --from FILE")
 
 
 def _refuse_installed(folder: Path) -> None:

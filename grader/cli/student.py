@@ -17,7 +17,8 @@ from . import options
 @click.option(
     "--course", "editable", is_flag=True, help="For instructors: copy the course itself, to edit."
 )
-def init(folder: Path, assignment: str | None, editable: bool) -> None:
+@click.option("--empty", is_flag=True, help="With --course: start one with no assignments.")
+def init(folder: Path, assignment: str | None, editable: bool, empty: bool) -> None:
     """Write a workspace: exercises, lessons and notebooks.
 
     Files that are already there are kept as they are.
@@ -28,13 +29,15 @@ def init(folder: Path, assignment: str | None, editable: bool) -> None:
     from ..student.location import record
     from ..student.workspace import workspace_files
 
+    if empty and (assignment or not editable):
+        raise click.UsageError("--empty goes with --course, and without --assignment.")
     course = find_course()
     if editable:
         if course.is_kit:
             raise not_in_kit("grade init --course")
-        from .authoring import init_course
+        from .authoring import init_course, init_empty_course
 
-        return init_course(folder, assignment)
+        return init_empty_course(folder) if empty else init_course(folder, assignment)
     exercises = course.select(assignment)
     files = {name: text.encode() for name, text in workspace_files(course, exercises).items()}
     files |= workspace_figures(exercises)

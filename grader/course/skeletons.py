@@ -119,10 +119,22 @@ def _definitions(
             names = [each.id for each in stored if isinstance(each, ast.Name)]
             if wanted := [name for name in names if name in needed]:
                 blocks.append([f"{indent}{name} = ...  {PROMPT}" for name in wanted])
+    used = {*needed, *re.findall(r"\w+", " ".join(line for block in blocks for line in block))}
+    if imports := [indent + ast.unparse(n) for n in statements if _brings(n, used, module)]:
+        blocks.insert(0, imports)
     if not blocks and in_class and len(statements) == len(owner.body):
         return [indent + "pass"]
     between = [""] if in_class else ["", ""]
     return [line for block in blocks for line in [*between, *block]][len(between) :]
+
+
+def _brings(node: ast.stmt, names: Collection[str], module: Module) -> bool:
+    """Return whether the statement imports one of the names from a library."""
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return False
+    origins = {getattr(node, "module", None), *(alias.name for alias in node.names)}
+    bound = {alias.asname or alias.name.partition(".")[0] for alias in node.names}
+    return origins.isdisjoint(module.siblings) and not bound.isdisjoint(names)
 
 
 def base_names(node: ast.stmt) -> list[str]:

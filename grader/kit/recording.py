@@ -72,6 +72,8 @@ def _sheets(exercise: Exercise) -> dict[str, Any]:
     index["picks"] = {name: [choice.pick for choice in each] for name, each in choices.items()}
     if held := [check for check in exercise.checks if check.is_withheld]:
         index["withheld"] = round(sum(map(exercise.points_for, held)), 2)
+        # In a group, a check's weight depends on the others, which the kit may lack.
+        index["weights"] = {c.name: c.weight for c in exercise.checks if not c.is_withheld}
     index["nudged"] = list(right)
     index["unchecked"] = [check.name for check in unchecked]
     index["shortened"] = [

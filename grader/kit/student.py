@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import tempfile
 import tokenize
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +11,7 @@ from ..checks import Converges
 from ..checks.bands import bands_text, read_bands
 from ..checks.withholding import LeftToMarking
 from ..course import Assignment, Course, Exercise, assignments_of
-from ..course.costs import OTHER_EXERCISES
+from ..course.explanations import explanations_file, quoted
 from ..course.finding import WORKSPACE_RECORD
 from ..course.installing import CPU_BUILDS
 from ..course.model import RECORDED
@@ -20,7 +19,6 @@ from ..course.neighbours import imported_neighbours
 from ..course.packages import Packages
 from ..course.settings import FORMAT
 from ..course.stubs import kit_reference
-from ..course.variants import Variant
 from ..disk import write_new
 from ..engine.pool import run_all
 from ..errors import CourseError
@@ -152,29 +150,14 @@ def _refuse_other_checks(course: Course, kit: Course) -> None:
 
 def _explanations(course: Course, exercises: Sequence[Exercise], code: bytes) -> str:
     """Those of the exercises' own mistakes, and of the ones that `code` recognises unaided."""
-    tables = [
-        _explanation(mistake, exercises)
+    mistakes = [
+        mistake
         for name, mistake in course.mistakes.items()
         if mistake.shows_in == "conduct"
-        or _quoted(name).encode() in code
+        or quoted(name).encode() in code
         or any(mistake.edits_for(exercise.name) for exercise in exercises)
     ]
-    return "\n".join([f"format = {FORMAT}\n", *tables])
-
-
-def _explanation(mistake: Variant, exercises: Sequence[Exercise]) -> str:
-    """The mistake's table, without the edits that would give the reference away."""
-    shipped = {OTHER_EXERCISES, *(exercise.name for exercise in exercises)}
-    costs = mistake.cost.values
-    cost = ", ".join(f"{_quoted(name)} = {costs[name]}" for name in costs if name in shipped)
-    return (
-        f"[{_quoted(mistake.name)}]\ntitle = {_quoted(mistake.title)}\n"
-        f"explanation = {_quoted(mistake.explanation)}\ncost = {{ {cost} }}\nforms = []\n"
-    )
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    return explanations_file(mistakes, [exercise.name for exercise in exercises])
 
 
 def _workspace(original: Course, course_files: Mapping[str, bytes]) -> dict[str, bytes]:

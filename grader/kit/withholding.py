@@ -115,6 +115,9 @@ class _Remover(ast.NodeTransformer):
 
     def _is_withheld(self, node: ast.AST | None) -> bool:
         match node:
+            case ast.Call(ast.Name("group") | ast.Attribute(attr="group"), [_, checks, *_]):
+                members = checks.elts if isinstance(checks, ast.List | ast.Tuple) else [checks]
+                return all(map(self._is_withheld, members))
             case ast.Call(function):
                 return _is_named(function)
             case ast.Starred(value) | ast.Subscript(value):

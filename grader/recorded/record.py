@@ -39,12 +39,14 @@ class Record:
         self.shortened: list[str] = index["shortened"]  # checks whose longer runs are not compared
         self.unchecked: list[str] = index["unchecked"]  # checks in which nothing is
         self.withheld: float = index.get("withheld", 0)  # the points of checks that the kit lacks
+        self._weights: dict[str, float] = index.get("weights", {})
 
     def checks(self, originals: Sequence[Check]) -> list[Check]:
         """The same checks, on the recorded cases."""
         checks = [copy.copy(check) for check in originals]
         scenario = cache(self._scenario)
         for check in checks:
+            check.weight = self._weights.get(check.name, check.weight)
             check.scenarios = [scenario(original) for original in check.scenarios]
         return checks
 

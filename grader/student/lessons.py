@@ -109,11 +109,18 @@ def _with_figures_at(assignment: Assignment, address: Callable[[str, bytes], str
     """Return the lesson with each figure's link changed to `address(path, content)`."""
     figures = figures_of(assignment)
 
-    def relink(match: re.Match[str]) -> str:
-        name = _path_of(match["target"] or "")
-        return match["opening"] + address(name, figures[name]) if name in figures else match[0]
+    def relink(target: str) -> str:
+        name = _path_of(target)
+        return address(name, figures[name]) if name in figures else target
 
-    return _IMAGE.sub(relink, assignment.lesson())
+    return relinked(assignment.lesson(), relink)
+
+
+def relinked(markdown: str, change: Callable[[str], str]) -> str:
+    """Return the text with the target of each picture changed."""
+    return _IMAGE.sub(
+        lambda m: m["opening"] + change(m["target"]) if m["target"] else m[0], markdown
+    )
 
 
 def _data_url(name: str, content: bytes) -> str:

@@ -23,6 +23,7 @@ def cases(rng):
         "CHECKS = {'f': [shown, *checks.withheld(recipe(SECRET))]}",
         "secret = withheld(Exact(SECRET))\nsecret.weight = 2\nCHECKS = {'f': [shown, secret]}",
         "secret = Exact(SECRET)\nassert secret\nCHECKS = {'f': [shown, withheld(secret)]}",
+        "CHECKS = {'f': [shown, *group('secret', [withheld(Exact(SECRET))], weight=2)]}",
         "CHECKS = {'f': [shown]}\nCHECKS['f'].append(withheld(Exact(SECRET)))",
         "class Secret:\n    size = SECRET\nCHECKS = {'f': [withheld(recipe(Secret)), shown]}",
         "for n in (1, 2):\n    SECRET.append(n)\nCHECKS = {'f': [shown, withheld(Exact(SECRET))]}",

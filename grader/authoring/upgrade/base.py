@@ -43,7 +43,8 @@ def installed_release() -> Snapshot:
 def read_base(root: Path) -> Snapshot | None:
     """Return the base of the course in `root`, or None if it was written from nothing."""
     if (root / RECORD).exists():
-        return read_snapshot(root / RECORD)
+        base = read_snapshot(root / RECORD)
+        return base if base.files else None
     first = read_snapshot(FIRST_RELEASE)
     solutions = [name for name in first.files if re.fullmatch(r"reference/[a-z]\w*\.py", name)]
     return first if any((root / name).exists() for name in solutions) else None
@@ -61,6 +62,11 @@ def record_copy(source: Path, copy: Path, written: Collection[str]) -> None:
         added = {name: base.files[name] for name in written if name in base.files}
         base = Snapshot(earlier.version, earlier.files | added)
     write_snapshot(copy / RECORD, base)
+
+
+def record_no_base(root: Path) -> None:
+    """Record that a course was written from nothing, whatever its files come to be called."""
+    write_snapshot(root / RECORD, Snapshot(metadata.version("rlgrade"), {}))
 
 
 def read_snapshot(path: Path) -> Snapshot:

@@ -54,6 +54,13 @@ class Draws:
         chosen.numbers = [number for row in self._rows() if row[3] == hidden for number in row]
         return chosen
 
+    def since(self, start: int) -> Iterator[tuple[int, Spread, int, bool]]:
+        """Yield the draws from that position on, as `add` takes them."""
+        spreads = list(self.spreads)
+        for position, spread, choice, hidden in self._rows():
+            if position >= start:
+                yield position, spreads[spread], choice, bool(hidden)
+
     def columns(self) -> np.ndarray:
         """The positions, spreads, choices and whether each is hidden, as four rows."""
         return np.fromiter(self.numbers, int, len(self.numbers)).reshape(-1, 4).T

@@ -9,6 +9,7 @@ If not, as with Double Q-learning's tie-break, that kind is searched like any hi
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,7 +61,9 @@ def _is_idle(
     others = []
     for turn in range(1, turns):
         setting.turns[kind] = turn
-        others.append(_depth_first(play, setting, is_searched))
+        is_long = turn > 1 and len(found) == 1 and len(setting.steps) > MAX_STEPS_FOR_ALL_TURNS
+        shortened = _to_the_last_wide_tie(found[0], play, setting) if is_long else None
+        others.append([shortened] if shortened else _depth_first(play, setting, is_searched))
         if not _are_alike(found, others[-1]):
             return False
     setting.turns[kind] = 0
@@ -68,6 +71,24 @@ def _is_idle(
         for candidate, *same in zip(found, *others, strict=True):
             candidate.draws = merged([candidate.draws, *(each.draws for each in same)])
     return bool(found) or not others  # with no result yet, a mixture of turns may have one
+
+
+def _to_the_last_wide_tie(first: Candidate, play: Play, setting: Setting) -> Candidate | None:
+    """Return this turn's candidate from a part of a long run, or None if that will not do.
+
+    Many actions tie only while they are untried. After the last tie that has an option for this
+    turn, the earlier turns have shown all there is.
+    """
+    turn = setting.turns["tie"]
+    stop = 1 + max(position for width, position in setting.last_ties.items() if width > turn)
+    stage = Stage(setting, [], stop)
+    with suppress(DivergedError, RestartError):
+        play(stage)
+    if stage.position != stop or stage.widths:
+        return None
+    for position, spread, choice, hidden in first.draws.since(stop):
+        stage.draws.add(position, spread, choice, hidden)
+    return Candidate(first.result, stage.draws)
 
 
 def _are_alike(first: Sequence[Candidate], second: Sequence[Candidate]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
@@ -48,12 +49,15 @@ class Setting:
     turns: dict[Idle, int] = field(default_factory=lambda: dict.fromkeys(get_args(Idle), 0))
     searches_every_choice: bool = False  # whether `rng.choice` outside a decision is never idle
     widest: dict[Idle, int] = field(default_factory=dict)  # the most options that each has had
+    last_ties: dict[int, int] = field(default_factory=dict)  # positions, by the number of options
     seeks_best: bool = False  # whether any code has taken a maximum in a way that shows ties
     blind_decision: Decision | None = None  # one that favours an action without doing so
 
 
 class Stage(Chooser):
-    def __init__(self, setting: Setting, path: list[int]) -> None:
+    def __init__(self, setting: Setting, path: list[int], stop: float = math.inf) -> None:
+        """The pass ends, as if it had diverged, once it has taken `stop` steps."""
+        self._stop = stop
         tape = self._tape = setting.tape
         self.observation_space, self.action_space = tape.spaces
         self.position = 0
@@ -92,6 +96,8 @@ class Stage(Chooser):
             self._learn_label(action)
             raise DivergedError
         self.position = position + 1
+        if self.position == self._stop:
+            raise DivergedError
         self._drawn = self._pending = 0
         state, reward, terminated, truncated = self._steps[position]
         return state, reward, terminated, truncated, {}
@@ -257,6 +263,8 @@ class Stage(Chooser):
         if kind not in setting.turns:
             return self._branch(width)
         setting.widest[kind] = max(setting.widest.get(kind, 1), width)
+        if kind == "tie":
+            setting.last_ties[width] = max(setting.last_ties.get(width, 0), self.position)
         return setting.turns[kind] % width
 
     def _branch(self, width: int) -> int:

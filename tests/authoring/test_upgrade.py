@@ -141,8 +141,8 @@ def test_a_new_assignment_is_added_only_to_a_whole_course(desk, copy, whole):
 def test_a_new_assignment_does_not_take_the_number_of_an_own_one(desk, copy):
     desk.run("init", "copy", "--course")
     shutil.rmtree(copy.root / "assignments/07-bandits")
-    copy.write("reference/mine.py", 'def mine(x):\n    """Return x."""\n    return x\n')
-    copy.write("assignments/7-mine/assignment.toml", 'format = 1\ntitle = "T"\nexercises.mine = 1')
+    copy.run("new", "mine")
+    next(copy.root.glob("assignments/*-mine")).rename(copy.root / "assignments/7-mine")
     files = base.read_base(copy.root).files
     earlier = {name: content for name, content in files.items() if "07-bandits" not in name}
     base.write_snapshot(copy.root / base.RECORD, base.Snapshot("0.0.1", earlier))

@@ -26,6 +26,7 @@ _SYNONYMS = {
     GAMMA: "discount discount_factor discount_rate discounting γ",
     ALPHA: "lr learning_rate step_size α",
     "lam": "lambda_ lambd lmbda lamda trace_decay λ",
+    "sigma": "std stddev std_dev action_std noise_std σ",
     "policy": "pi π",
     "target": "target_policy",
     "behavior": "behaviour behavior_policy behaviour_policy",

@@ -200,6 +200,8 @@ class Actions(Check):
         try:
             comparison = compare(trial, run, solution)
         except UnansweredError as gap:
+            if gap.normals:
+                return NormalSample(run, gap.normals)
             return impossible(trial, run, gap.impossible) if gap.impossible else Sample(run, {})
         if isinstance(comparison, Finding):
             return comparison
@@ -207,7 +209,10 @@ class Actions(Check):
         if not (kept and run.scenario.searched):
             if self._learned and run.scenario.searched:
                 # Where rounding has parted the estimates, the student's chances are unknown.
-                return Sample(run, {}) if comparison.fragile() else comparison.finding(trial)
+                if comparison.fragile():
+                    return Sample(run, {})
+                if not comparison.hides_draws:
+                    return comparison.finding(trial)
             kept = list(range(len(comparison.candidates)))
         if normals := comparison.candidates[0].normals:
             return NormalSample(run, normals)

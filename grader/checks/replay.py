@@ -10,6 +10,7 @@ import numpy as np
 from .base import Check, Finding, Trial
 from .cases import Run, Scenario
 from .conduct import misconduct
+from .continuous.standardised import clipped_unasked
 from .entries import with_the_same_keys
 from .exact import malformed
 from .solution import Candidate, Solution, TooManySequencesError, UnansweredError
@@ -53,6 +54,12 @@ class Comparison:
         slopes = np.minimum(np.abs(moves[::2]), np.abs(moves[1::2])).max(axis=0) / NUDGE
         allowed = self._tolerance(results) + slopes * self._rounding
         return not differing(mine, results, allowed).any()
+
+    @property
+    def hides_draws(self) -> bool:
+        """Whether the code clipped an action unasked, and so may have learned from another."""
+        normals = self.candidates[0].normals
+        return bool(normals and clipped_unasked(self.run.tape, normals).any())
 
     @property
     def diverged(self) -> bool:
@@ -147,7 +154,7 @@ class Replay(Check):
         super().__init__(name, scenarios, weight, needs)
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
-        matched, set_aside = 0, []
+        matched, set_aside, clipped = 0, [], []
         for run in trial.all_runs(self.scenarios):
             try:
                 comparison = compare(trial, run, solution)
@@ -157,10 +164,14 @@ class Replay(Check):
                 return comparison
             if comparison.matching:
                 matched += 1
+            elif comparison.hides_draws:  # a fault of the actions, for their check to report
+                clipped.append(comparison)
             elif comparison.fragile():
                 set_aside.append(comparison)
             else:
                 return comparison.finding(trial)
+        if clipped and not matched:
+            return clipped[0].finding(trial)
         # A point needs a positive result, so runs that say nothing cannot earn one.
         return set_aside[0].finding(trial) if len(set_aside) > matched else None
 

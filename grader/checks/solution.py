@@ -19,7 +19,7 @@ from ..environments.problems import Problem
 from ..errors import CourseError
 from ..sandbox.calls import Rng
 from .cases import Run
-from .continuous.replaying import replay
+from .continuous.replaying import Normals, replay
 from .draws import Draw, Draws, chances_of
 from .replaying.chooser import Decision, Forwarder, UnreplayableError, answering
 from .replaying.hooks import method
@@ -47,11 +47,12 @@ class UnansweredError(TooManySequencesError):
     """The standard has no answer for a run, so the checks pass over it.
 
     `impossible` is the draw by which the run left a kit's record, where it had no chance at all.
+    `normals` are the distributions of continuous actions, if a kit knows those but not the result.
     """
 
-    def __init__(self, impossible: Draw | None = None) -> None:
+    def __init__(self, impossible: Draw | None = None, normals: Normals | None = None) -> None:
         super().__init__("there is no answer for this run")
-        self.impossible = impossible
+        self.impossible, self.normals = impossible, normals
 
 
 class CrashedError(Exception):

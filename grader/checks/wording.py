@@ -43,8 +43,8 @@ def show(value: Any) -> str:
         return _show_container(value)
     if isinstance(value, str):
         return f"{str(value)!r:.60}"
-    if isinstance(value, float):
-        return number(value)
+    if isinstance(value, float | np.floating):
+        return number(float(value))
     if callable(value) and "__str__" not in vars(type(value)):
         return f"<{type(value).__name__}>"
     return f"{value!s:.60}"

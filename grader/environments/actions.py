@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import reprlib
+from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+_BRIEFLY = reprlib.Repr()
+_BRIEFLY.maxother = 60  # room for a small array or tensor
 _NO_RETURN = "Does the function that chooses the action lack a `return`?"
 
 
@@ -15,10 +18,10 @@ class BadActionError(Exception):
     """A continuous action cannot be taken. The text is complete for a student."""
 
 
-def read_continuous(action: Any, space: Any) -> list[float]:
+def read_continuous(action: Any, space: Any, takes_scalar: Callable[[], bool]) -> list[float]:
     """Return a flat copy of the action's numbers, which may be in a list, an array or a tensor.
 
-    A bare number will do for a space of one number, as it does in some Gymnasium environments.
+    A bare number will do for a space of one number, if the environment itself takes one.
     """
     try:
         array = np.array(_as_lists(action))
@@ -26,7 +29,7 @@ def read_continuous(action: Any, space: Any) -> list[float]:
         array = np.array(None)
     if array.dtype.kind not in "iuf":
         cause = _NO_RETURN if action is None else "Pass the numbers alone, as an array or a list."
-    elif array.shape != space.shape and (array.shape, space.shape) != ((), (1,)):
+    elif array.shape != space.shape and not (array.ndim == 0 and takes_scalar()):
         cause = f"Yours has shape {array.shape}."
         if array.shape == (1, *space.shape):
             cause += " Is it a batch of one action?"
@@ -35,7 +38,7 @@ def read_continuous(action: Any, space: Any) -> list[float]:
     else:
         return array.astype(float).ravel().tolist()
     raise BadActionError(
-        f"env.step() was given {reprlib.repr(action)}, but an action is an array of finite "
+        f"env.step() was given {_BRIEFLY.repr(action)}, but an action is an array of finite "
         f"numbers with shape {space.shape}. {cause}"
     )
 

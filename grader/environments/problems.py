@@ -103,12 +103,16 @@ class Scripted(Problem):
 
 @dataclass(frozen=True)
 class Gym(Problem):
-    """Any Gymnasium environment whose randomness follows `reset(seed=)`."""
+    """Any Gymnasium environment whose randomness follows `reset(seed=)`.
+
+    With a `limit`, an episode is also truncated after that many steps.
+    """
 
     make: Callable[[], Any]
+    limit: int | None = None
 
     def open(self, seed: int) -> Dynamics:
-        return _Seeded(self.make(), seed)
+        return _Seeded(self.make(), seed, self.limit)
 
     def spaces(self) -> tuple[Any, Any]:
         env = self.make()
@@ -173,15 +177,17 @@ class _Script(Simulator):
 
 
 class _Seeded:
-    def __init__(self, env: Any, seed: int) -> None:
-        self._env = env
+    def __init__(self, env: Any, seed: int, limit: int | None) -> None:
+        self._env, self._limit, self._steps = env, limit, 0
         self._seed: int | None = seed
 
     def reset(self) -> Any:
         observation, _ = self._env.reset(seed=self._seed)
-        self._seed = None
+        self._seed, self._steps = None, 0
         return _kept(observation)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool]:
         observation, reward, terminated, truncated, _ = self._env.step(action)
+        self._steps += 1
+        truncated = truncated or self._steps == self._limit
         return _kept(observation), float(reward), bool(terminated), bool(truncated)

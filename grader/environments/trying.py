@@ -23,13 +23,13 @@ def action_at(space: Any, share: float) -> Any:
     return as_array((low + share * (high - low)).ravel().tolist(), space)
 
 
-def random_episodes(problem: Problem, seed: int = 0) -> list[list[Any]]:
-    """Each is its first observation, and then its steps."""
+def random_episodes(problem: Problem, seed: int = 0, count: int | None = None) -> list[list[Any]]:
+    """Return `count` episodes, or enough to judge by. Each is an observation, and then steps."""
     dynamics, space = problem.open_to_record(seed), problem.spaces()[1]
     draw = Random(seed).random
     episodes: list[list[Any]] = []
     steps = 0
-    while steps < ENOUGH_STEPS:
+    while len(episodes) < count if count else steps < ENOUGH_STEPS:
         episodes.append(episode := [dynamics.reset()])
         while len(episode) == 1 or not any(episode[-1][2:]):
             if len(episode) > LONGEST_EPISODE:

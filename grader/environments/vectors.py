@@ -70,7 +70,7 @@ class _VectorScript:
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool]:
         problem = self._problem
         if isinstance(problem.actions, Interval):
-            effects = [math.tanh(entry) for entry in action.tolist()]
+            effects = [math.tanh(entry) for entry in np.ravel(action).tolist()]
         else:
             effects = [float(option == action) for option in range(self._n_effects)]
         inputs = self._state + effects

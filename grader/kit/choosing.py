@@ -10,11 +10,12 @@ from ..checks.actions import allows_ties
 from ..checks.cases import Case, Run, Scenario, problem_of
 from ..checks.solution import LiveSolution, Solution
 from ..course import Exercise
-from ..environments.problems import Scripted
+from ..environments.problems import Scripted, is_continuous
 from ..recorded.answers import NUDGES
 from ..recorded.picks import Pick, Script, cases_of, fingerprint
 from ..sandbox.calls import Outcome
 from ..seeds import derive
+from .quadratics import fit, fixed_runs
 from .trees import MAX_STEPS, TooLargeError, Tree, cost_of
 
 # In replayed steps, for each solution. They set the time that a release takes, and the kit's size.
@@ -28,6 +29,7 @@ WALKS = 4  # of each tree, to reach several of its leaves
 MAX_PARTIAL_TREES = 10
 PARTIAL_WALKS = 12  # of a tree that has only its shortest runs, which most walks miss
 MAX_DRAWS = 900  # in one batch of a scenario that tests the actions
+MAX_CONTINUOUS_CASES = 5  # of one scenario
 
 
 @dataclass
@@ -38,6 +40,7 @@ class Choice:
     cost: int = 0
     allowance: float = 0
     turn: int = 0  # which round of the scenario's cases it is from
+    has_result: bool = True  # for continuous actions, only their distributions may be known
 
 
 class Chooser:
@@ -58,8 +61,13 @@ class Chooser:
         seed = self._seed(scenario, 0, 0)
         cases = dict(enumerate(cases_of(scenario, seed)))
         played = [number for number, case in cases.items() if problem_of(case)]
-        choices = self._trees(scenario, played) if played else []
-        if not tests_draws:
+        problem = problem_of(cases[played[0]]) if played else None
+        is_tree = not (problem and is_continuous(problem.spaces()[1]))
+        if is_tree:
+            choices = self._trees(scenario, played) if played else []
+        else:
+            choices = self._quadratics(scenario, [Pick(seed, n) for n in played], tests_draws)
+        if is_tree and not tests_draws:
             missing = sorted(set(played) - {choice.pick.number for choice in choices})
             natural = [n for n in missing if not isinstance(problem_of(cases[n]), Scripted)]
             partial = (self._shortest(scenario, Pick(seed, n)) for n in natural[:MAX_PARTIAL_TREES])
@@ -92,6 +100,24 @@ class Chooser:
                     self.shortened.add(scenario.name)
             if not 0 < spent < SCENARIO_ALLOWANCE * 0.6:
                 break
+        return choices
+
+    def _quadratics(
+        self, scenario: Scenario, picks: Sequence[Pick], tests_draws: bool
+    ) -> list[Choice]:
+        """Return cases from all over the scenario, each as long as can be recorded."""
+        self.shortened.add(scenario.name)
+        choices = []
+        for pick in picks[:: -math.ceil(len(picks) / MAX_CONTINUOUS_CASES)]:
+            forms = []
+            for cut, run in fixed_runs(scenario, self._exercise.parameters, pick):
+                entries = [fit(run, solution) for solution in self._right]
+                has_result = all(entry and entry["result"] for entry in entries)
+                if has_result or (tests_draws and all(entries)):
+                    forms.append(Choice(cut, [run], has_result=has_result))
+                if has_result:
+                    break
+            choices += forms[-1:]
         return choices
 
     def _narrowest(self, scenario: Scenario, turn: int, number: int) -> Pick:

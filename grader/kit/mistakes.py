@@ -104,6 +104,9 @@ class MistakeRecorder:
             if not run.plays:
                 sheet.add_answer(run, mistake)
                 return False
+            if run.tape.is_continuous:
+                sheet.add_quadratic(run, mistake)
+                return False
             right = self._right.candidates(run)
             mine = _acted(run, mistake, right, siblings) if self._acts else mistake.candidates(run)
             sheet.add_leaf(run, mine, with_draws=self._acts)

@@ -68,7 +68,7 @@ def _sheets(exercise: Exercise) -> dict[str, Any]:
         for nudge in (0, *NUDGES):
             sheets[sheet_name(label, nudge)] = _right_sheet(solution, served, choices, nudge)
 
-    unchecked = [c for c in checks if c.scenarios and not any(choices[s.name] for s in c.scenarios)]
+    unchecked = [c for c in checks if c.scenarios and not _is_served(c, choices)]
     index["picks"] = {name: [choice.pick for choice in each] for name, each in choices.items()}
     if held := [check for check in exercise.checks if check.is_withheld]:
         index["withheld"] = round(sum(map(exercise.points_for, held)), 2)
@@ -84,6 +84,12 @@ def _sheets(exercise: Exercise) -> dict[str, Any]:
     return sheets
 
 
+def _is_served(check: Check, choices: Choices) -> bool:
+    """Return whether any recorded case holds what the check compares."""
+    recorded = [choice for scenario in check.scenarios for choice in choices[scenario.name]]
+    return any(check.statistical or choice.has_result for choice in recorded)
+
+
 def _right_sheet(
     solution: Solution, checks: Sequence[Check], choices: Choices, nudge: int
 ) -> Sheet:
@@ -96,6 +102,8 @@ def _right_sheet(
             for run in choice.leaves:
                 if choice.tree:
                     sheet.add_leaf(run, solution.candidates(run, nudge), with_draws)
+                elif run.plays:
+                    sheet.add_quadratic(run, solution, nudge)
                 elif not nudge:
                     sheet.add_answer(run, solution)
     return sheet.finish()

@@ -13,6 +13,7 @@ from ..checks.solution import Candidate, Solution
 from ..checks.values import layout_of
 from ..recorded.answers import CRASHED, Sheet, path_of, stored_layout
 from ..recorded.picks import key_of
+from .quadratics import fit
 
 
 class SheetWriter:
@@ -43,8 +44,13 @@ class SheetWriter:
                 leaf[-1].append(draws.setdefault(hashable, len(draws)))
         self._tree(run)[path_of(run.tape.actions)] = leaf
 
+    def add_quadratic(self, run: Run, solution: Solution, nudge: int = 0) -> None:
+        """For a case with continuous actions."""
+        if entry := fit(run, solution, nudge):
+            self._cases[key_of(run.call)] = entry
+
     def add_crash(self, run: Run) -> None:
-        if run.plays:
+        if run.plays and not run.tape.is_continuous:
             self._tree(run)[path_of(run.tape.actions)] = CRASHED
         else:
             self._cases[key_of(run.call)] = CRASHED

@@ -2,7 +2,8 @@
 
 A sheet is JSON. `cases` has an entry for each case: the result of a function that draws nothing,
 the chances of a single draw, or a tree. A tree maps each sequence of actions to its candidates,
-each a result and its draws, as indices into the sheet's `results` and `draws`.
+each a result and its draws, as indices into the sheet's `results` and `draws`. For
+continuous actions, see quadratics.py.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from ..checks.entries import UNGRADED, Entries
 from ..checks.solution import Candidate, CrashedError, UnansweredError
 from ..sandbox.plain_data import to_key
 from .picks import key_of
+from .quadratics import answer_at
 
 Sheet = dict[str, Any]
 CRASHED = None  # in place of an answer
@@ -40,6 +42,9 @@ class RecordedSolution:
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
         nudge = nudge and NUDGES[nudge < 0]
+        if run.tape.is_continuous:
+            parts, normals = answer_at(self._entry(run, nudge), run.tape.actions)
+            return [Candidate(_arrays(parts), Draws(), normals)]
         tree, path = self._entry(run, nudge), path_of(run.tape.actions)
         if path not in tree:
             raise UnansweredError(self._departure(run, tree, path, nudge))

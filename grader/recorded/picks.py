@@ -10,14 +10,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..checks.cases import Case, Scenario, problem_of, with_episodes, with_problem
-from ..environments.problems import Ending, Problem, Scripted, Steady
+from ..checks.cases import Case, Scenario, episodes_of, problem_of, with_episodes, with_problem
+from ..environments.fixed import Fixed
+from ..environments.problems import Ending, Problem, Scripted, Steady, is_continuous
+from ..environments.trying import action_at
 from ..errors import CourseError
 from ..sandbox.calls import Call
 from ..seeds import derive
 
 Script = Sequence[tuple[int, Ending]]
 PROBED_STEPS = 12
+FIXED_STEPS = 3  # in each episode of fixed experience
 
 
 class Pick(NamedTuple):
@@ -28,6 +31,7 @@ class Pick(NamedTuple):
     script: Script | None = None
     walks: int = 1  # how often a batch runs it
     fingerprint: str = ""
+    fixed_episodes: int = 0  # for continuous actions: so many episodes that ignore them
 
     def build(self, scenario: Scenario, parameters: Sequence[str]) -> tuple[Case, Call]:
         case = cases_of(scenario, self.seed)[self.number]
@@ -35,6 +39,9 @@ class Pick(NamedTuple):
         if self.script and isinstance(problem, Scripted):
             problem = replace(problem, episodes=[(steps, end) for steps, end in self.script])
             case = with_episodes(case, len(self.script))
+        if problem and self.fixed_episodes:
+            problem = Fixed(problem, self.seed + self.number, self.fixed_episodes, FIXED_STEPS)
+            case = with_episodes(case, self.fixed_episodes) if episodes_of(case) else case
         if problem:
             case = with_problem(case, Steady(problem))  # answers are filed by the actions alone
         alone = replace(scenario, generate=lambda rng: [case])
@@ -115,10 +122,11 @@ def _describe(value: Any, seed: int) -> Any:
 
 
 def _probe(problem: Problem, seed: int) -> list[Any]:
-    dynamics, n_actions = problem.open(seed), int(problem.spaces()[1].n)
+    dynamics, space = problem.open(seed), problem.spaces()[1]
     seen = [dynamics.reset()]
     for count in range(PROBED_STEPS):
-        seen.append(step := dynamics.step(count % n_actions))
+        action = action_at(space, 0.5) if is_continuous(space) else count % int(space.n)
+        seen.append(step := dynamics.step(action))
         if step[2] or step[3]:
             seen.append(dynamics.reset())
     return seen

@@ -15,6 +15,7 @@ from gymnasium.envs.registration import EnvSpec
 
 from ..environments.actions import BadActionError, as_array, explain_bad_action, read_continuous
 from ..environments.problems import Finite, Interval, Problem, is_continuous
+from ..environments.trying import action_at
 from .calls import RESET, Log
 from .faults import describe
 
@@ -84,8 +85,10 @@ def explain_missing(error: AttributeError) -> str | None:
 class _Family:
     """What an environment shares with its copies, whether `copy` or `pickle` makes them."""
 
-    def __init__(self, rng: np.random.Generator, on_step: Callable[[], None]) -> None:
-        self.rng, self.on_step = rng, on_step
+    def __init__(
+        self, problem: Problem, rng: np.random.Generator, on_step: Callable[[], None]
+    ) -> None:
+        self.problem, self.rng, self.on_step = problem, rng, on_step
         self.copies: list[RecordingEnv] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -115,7 +118,7 @@ class RecordingEnv(gym.Env):
     ) -> None:
         """`rng` serves the spaces' `sample`."""
         self.metadata = {"render_modes": []}
-        self._spaces, self._family = problem.spaces(), _Family(rng, on_step)
+        self._spaces, self._family = problem.spaces(), _Family(problem, rng, on_step)
         self.actions_taken: Log = []
         self._dynamics = problem.open(seed)
         self._is_continuous = is_continuous(self._spaces[1])
@@ -221,9 +224,23 @@ class RecordingEnv(gym.Env):
 
     def _numbers_of(self, action: Any) -> list[float]:
         try:
-            return read_continuous(action, self._spaces[1])
+            return read_continuous(action, self._spaces[1], lambda: self._takes_scalar)
         except BadActionError as error:
             raise Misuse(str(error)) from None
+
+    @cached_property
+    def _takes_scalar(self) -> bool:
+        """Whether the environment takes a bare number as an action. A spare copy is asked."""
+        space = self._spaces[1]
+        if space.low.size != 1:
+            return False
+        try:
+            spare = self._family.problem.open(0)
+            spare.reset()
+            spare.step(float(action_at(space, 0.5).item()))
+        except Exception:
+            return False
+        return True
 
     def _out_of_turn(self) -> Misuse:
         if self._steps == self._max_steps:

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import gymnasium as gym
 import numpy as np
 import pytest
 
@@ -10,7 +11,7 @@ from grader.checks.cases import Run
 from grader.checks.conduct import misconduct
 from grader.checks.solution import LiveSolution
 from grader.checks.tape import Tape
-from grader.environments.problems import Interval
+from grader.environments.problems import Gym, Interval
 from grader.environments.vectors import Vectors
 from grader.sandbox import replies
 from grader.sandbox.calls import RESET, Outcome
@@ -94,7 +95,16 @@ def test_an_action_is_copied_from_any_form_and_simulated_again():
     log = replies.outcome(vars(Outcome(log=env.actions_taken)), 0).log
     assert [step[1] for step in Tape(problem, 5, log).steps] == rewards
     assert env.action_space.contains(env.action_space.sample())
-    box_env(1)[1].step(0.25)
+
+
+def test_a_bare_number_is_an_action_only_where_the_environment_takes_one():
+    _, env = box_env(1)
+    env.step(0.25)
+    assert env.actions_taken == [RESET, [0.25]]
+    env = RecordingEnv(Gym(lambda: gym.make("Pendulum-v1")), 0, None, np.random.default_rng(0))
+    env.reset()
+    with pytest.raises(Misuse, match=r"with shape \(1,\)"):
+        env.step(0.25)
 
 
 @pytest.mark.parametrize(

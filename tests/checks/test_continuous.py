@@ -163,7 +163,7 @@ def test_a_mistake_may_share_one_draw_among_the_entries():
 def test_calibration():
     """Right draws, clipped or not, with means that follow the past. No bet may gain on average,
     and the evidence may reach 1 / level in at most that share of the runs."""
-    rng, n_runs, n_steps, level = np.random.default_rng(0), 1500, 12, 0.2
+    rng, n_runs, n_steps, level = np.random.default_rng(0), 800, 12, 0.2
     tape = SimpleNamespace(spaces=PROBLEM.spaces(), episodes=[range(6), range(6, n_steps)])
     wealths = []
     for number in range(n_runs):

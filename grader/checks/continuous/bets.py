@@ -39,6 +39,7 @@ CONTEXTS = (
 )
 FEATURES = (
     "the mean",
+    "how far the mean lies beyond the action space",
     "the noise of the step before",
     "the noise of the action's previous entry",
     "the noise of the same step in the episode before",
@@ -80,11 +81,13 @@ def features(draws: Standardised) -> np.ndarray:
     """Return each of FEATURES at each draw, or 0. Each is known before the draw is made."""
     z = draws.z
     values = np.zeros((len(FEATURES), *z.shape))
-    values[0] = draws.mean / np.where(draws.tested, draws.scale, 1.0)
-    values[1, 1:] = z[:-1]
-    values[2, :, 1:] = z[:, :-1]
-    values[3] = np.where(draws.in_last_episode[:, None] >= 0, z[draws.in_last_episode], 0.0)
-    values[4:] = draws.observations.T[:, :, None]
+    space, scale = draws.run.tape.spaces[1], np.where(draws.tested, draws.scale, 1.0)
+    values[0] = draws.mean / scale
+    values[1] = (draws.mean - draws.mean.clip(space.low.ravel(), space.high.ravel())) / scale
+    values[2, 1:] = z[:-1]
+    values[3, :, 1:] = z[:, :-1]
+    values[4] = np.where(draws.in_last_episode[:, None] >= 0, z[draws.in_last_episode], 0.0)
+    values[5:] = draws.observations.T[:, :, None]
     values = np.where(draws.tested, np.nan_to_num(values).clip(-MAX_FEATURE, MAX_FEATURE), 0.0)
     return values.reshape(len(FEATURES), -1)
 

@@ -19,6 +19,8 @@ from .standardised import Standardised
 
 # A bet on all actions is easier to read than one on some, so it is shown if it won nearly as much.
 NEARLY = 0.7
+# Unclipped code has an action exactly on a bound about once in ten million draws.
+SHOWS_CLIPPING = 2
 # The ranges of the table and the chart, in scales from the mean.
 RANGES = {
     "over 2 scales below": (-math.inf, -2.0),
@@ -34,6 +36,11 @@ def misdrawn(
     trial: Trial, runs: Sequence[Standardised], wealths: Sequence[np.ndarray], threshold: float
 ) -> Finding:
     """Return the finding for runs whose bets, with these log wealths, have rejected them."""
+    # Clipping is named first, as it also spoils the means that later actions are measured from.
+    clipped = [int(draws.on_space_bound.sum()) for draws in runs]
+    if sum(clipped) >= SHOWS_CLIPPING:
+        most = runs[int(np.argmax(clipped))]
+        return Finding(lambda: _clipped(trial, most), most.run, disagreement=True)
     if stray := next((draws for draws in runs if draws.impossible.any()), None):
         return Finding(lambda: _impossible(trial, stray), stray.run, disagreement=True)
     total = np.sum(wealths, axis=0)
@@ -63,7 +70,8 @@ def misdrawn(
 def _clearest(total: np.ndarray) -> int:
     """Return the number of the bet that best explains the rejection."""
     overall = [n for n, bet in enumerate(BETS) if bet in (Bet("mean"), Bet("scale"))]
-    best, best_overall = int(total.argmax()), max(overall, key=total.__getitem__)
+    best = int(total[: BETS.index(Bet("bound"))].argmax())
+    best_overall = max(overall, key=total.__getitem__)
     is_on_some = BETS[best].kind in ("mean", "scale")
     return best_overall if is_on_some and total[best_overall] > NEARLY * total[best] else best
 
@@ -83,7 +91,8 @@ class _Measured:
 
     def sentence(self) -> str:
         z, bet = self._z, self._bet
-        where = bets.CONTEXTS[self._context]
+        is_all = len(z) == sum(draws.tested.sum() for draws in self._runs)
+        where = "" if is_all else bets.CONTEXTS[self._context]
         subject = f"{where.capitalize()}, your actions" if where else "Your actions"
         if bet.kind == "mean":
             side = "above" if z.mean() > 0 else "below"
@@ -91,12 +100,6 @@ class _Measured:
         if bet.kind == "scale":
             spread, expected = self._length(math.sqrt(np.mean(z**2))), self._length(1.0)
             return f"{subject} spread {spread} around the mean, where {expected} is expected."
-        if bet.kind == "bound":
-            count = int(self._all(lambda draws: draws.on_space_bound).sum())
-            return (
-                f"Of your {len(z):,} numbers, {count:,} lay exactly on a bound of the action "
-                "space, where none is expected. Pass the action to env.step unclipped."
-            )
         if bet.kind == "shape":
             low, high = band = bets.BANDS[bet.index]
             share = np.mean((np.abs(z) >= low) & (np.abs(z) <= high))
@@ -140,6 +143,15 @@ class _Measured:
         actual, expected = np.array(list(self._shares().values())).T
         margin = np.sqrt(2 * threshold * expected * (1 - expected) / len(self._z))
         return Chart("frequencies", [*RANGES], actual.tolist(), expected.tolist(), margin.tolist())
+
+
+def _clipped(trial: Trial, draws: Standardised) -> str:
+    return (
+        f"Of the {plural(draws.actions.size, 'number')} that your code gave to env.step, "
+        f"{draws.on_space_bound.sum():,} lay exactly on a bound of the action space, where none "
+        f"is expected. Pass the action as it was drawn, unclipped.\n\n"
+        f"{called_with(trial, draws.run)}"
+    )
 
 
 def _impossible(trial: Trial, draws: Standardised) -> str:

@@ -9,7 +9,7 @@ from ..base import Finding, Trial
 from ..cases import Run
 from ..frequency_report import Sample
 from ..replay import NUDGES
-from ..solution import Solution
+from ..solution import Solution, UnansweredError
 from ..tape import Tape
 from ..values import rounding
 from .bets import log_wealth
@@ -26,10 +26,16 @@ class NormalSample(Sample):
     def allow_for_rounding(self, solution: Solution) -> None:
         """Measure how the solution amplifies rounding. It takes four more replays."""
         if not self.careful:
-            nudged = [c.normals for n in NUDGES for c in solution.candidates(self.run, n)]
-            normals = self.standardised.normals
-            self.standardised = Standardised(self.run, normals, [n for n in nudged if n])
+            nudged = [each for nudge in NUDGES if (each := self._normals(solution, nudge))]
+            self.standardised = Standardised(self.run, self.standardised.normals, nudged)
             self.settle()
+
+    def _normals(self, solution: Solution, nudge: int) -> Normals | None:
+        try:
+            candidates = solution.candidates(self.run, nudge)
+        except UnansweredError as gap:
+            return gap.normals
+        return candidates[0].normals if candidates else None
 
     def _weigh(self) -> None:
         self.log_wealth = log_wealth(self.standardised)

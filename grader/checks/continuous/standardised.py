@@ -12,7 +12,7 @@ import numpy as np
 
 from ...seeds import derive
 from ..cases import Run, episodes_of
-from ..tape import NUDGE
+from ..tape import NUDGE, Tape
 from ..values import FLOAT32_EPSILON, rounding
 from .replaying import Normals
 
@@ -61,10 +61,7 @@ class Standardised:
             # The normal density is below 0.4, so two float32 values have no more than this.
             size = np.abs(self.mean) + IMPOSSIBLE * self.scale
             self.chance_of_a_value = np.minimum(2 * _spacing(size) / self.scale, 1.0)
-        space = run.tape.spaces[1]
-        single = actions.astype(np.float32)
-        bounds = [bound.ravel().astype(np.float32) for bound in (space.low, space.high)]
-        self.on_space_bound = ((single == bounds[0]) | (single == bounds[1])) & ~(above | below)
+        self.on_space_bound = clipped_unasked(run.tape, normals)
         self._place_in_time()
 
     def _uncensored(self, z: np.ndarray) -> np.ndarray:
@@ -106,6 +103,17 @@ class Standardised:
         densities = np.log(width / math.sqrt(2 * math.pi)) - self.z[free] ** 2 / 2
         with np.errstate(divide="ignore"):
             return float(np.minimum(densities, 0).sum() + np.log(self._tails).sum())
+
+
+def clipped_unasked(tape: Tape, normals: Normals) -> np.ndarray:
+    """Return which numbers of the actions equal a bound of the space where the rule has none."""
+    actions = np.array(tape.actions, np.float32).reshape(normals.mean.shape)
+    low, high = (
+        end.ravel().astype(np.float32) for end in (tape.spaces[1].low, tape.spaces[1].high)
+    )
+    at_low = (actions == low) & (normals.low < low - _spacing(low))
+    at_high = (actions == high) & (normals.high > high + _spacing(high))
+    return (at_low | at_high) & (normals.scale > 0)
 
 
 def _spacing(values: np.ndarray) -> np.ndarray:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import cycle, product
 from random import Random
 from typing import Any, get_args
 
 from ...environments.generated import random_policy
 from ...environments.observations import PolicyTable
-from ...environments.problems import Gym
-from ...environments.trying import mean_episode_length
+from ...environments.problems import Gym, is_continuous
+from ...environments.trying import mean_episode_length, random_episodes
 from ...parameters import Names
 from ...sandbox.calls import Driver
 from ..actions import Actions
@@ -37,6 +39,10 @@ from .worlds import MOST_ACTIONS
 # Enough draws to show an epsilon that is off by a quarter, even between two actions.
 STEPS_OF_A_LONG_RUN = 900
 MOST_STATES = 10_000  # for which a case offers a random policy
+# For continuous actions. No scale is 1, which would hide a variance used in its place, and the
+# step sizes suit a sum of gradients over a whole episode.
+SCALES, SMALL_STEP_SIZES = (0.4, 0.7, 1.6), (0.0005, 0.001, 0.002)
+TIME_LIMITS = (2, 3, 4, 7, 12)  # short enough to check by hand, and to keep the tolerance tight
 
 
 class _Cases:
@@ -44,14 +50,26 @@ class _Cases:
         self._problem, self._extra = Gym(make), extra
 
     def short(self, rng: Random) -> Iterator[Case]:
+        limits = cycle(TIME_LIMITS if self._can_be_cut else [None])
         for n_episodes in (1, 1, 2, 2, 3, 4, 6):
-            yield self._case(rng, n_episodes)
+            yield self._case(rng, n_episodes, env=replace(self._problem, limit=next(limits)))
         for ends in ({"gamma": 1.0, "n": 1}, {"gamma": 0.0, "epsilon": 1.0}, {"alpha": 1.0}):
-            yield self._case(rng, 3, **ends)
+            yield self._case(rng, 3, env=replace(self._problem, limit=next(limits)), **ends)
 
     def long(self, rng: Random) -> Iterator[Case]:
         for epsilon in (0.75, 0.75, 0.5):
             yield self._case(rng, self._many_episodes, epsilon=epsilon)
+
+    @property
+    def is_continuous(self) -> bool:
+        return is_continuous(self._spaces[1])
+
+    @cached_property
+    def _can_be_cut(self) -> bool:
+        """Whether this is a control task whose episodes end at a time limit in any case."""
+        if not self.is_continuous:
+            return False
+        return all(episode[-1][3] for episode in random_episodes(self._problem))
 
     @cached_property
     def _many_episodes(self) -> int:
@@ -71,6 +89,8 @@ class _Cases:
             "n": rng.randint(2, 4),
             **settings,
         }
+        if self.is_continuous:
+            case |= {"sigma": rng.choice(SCALES), "alpha": rng.choice(SMALL_STEP_SIZES)}
         if (policy := self._policy(rng)) is not None:
             case |= {"policy": policy, "behavior": policy, "target": self._policy(rng)}
         return case | self._extra(rng, case) if self._extra else case
@@ -108,6 +128,7 @@ def gym_checks(
     """Update rule and action choice in the environment that `make()` returns, then `convergence`.
 
     Cases offer what those of `Worlds` do, and `extra` adds or replaces arguments as it does there.
+    For `Box` actions they offer `sigma`, `alpha` is small, and the policy counts as learned.
     With `anywhere`, for a method that suits any environment, these are the checks of
     `learning_checks` with its `truncation`: in generated problems whose observations look like
     those of `make()`, and then in `make()` itself.
@@ -127,6 +148,8 @@ def gym_checks(
     if truncation != "never":
         raise ValueError("truncation: it describes the generated problems, so add anywhere=True")
     learned = acts != "by policy"
+    with suppress(Exception):  # proofreading explains an environment that cannot be made
+        learned = learned or cases.is_continuous
     checks = [
         Replay(UPDATE, [short, long], weight=2),
         Actions(

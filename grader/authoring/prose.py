@@ -17,6 +17,7 @@ from ..questions.model import MAX_NAME_LENGTH
 from ..student.lessons import MEDIA_TYPES, relinked
 from .sources import SourceCell
 
+NUMBER_LENGTH = len("ask--999")  # what a question's name has besides the assignment's
 _MARKER = re.compile(r"(BEGIN|END) (SOLUTION|MARK SCHEME|HIDDEN TESTS)")
 
 
@@ -35,9 +36,9 @@ def prose_files(
             own = "" if cell.is_answer and not has_hidden else text
             # The question is usually asked in the cell above, unless that opens the lesson.
             asked = lesson.pop() if follows_text and not own and lesson[1:] else own
-            name = f"{slug[: MAX_NAME_LENGTH - 8].strip('-')}-{len(questions) + 1}"
+            name = f"ask-{slug[: MAX_NAME_LENGTH - NUMBER_LENGTH].strip('-')}-{len(questions) + 1}"
             prompt = quoted(asked or "Answer the lesson's question.")
-            questions.append(f"[q-{name}]\npoints = {round(cell.points, 2):g}\nprompt = {prompt}\n")
+            questions.append(f"[{name}]\npoints = {round(cell.points, 2):g}\nprompt = {prompt}\n")
             text = ""
         elif text:
             lesson.append(_with_figures(text, cell, folder, files))

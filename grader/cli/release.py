@@ -79,6 +79,9 @@ def release(
         f"For Gradescope:  {click.format_filename(out / 'gradescope.zip')}  "
         f"({total} points; holds the solutions)"
     )
+    given = [name for name in course.modules.given if f"exercises/{name}" in kit]
+    if given:
+        click.echo(f"Given whole:     {', '.join(given)}  (less any marked regions)")
     if url:
         [wheel] = [out / name for name in files if name.endswith(".whl")]
         click.echo(f"For notebooks:   put {click.format_filename(wheel)} in {url}")

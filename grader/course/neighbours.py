@@ -50,8 +50,10 @@ def imported_neighbours(folder: Path, sources: Iterable[str | bytes]) -> list[Pa
     waiting = list(sources)
     while waiting:
         for node in ast.walk(ast.parse(waiting.pop())):
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-            names += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+            if not isinstance(node, ast.Import | ast.ImportFrom):
+                continue
+            module = getattr(node, "module", None)  # `from . import util` has none
+            names = [module] if module else [alias.name for alias in node.names]
             for path in (folder / f"{name}.py" for name in names):
                 if path.is_file() and path not in found:
                     found.append(path)

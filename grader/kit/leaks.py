@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..course import Course
+from ..course import Course, Exercise
 from ..course.given import students_write
 from ..course.stubs import stub_files
 from ..errors import CourseError
@@ -40,6 +40,21 @@ def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
                 f"{file} holds the reference's code for {found[0]}, and students would get that "
                 "file. Take the code out of it."
             )
+
+
+def refuse_fixed_answers(exercises: Iterable[Exercise]) -> None:
+    """A function without arguments has one result, which a failed check in a kit would print."""
+    for exercise in exercises:
+        if exercise.is_class or exercise.parameters:
+            continue
+        for check in exercise.checks:
+            is_direct = any(scenario.driver is None for scenario in check.scenarios)
+            if check.sign and is_direct and not (check.statistical or check.is_withheld):
+                raise CourseError(
+                    f"{exercise.assignment.folder / 'checks.py'}: {exercise.name} takes no "
+                    f'arguments, so in a kit "{check.name}" would show students the answer. Put '
+                    "`withheld(...)` around the check, or ask for the number in questions.toml."
+                )
 
 
 def _secrets(course: Course) -> tuple[dict[str, str], list[tuple[str, set[str]]]]:

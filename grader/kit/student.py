@@ -32,7 +32,7 @@ from ..student.lessons import figures_of, workspace_figures
 from ..student.workspace import notebook_path, workspace_files
 from .archives import requirements_file, wheel
 from .installing import Installer
-from .leaks import refuse_leaks
+from .leaks import refuse_fixed_answers, refuse_leaks
 from .package import package_files
 from .recording import record
 from .truths import without_truths
@@ -74,6 +74,7 @@ def student_kit(
 ) -> dict[str, bytes]:
     """Return the kit's files. `url` is that of the folder from which notebooks install it."""
     exercises = [exercise for assignment in assignments for exercise in assignment.exercises]
+    refuse_fixed_answers(exercises)
     package = package_files()
     shipped = _course_files(course, exercises, b"".join(package.values()))
     refuse_leaks(course, package | shipped)

@@ -225,6 +225,21 @@ def test_a_solution_in_a_file_for_students_is_found_and_given_code_is_not(course
         refuse_leaks(course, {"lesson.md": WORK.encode()})
 
 
+def test_a_kit_is_refused_if_it_would_print_the_one_answer_of_a_function(tmp_path):
+    texts = {
+        "course.toml": 'format = 1\ntitle = "T"\n',
+        "reference/work.py": 'def value():\n    """Return the value."""\n    return 4.5\n',
+        "assignments/01-a/assignment.toml": 'format = 1\ntitle = "A"\n[exercises]\nvalue = 1\n',
+        "assignments/01-a/checks.py": (
+            'from grader.checks import Exact\nCHECKS = {"value": [Exact("is", lambda rng: [{}])]}'
+        ),
+    }
+    write_new(tmp_path, {name: text.encode() for name, text in texts.items()})
+    course = Course(tmp_path)
+    with pytest.raises(CourseError, match="would show students the answer"):
+        student_kit(course, course.assignments, 1, lambda: None)
+
+
 def test_a_skeleton_in_exercises_is_reported_and_kept(course):
     list(write_stubs(course, course.select()))
     assert ignored_skeletons(course.select()) == []

@@ -16,6 +16,8 @@ SAMPLE_ONE_IN = 8  # the rest are marked `sweep`
 
 def sampled(solution):
     marks = [pytest.mark.sweep] if derive(solution.name) % SAMPLE_ONE_IN else []
+    if COURSE.exercises[solution.exercise].assignment.packages.declares("torch"):
+        marks.append(pytest.mark.deep)
     return pytest.param(solution, id=solution.name, marks=marks)
 
 

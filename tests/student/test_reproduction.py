@@ -51,6 +51,8 @@ def describe(value):
 def test_every_exercise_gets_its_arguments_back(course):
     for exercise in course.exercises.values():
         scenario = exercise.checks[0].scenarios[0]
+        if scenario.driver:  # which makes its own arguments, and uses what comes back
+            continue
         for number, (case, call) in enumerate(scenario.calls(exercise.parameters, 5)[:4]):
             lines = reproduction(exercise, Run(scenario, 5, number, case, call, Outcome()), "")
             calls = []

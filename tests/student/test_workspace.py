@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import nbformat
@@ -40,7 +41,8 @@ def test_a_notebook_has_all_that_its_experiments_need(course):
         code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
         for experiment in experiments_of(assignment):
             before, call, _ = code.partition(f'grade.plot("{experiment.name}")')
-            assert call and all(f"def {name}(" in before for name in experiment.needs)
+            defined = re.findall(r"(?m)^(?:def|class) (\w+)", before)
+            assert call and set(experiment.needs) <= set(defined)
         if "def epsilon_greedy_action(" in code:
             assert "def epsilon_greedy_probabilities(" in code
 

@@ -5,10 +5,11 @@ import json
 import zipfile
 
 import pytest
+from click.testing import CliRunner
 
 from grader.audit.stubs import write_stubs
 from grader.authoring.proofreading import ignored_skeletons
-from grader.classroom.shingles import given_shingles, shingles_of, without
+from grader.cli import main
 from grader.course import Course
 from grader.course.stubs import stub_files
 from grader.disk import write_new
@@ -20,7 +21,19 @@ from grader.sandbox.host import Sandbox
 from grader.student.workspace import workspace_files
 from grader.submission import Submission
 
-UTIL = "def clip(x):\n    return max(-5, min(5, x))\n"
+UTIL = """\
+def clip(x):
+    if isinstance(x, (list, tuple)):
+        return [clip(each) for each in x if each is not None]
+    if isinstance(x, dict):
+        return {key: clip(value) for key, value in sorted(x.items())}
+    if x != x or abs(x) == float("inf"):
+        raise ValueError(f"cannot clip {x!r} of type {type(x).__name__}")
+    while callable(x) and not hasattr(x, "real"):
+        x = x(*getattr(x, "arguments", ()), **vars(x).get("options", {}))
+    low, high = sorted([-5, 5], key=lambda bound: bound * len(str(bound)) + 1)
+    return max(low, min(high, x))
+"""
 WORK = '''\
 from .util import clip
 
@@ -191,12 +204,16 @@ def test_work_may_rely_on_its_own_change_to_given_code(course, grade):
     assert (result.score, result.notes) == (6, [])
 
 
-def test_given_code_is_no_sign_of_copying(course):
-    given = given_shingles(course.modules.starters.texts.values())
-    assert len(shingles_of([UTIL]))
-    assert not len(without(shingles_of([UTIL]), given))
-    answer = shingles_of([filled(course, SUM, CAP)])
-    assert 0 < len(without(answer, given)) < len(answer)
+def test_given_code_is_no_sign_of_copying(course, tmp_path, monkeypatch):
+    # So little is left to write that two honest answers are mostly the reference's text.
+    for name in ("a", "b"):
+        write_new(tmp_path / "work", {f"{name}/work.py": filled(course, SUM, CAP).encode()})
+    monkeypatch.chdir(course.root)
+    words = ["class", tmp_path / "work", "--out", tmp_path / "marks", "--jobs", 1]
+    result = CliRunner().invoke(main, list(map(str, words)))
+    assert result.exit_code == 0, result.output
+    assert "a,,graded,6,8" in (tmp_path / "marks" / "gradebook.csv").read_text("utf-8")
+    assert (tmp_path / "marks" / "similar.csv").read_text("utf-8").splitlines()[1:] == []
 
 
 def test_a_kit_has_given_code_and_nothing_of_a_withheld_check(course, sandbox, tmp_path):

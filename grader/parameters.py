@@ -23,6 +23,8 @@ _SYNONYMS = {
     "total_episodes max_episodes n_training_episodes",
     EPSILON: "eps ε exploration_rate explore_rate exploration_prob exploration_probability "
     "epsilon_start eps_start start_epsilon initial_epsilon epsilon_0 eps_0",
+    "epsilon_decay": "eps_decay decay decay_rate exploration_decay",
+    "epsilon_min": "eps_min min_epsilon min_eps eps_end epsilon_end final_epsilon epsilon_final",
     GAMMA: "discount discount_factor discount_rate discounting γ",
     ALPHA: "lr learning_rate step_size α",
     "lam": "lambda_ lambd lmbda lamda trace_decay λ",

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Actions, Converges
+from ..checks import Converges
+from ..checks.actions import allows_ties
 from ..checks.bands import Band, read_bands, write_bands
 from ..checks.cases import episodes_of, with_episodes
 from ..checks.entries import Entries
@@ -28,6 +29,7 @@ from ..seeds import derive
 from .bench import Bench
 from .binomial import beyond_rank
 from .report import Plan, Record, Task
+from .right_variants import other_tie_breaks
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
 RUNS = 1000
@@ -146,7 +148,12 @@ def _right_functions(exercise: Exercise, check: Converges) -> Iterator[Callable[
     scenario = check.scenarios[0]
     arguments = scenario.arguments(check.case, scenario.parameters(exercise.parameters))
     epsilon = arguments.get(parameter_for(EPSILON, arguments, scenario.names) or "", 0)
-    if epsilon < 1 and any(isinstance(each, Actions) and each.ties for each in exercise.checks):
+    if in_source := other_tie_breaks(exercise):
+        for source in in_source.values():
+            namespace: dict[str, Any] = {"__name__": __name__}
+            exec(source, namespace)
+            yield namespace[exercise.name]
+    elif epsilon < 1 and allows_ties(exercise.checks):
         for which in TIE_BREAKS.values():
             yield partial(_breaking_ties, reference.function(exercise.name), epsilon, which)
     for reading in exercise.course.readings.values():

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any
 
+from ..course.deciding.spelling import UNIFORMS, name_of
 from ..course.modules import methods_of
 
 OPERATORS: dict[type, tuple[type, ...]] = {
@@ -206,6 +207,10 @@ def _plain_reason(place: _Place, replacement: ast.AST, read: set[str]) -> str:
             return "A factor of 1 changes nothing."
         case _, ast.BinOp(kept, ast.Mult() | ast.Div(), ast.Constant(value=1)), _:
             return "A factor of 1 changes nothing." * (kept is replacement)
+        case _, ast.Compare(left, [old], [right]), ast.Compare(ops=[new]):
+            is_drawn = any(name_of(side) in UNIFORMS for side in (left, right))
+            if is_drawn and {type(old), type(new)} in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}):
+                return "A uniform draw all but never equals a given number."
     return ""
 
 

@@ -18,6 +18,7 @@ from ..sandbox.calls import Call
 from .bench import Bench, wrapped
 from .binomial import at_least
 from .report import Plan, Record, Task
+from .right_variants import other_tie_breaks
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
 LOOSE_LEVEL = 0.2
@@ -74,7 +75,7 @@ def plan_calibration(bench: Bench) -> Plan:
         tasks,
         f"With the level loosened to {LOOSE_LEVEL:.0%}, right code was rejected in "
         "{rejected:,} of {gradings:,} gradings.",
-        "The chances that the reference passes to rng.choice must be those of its draws.",
+        "A replay must find the reference's true probabilities: see docs/draws.md.",
         lambda counts: [_judged("All checks together", counts, shown={})],
     )
 
@@ -105,7 +106,11 @@ def _right_styles(exercise: Exercise, check: Check) -> dict[str, str]:
     styles = {"as written": exercise.course.reference.source(exercise.name)}
     names = check.scenarios[0].names
     rng = parameter_for(RNG, exercise.parameters, names)
-    if rng and isinstance(check, Actions) and check.ties:
+    if not (isinstance(check, Actions) and check.ties):
+        return styles
+    if in_source := other_tie_breaks(exercise):
+        return styles | in_source
+    if rng:
         epsilon = parameter_for(EPSILON, exercise.parameters, names) or "0"
         for name, which in TIE_BREAKS.items():
             breaker = {rng: f"TieBreaker({rng}, {epsilon}, {which})"}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -16,7 +17,9 @@ from .bench import ALLOWED_MISSES, Bench
 from .binomial import at_least
 from .costs import gain_without_name, wrong_mark
 from .report import Plan, Record, Task
+from .right_variants import right_variants
 
+SEEDS_PER_VARIANT_SEED = 8  # a check that fails a right variant does so on nearly every seed
 Edited = tuple[Variant, Form, Exercise, str]  # the last is the edited source
 
 
@@ -29,10 +32,16 @@ def plan_right_code(bench: Bench) -> Plan:
         Task((subject, source), [exercise], partial(_right, bench, exercise, subject, source))
         for exercise, subject, source in solutions
     ]
+    for exercise in bench.exercises:
+        for style, source in right_variants(exercise).items():
+            subject = f"{exercise.name}, with {style}"
+            seeds = math.ceil(bench.effort.right / SEEDS_PER_VARIANT_SEED)
+            grade = partial(_right, bench, exercise, subject, source, seeds)
+            tasks.append(Task((subject, source), [exercise], grade))
     return Plan(
         [*unusable, *tasks],
-        "Full marks in {full_marks:,} of {gradings:,} gradings of the reference and of each "
-        "allowed reading.",
+        "Full marks in {full_marks:,} of {gradings:,} gradings of the reference, of each allowed "
+        "reading, and of variants with other tie-breaks, generators and forms of result.",
     )
 
 
@@ -99,9 +108,10 @@ def _sample(forms: list[Edited], size: int | None, seed: int) -> list[Edited]:
     return [forms[index] for index in sorted(sorted(turns, key=turns.__getitem__)[:size])]
 
 
-def _right(bench: Bench, exercise: Exercise, subject: str, source: str) -> Record:
-    record = Record(subject, {"gradings": bench.effort.right, "full_marks": 0})
-    for seed in bench.seeds(bench.effort.right, subject):
+def _right(bench: Bench, exercise: Exercise, subject: str, source: str, seeds: int = 0) -> Record:
+    seeds = seeds or bench.effort.right
+    record = Record(subject, {"gradings": seeds, "full_marks": 0})
+    for seed in bench.seeds(seeds, subject):
         result = bench.grade(exercise, source, seed)
         if result.status == "passed":
             record.counts["full_marks"] += 1

@@ -17,7 +17,7 @@ from ..checks.cases import problem_of
 from ..checks.policies import departures
 from ..checks.replaying.chooser import UnreplayableError
 from ..checks.replaying.stage import Stage
-from ..checks.solution import TooManySequencesError
+from ..checks.solution import UNSEEN_TIES, TooManySequencesError
 from ..checks.values import FormError, parts_of, split
 from ..course import Exercise
 from ..course.settings import refuse_unknown
@@ -29,6 +29,7 @@ from ..parameters import RNG, parameter_for
 from ..sandbox.host import Sandbox
 from ..submission import Submission
 from .travelling import require_portable, require_repeatable
+from .unseen_ties import hides_ties
 
 SEED = 0
 SEE_DRAWS = "docs/draws.md lists the ways in which a reference may draw."
@@ -61,6 +62,11 @@ def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
                     f'{_home(exercise)}: the reference fails "{check.name}". The message to a '
                     f"student would be:\n\n{finding.describe()}"
                 )
+            if isinstance(check, Actions) and check.ties:
+                runs = [r for r in trial.made_runs() if r.scenario in check.scenarios and r.plays]
+                with _placing(exercise, check):
+                    if hides_ties(runs, key.right):
+                        raise CourseError(f"{_home(exercise)}: {UNSEEN_TIES}")
             trial.passed.add(check.name)
 
 

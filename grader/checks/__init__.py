@@ -17,6 +17,7 @@ from .recipes.hidden import HiddenDraws, counted_episodes, hidden_draw_checks
 from .recipes.learning import learning_checks, long_run
 from .recipes.networks import tensor_checks, training_checks, training_scenario
 from .recipes.own_environment import gym_checks
+from .recipes.schedules import decay_checks, without_decay
 from .recipes.sparse import SparseWorlds, corridor
 from .recipes.worlds import Worlds
 from .replay import Replay
@@ -57,6 +58,7 @@ __all__ = [
     "buffer_checks",
     "check",
     "counted_episodes",
+    "decay_checks",
     "group",
     "gym_checks",
     "hidden_draw_checks",
@@ -74,4 +76,5 @@ __all__ = [
     "with_tiles",
     "with_trace_decay",
     "withheld",
+    "without_decay",
 ]

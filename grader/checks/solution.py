@@ -28,6 +28,7 @@ from .replaying.search import Candidate, search
 from .replaying.stage import DivergedError, RestartError, Setting, Stage, TooManySequencesError
 
 __all__ = [
+    "UNSEEN_TIES",
     "Candidate",
     "CarriedSolution",
     "CrashedError",
@@ -39,6 +40,10 @@ __all__ = [
 ]
 
 MAX_SEQUENCES = 5000
+UNSEEN_TIES = (
+    "the checks allow any tie-break, but a replay cannot see which actions tie here. Find the "
+    "greedy action with `np.argmax` or `max(actions, key=...)`."
+)
 _UNUSED_BITS = np.random.PCG64(0)
 _STOOD_IN_FOR = (Rng, Problem)
 
@@ -91,7 +96,13 @@ class LiveSolution:
         if not all(isinstance(label, int) and label >= 0 for label in found.values):
             self._refuse("a function that makes one draw must return an action's number")
         numbers = {label: label for label in found.values}
-        return chances_of(found.spread(numbers, max(numbers) + 1))
+        chances = chances_of(found.spread(numbers, max(numbers) + 1))
+        # A list of chances can show a tie only as equal highest ones.
+        if any(chances[label] < max(chances) for label in found.tied):
+            self._refuse("in a function that makes one draw, tied actions must be the likeliest")
+        if self._ties and found.is_blind:
+            self._refuse_blind(self._function)
+        return chances
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
         if (run, nudge) not in self._found:
@@ -128,12 +139,9 @@ class LiveSolution:
 
     def _refuse_blind(self, decision: Decision) -> None:
         """Code whose ties cannot be seen would fail every other tie-break."""
-        code = inspect.unwrap(decision).__code__
-        self._refuse(
-            f"{code.co_filename}, line {code.co_firstlineno}: the checks allow any tie-break, but "
-            "a replay cannot see which actions tie here. Find the greedy action with `np.argmax` "
-            "or `max(actions, key=...)`."
-        )
+        code = getattr(inspect.unwrap(decision), "__code__", None)
+        place = f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
+        self._refuse(place + UNSEEN_TIES)
 
 
 class MistakenSolution(LiveSolution):

@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 
 from ..checks.replaying import hooks
 from ..errors import CourseError
-from .deciding.flow import Program
+from .deciding.flow import CodeFlow
 from .deciding.rewriting import HOOKS, replayable
+from .deciding.spelling import DRAWS
 from .edits import (
     CACHED_TREES,
     Change,
@@ -204,17 +205,31 @@ class _Builder:
 @lru_cache(maxsize=CACHED_TREES)
 def _codes(reference: Reference, name: str, edits: Edits, may_hang: bool) -> list[CodeType]:
     trees = {each: part.tree for each, part in reference.parts(name, edits).items()}
-    program = Program(list(trees.values()))
-    # A mistake in a reference that needs no rewriting seldom does, and there are hundreds.
-    is_plain_mistake = may_hang and not _needs_rewriting(reference, name)
-    if program.has_ordinary_draws if is_plain_mistake else program.needs_rewriting:
+    if not may_hang or _is_rewritten(reference, name):
+        program = CodeFlow(list(trees.values()))
+        is_rewritten = program.needs_rewriting
+    elif is_rewritten := _draw_names(trees) != _draw_names_as_written(reference, name):
+        # Mistakes are built by the thousand, so one is read only if it draws in a new way.
+        program = CodeFlow(list(trees.values()))
+        is_rewritten = program.has_ordinary_draws
+    if is_rewritten:
         trees = {each: replayable(tree, program) for each, tree in trees.items()}
     return [_compile(tree, each.module.path, counting=may_hang) for each, tree in trees.items()]
 
 
 @lru_cache(maxsize=CACHED_TREES)
-def _needs_rewriting(reference: Reference, name: str) -> bool:
-    return Program([part.tree for part in reference.parts(name).values()]).needs_rewriting
+def _is_rewritten(reference: Reference, name: str) -> bool:
+    return CodeFlow([part.tree for part in reference.parts(name).values()]).needs_rewriting
+
+
+def _draw_names(trees: dict[Definition, ast.Module]) -> set[str]:
+    codes = (_compile(tree, each.module.path, counting=False) for each, tree in trees.items())
+    return {name for code in codes for name in _used_names(code) if name in DRAWS}
+
+
+@lru_cache(maxsize=CACHED_TREES)
+def _draw_names_as_written(reference: Reference, name: str) -> set[str]:
+    return _draw_names({each: part.tree for each, part in reference.parts(name).items()})
 
 
 @lru_cache(maxsize=CACHED_TREES)

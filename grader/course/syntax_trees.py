@@ -47,6 +47,11 @@ def map_children(node: Node, change: Callable[[Any], Any]) -> Node:
     return copied(node, **changed) if changed else node
 
 
+def replaced(node: Any, old: ast.AST, new: ast.AST) -> Any:
+    """Return the tree with one node in the place of another."""
+    return new if node is old else map_children(node, lambda child: replaced(child, old, new))
+
+
 def in_order(node: ast.AST) -> Iterator[ast.AST]:
     """Yield the node and all below it, depth first."""
     yield node

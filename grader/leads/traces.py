@@ -15,8 +15,11 @@ from typing import Any
 import numpy as np
 
 from ..checks.cases import Run
+from ..checks.replaying import hooks
 from ..checks.solution import LiveSolution, TooManySequencesError
 from ..checks.values import FormError, rounding
+from ..course.deciding.flow import CodeFlow
+from ..course.deciding.rewriting import HOOKS, replayable
 from ..sandbox.program import Program
 from ..sandbox.runner import ChildRunner
 from ..sandbox.tracing import MAX_NOTES, MAX_NUMBERS, NOTE, UNREAD, TraceFull, Tracer
@@ -123,10 +126,12 @@ class TracedReference:
 
     def __init__(self, source: str, name: str) -> None:
         tree = ast.parse(source)
+        if (program := CodeFlow([tree])).needs_rewriting:
+            tree = replayable(tree, program)
         self.listing = Listing([("", node) for node in tree.body], name)
         self._instrumenter, self._tracer = Instrumenter(self.listing), Tracer()
         tree.body = [self._instrumenter.rewrite(node) for node in tree.body]
-        namespace: dict[str, Any] = {NOTE: self._tracer.note}
+        namespace: dict[str, Any] = {NOTE: self._tracer.note, HOOKS: hooks}
         flags = __future__.annotations.compiler_flag
         exec(compile(tree, "<reference>", "exec", flags, dont_inherit=True), namespace)
         self._function = namespace[name]

@@ -13,6 +13,7 @@ from ...environments.problems import Finite, Interval
 from .chooser import ACTIVE, Chooser, Decision, UnreplayableError
 from .paths import LastDraw
 from .sources import PythonSource, Source, space_sampler
+from .tensors import TORCH_DRAWS, TorchSource, is_torch
 
 _NUMPY = (np.random.Generator, np.random.RandomState, Chooser)
 # A replay never draws from these. They say which library's methods are meant.
@@ -27,7 +28,7 @@ def method(owner: Any, name: str, is_last: bool = False, is_tie: bool = False) -
         source = Source
     elif owner is random or isinstance(owner, random.Random):
         source = PythonSource
-    elif name == "sample" and _is_space(owner):
+    elif (name == "sample" and _is_space(owner)) or (name in TORCH_DRAWS and is_torch(owner)):
         source = Source
     else:
         return getattr(owner, name)
@@ -64,6 +65,8 @@ def _draw(
     stand_in = source(chooser, is_last, is_tie)
     if name == "sample" and _is_space(owner):
         return space_sampler(stand_in, owner)(*given, **named)
+    if name in TORCH_DRAWS and is_torch(owner):
+        return getattr(TorchSource(stand_in, owner), name)(*given, **named)
     draw = getattr(stand_in, name, None) or getattr(chooser, name, None)
     if draw is None:
         raise UnreplayableError(f"a replay cannot follow `{name}`")

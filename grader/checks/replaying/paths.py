@@ -41,6 +41,13 @@ class Distribution:
             self.probabilities[label], self.values[label] = probability, value
         return label
 
+    @property
+    def is_blind(self) -> bool:
+        """Whether it favours a result, with no maximum or probabilities that could show a tie."""
+        if self.seeks_best or self.is_given or not self.is_random:
+            return False
+        return max(self.probabilities.values()) - min(self.probabilities.values()) > SAME_CHANCE
+
     def value_of(self, label: Any) -> Any:
         """Return the result with that label, even one that the code would never give."""
         if label in self.values:

@@ -58,19 +58,28 @@ def _is_idle(
     turns = setting.widest[kind]
     if kind != "tie" and len(setting.steps) > MAX_STEPS_FOR_ALL_TURNS:
         turns = min(turns, 2)
-    others = []
+    others: list[list[Candidate]] = []
+    is_long = len(found) == 1 and len(setting.steps) > MAX_STEPS_FOR_ALL_TURNS
+    may_shorten = False
     for turn in range(1, turns):
         setting.turns[kind] = turn
-        is_long = turn > 1 and len(found) == 1 and len(setting.steps) > MAX_STEPS_FOR_ALL_TURNS
-        shortened = _to_the_last_wide_tie(found[0], play, setting) if is_long else None
+        shortened = _to_the_last_wide_tie(found[0], play, setting) if may_shorten else None
         others.append([shortened] if shortened else _depth_first(play, setting, is_searched))
         if not _are_alike(found, others[-1]):
             return False
+        if turn == 1 and is_long and kind == "tie":
+            may_shorten = not _ties_last(found[0], others[0][0], setting)
     setting.turns[kind] = 0
     if kind == "tie" and others:
         for candidate, *same in zip(found, *others, strict=True):
             candidate.draws = merged([candidate.draws, *(each.draws for each in same)])
     return bool(found) or not others  # with no result yet, a mixture of turns may have one
+
+
+def _ties_last(first: Candidate, second: Candidate, setting: Setting) -> bool:
+    """Return whether a tie-break changes actions of later steps, as in a policy that is stored."""
+    pairs = zip(first.draws.since(0), second.draws.since(0), strict=True)
+    return any(one != other and setting.tie_widths.get(one[0], 1) == 1 for one, other in pairs)
 
 
 def _to_the_last_wide_tie(first: Candidate, play: Play, setting: Setting) -> Candidate | None:
@@ -80,7 +89,7 @@ def _to_the_last_wide_tie(first: Candidate, play: Play, setting: Setting) -> Can
     turn, the earlier turns have shown all there is.
     """
     turn = setting.turns["tie"]
-    stop = 1 + max(position for width, position in setting.last_ties.items() if width > turn)
+    stop = 1 + max(position for position, width in setting.tie_widths.items() if width > turn)
     stage = Stage(setting, [], stop)
     with suppress(DivergedError, RestartError):
         play(stage)

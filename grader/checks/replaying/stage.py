@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from ..draws import SAME_CHANCE, Draws, Spread
+from ..draws import Draws, Spread
 from ..tape import Tape
 from .chooser import Chooser, Decision, UnreplayableError
 from .paths import Distribution, distribution_of
@@ -49,7 +49,7 @@ class Setting:
     turns: dict[Idle, int] = field(default_factory=lambda: dict.fromkeys(get_args(Idle), 0))
     searches_every_choice: bool = False  # whether `rng.choice` outside a decision is never idle
     widest: dict[Idle, int] = field(default_factory=dict)  # the most options that each has had
-    last_ties: dict[int, int] = field(default_factory=dict)  # positions, by the number of options
+    tie_widths: dict[int, int] = field(default_factory=dict)  # the most options, by position
     seeks_best: bool = False  # whether any code has taken a maximum in a way that shows ties
     blind_decision: Decision | None = None  # one that favours an action without doing so
 
@@ -179,10 +179,8 @@ class Stage(Chooser):
         found = distribution_of(decision, setting.ties)
         if found.seeks_best:
             setting.seeks_best = True
-        elif not (setting.seeks_best or found.is_given or self._is_aside):
-            is_uneven = np.ptp(list(found.probabilities.values())) > SAME_CHANCE
-            if is_uneven and all(map(_is_action, found.values)):
-                setting.blind_decision = decision
+        elif found.is_blind and not self._is_aside and all(map(_is_action, found.values)):
+            setting.blind_decision = decision
         return self._settle(found)
 
     def _settle(self, found: Distribution) -> Any:
@@ -264,7 +262,7 @@ class Stage(Chooser):
             return self._branch(width)
         setting.widest[kind] = max(setting.widest.get(kind, 1), width)
         if kind == "tie":
-            setting.last_ties[width] = max(setting.last_ties.get(width, 0), self.position)
+            setting.tie_widths[self.position] = max(setting.tie_widths.get(self.position, 1), width)
         return setting.turns[kind] % width
 
     def _branch(self, width: int) -> int:

@@ -70,7 +70,7 @@ def assignments(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:
                 yield target, node.value
 
 
-class Program:
+class CodeFlow:
     """The top-level statements that one exercise uses."""
 
     def __init__(self, trees: Sequence[ast.Module]) -> None:
@@ -191,7 +191,7 @@ def is_step(node: ast.AST) -> bool:
 class Scope:
     """The body of one function."""
 
-    def __init__(self, program: Program, body: list[ast.stmt]) -> None:
+    def __init__(self, program: CodeFlow, body: list[ast.stmt]) -> None:
         self.program, self.nodes = program, nodes_of(body)
         self.ties = Ties(body, program.functions)
         self.called = {name_of(node) for node in self.nodes if isinstance(node, ast.Call)}

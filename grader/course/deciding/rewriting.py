@@ -6,8 +6,8 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from ..syntax_trees import copied, in_context, is_block, map_children
-from .flow import Program, Scope, assignments, carriers, key_of, keys_in
+from ..syntax_trees import copied, in_context, is_block, map_children, replaced
+from .flow import CodeFlow, Scope, assignments, carriers, key_of, keys_in
 from .regions import RETURNED, Region, regions_of
 from .spelling import DRAWS, GENERATORS, Function, argmax_values, is_best_item, name_of, nodes_of
 
@@ -15,7 +15,7 @@ HOOKS = "_replay"  # the name of the hooks' module in the rewritten code
 _DECISION, _LEFT, _RIGHT = "_decision", "_left", "_right"
 
 
-def replayable(tree: ast.Module, program: Program) -> ast.Module:
+def replayable(tree: ast.Module, program: CodeFlow) -> ast.Module:
     """Return a copy of one of the program's statements that a replay can follow."""
     rewriter = _Rewriter(program, Scope(program, []), None)
     return ast.fix_missing_locations(copied(tree, body=[*map(rewriter.visit, tree.body)]))
@@ -38,7 +38,7 @@ def _lambda(body: ast.expr, *names: str) -> ast.Lambda:
 class _Rewriter:
     """Rewrites the body of one function."""
 
-    def __init__(self, program: Program, scope: Scope, function: Function | None) -> None:
+    def __init__(self, program: CodeFlow, scope: Scope, function: Function | None) -> None:
         self._program, self._scope, self._function = program, scope, function
         self._is_deciding = False  # whether the code being rewritten is inside a decision
         self._results: set[ast.AST] = set()  # the expressions that are a decision's result
@@ -154,7 +154,7 @@ class _Rewriter:
     def _call(self, node: ast.Call) -> ast.expr:
         name, function = name_of(node), node.func
         if values := argmax_values(node, self._program.functions):
-            find = _replaced(node, values, ast.Name(_LEFT, ast.Load()))
+            find = replaced(node, values, ast.Name(_LEFT, ast.Load()))
             return _hook("argmax", node, _lambda(find, _LEFT), self.visit(values))
         if name == "super" and not node.args and self._function and self._function.args.args:
             # A decision is a function of its own, in which the short form does not work.
@@ -178,10 +178,6 @@ class _Rewriter:
         else:
             hook, owner = "imported", function
         return copied(call, func=_hook(hook, node, owner, drawn, node in self._results, is_tie))
-
-
-def _replaced(node: Any, old: ast.AST, new: ast.AST) -> Any:
-    return new if node is old else map_children(node, lambda child: _replaced(child, old, new))
 
 
 def _results(statements: list[ast.stmt], output: str) -> Iterator[ast.AST]:

@@ -9,10 +9,12 @@ Function = ast.FunctionDef
 
 UNIFORMS = frozenset({"random", "rand", "random_sample", "ranf", "uniform"})
 # Only a replay knows whether the owner of such a method is a generator.
-DRAWS = UNIFORMS | {"binomial", "integers", "randint", "randrange", "choice", "choices", "sample"}
+DRAWS = UNIFORMS | {
+    "binomial", "integers", "randint", "randrange", "choice", "choices", "sample", "multinomial",
+}  # fmt: skip
 OTHER_DRAWS = {
     "normal", "standard_normal", "randn", "gauss", "normalvariate", "multivariate_normal",
-    "shuffle", "permutation", "permuted", "multinomial", "beta", "betavariate", "gamma",
+    "shuffle", "permutation", "permuted", "beta", "betavariate", "gamma",
     "gammavariate", "dirichlet", "exponential", "expovariate", "geometric", "gumbel", "laplace",
     "poisson", "triangular", "random_integers", "getrandbits",
 }  # fmt: skip

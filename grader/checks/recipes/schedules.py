@@ -1,0 +1,85 @@
+"""Checks of an epsilon that is multiplied by `epsilon_decay` after each episode, down to a floor.
+
+A test of actions pools its runs, and those that a mistake gets right water down the others. So the
+start, the decay and the floor each have a check, with runs in which little else matters.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from random import Random
+
+from ...environments.problems import Ending, Scripted
+from ...parameters import Names
+from ...sandbox.calls import Driver
+from ..actions import Actions
+from ..base import Check
+from ..cases import Case, Scenario
+from .learning import ACTIONS, ROOMY, UPDATE, calling
+from .worlds import Worlds, one_state, script
+
+N_ACTIONS = 8  # with so many, an exploring action is seldom the greedy one
+Run = tuple[float, float, float, Sequence[tuple[int, Ending]]]  # start, decay, floor, episodes
+RUNS: dict[str, dict[str, Run]] = {
+    "first episode's epsilon": {
+        "one episode": (0.95, 0.01, 0.0, script([80])),
+    },
+    "decay of epsilon": {
+        "a fast decay": (1.0, 0.2, 0.0, [(3, "truncated"), (150, "terminated"), (150, "both")]),
+        "a slow decay": (0.9, 0.93, 0.0, script([12] * 40)),
+    },
+    "floor under epsilon": {
+        "reaching the floor": (1.0, 0.55, 0.5, script([2, 500])),
+        "staying on the floor": (0.9, 0.1, 0.4, script([1, 60, 60, 60])),
+    },
+}
+# Parts a decay at every step from one that comes an episode early.
+TELLING: Run = (1.0, 0.7, 0.1, script([100, 60]))
+
+
+def without_decay(rng: Random, case: Case) -> Case:
+    """The `extra` of a recipe's worlds. It holds epsilon still, to leave the rest to be judged."""
+    return {"epsilon_decay": 1.0, "epsilon_min": 0.0}
+
+
+def decay_checks(
+    *,
+    weight: float = 0.5,
+    worlds: Worlds | None = None,
+    names: Names | None = None,
+    driver: Driver | None = None,
+    results: tuple[str, ...] = (),
+) -> list[Check]:
+    """Three checks, each of that `weight`, to follow those of `learning_checks`.
+
+    Cases offer `epsilon`, `epsilon_decay` and `epsilon_min`. The reference says what they mean.
+    """
+
+    def scenario(name: str, run: Run) -> Scenario:
+        return Scenario(name, partial(_cases, worlds or Worlds(), run), ROOMY)
+
+    checks: list[Check] = []
+    telling = [scenario("a gentle decay", TELLING)]
+    for name, runs in RUNS.items():
+        checks.append(
+            Actions(
+                name,
+                [scenario(label, run) for label, run in runs.items()],
+                weight=weight,
+                needs=[UPDATE, ACTIONS],
+                ties=True,
+                learned=True,
+                telling=telling,
+            )
+        )
+    return calling(checks, names, driver, results)
+
+
+def _cases(worlds: Worlds, run: Run, rng: Random) -> Iterator[Case]:
+    """Rewards are positive and far apart, so one action is clearly greedy from the second step."""
+    start, decay, floor, episodes = run
+    rewards = rng.sample(range(1, N_ACTIONS + 1), N_ACTIONS)
+    env = Scripted(one_state(rewards, noise=0.3), episodes)
+    case = worlds.case(rng, 1, N_ACTIONS, episodes, env=env, epsilon=start, gamma=0.2)
+    yield case | {"epsilon_decay": decay, "epsilon_min": floor}

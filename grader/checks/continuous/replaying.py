@@ -221,6 +221,8 @@ class NormalStage:
         if np.prod(self._draw_shape) < z.size:  # one draw for all: the first fixes the others
             z, is_first = z[:1], np.arange(z.size) == 0
             mean = formula.mean + np.where(is_first, 0.0, formula.scale * z)
+            if not formula.low[0] < action.flat[0] < formula.high[0]:
+                mean[1:] = action.flat[1:]  # the clip hides the draw, so the others go untested
             self._note(Formula(mean, formula.scale * is_first, formula.low, formula.high))
         else:
             self._note(formula)

@@ -27,7 +27,7 @@ from ..sandbox.calls import Call, Driver, Outcome, Part, Rng, Seed
 from ..sandbox.plain_data import result_to_plain
 from ..sandbox.reporting import as_reported
 from ..seeds import derive
-from .entries import entries_of
+from .entries import entries_of, numbers_in
 from .policies import Greedy, as_gaps
 from .tape import Tape
 from .values import layout_of, parts_of, read_like, split
@@ -234,6 +234,14 @@ class Run:
                 plain = parts if parts[1:] else parts[0]
             self._results[layout] = read_like(plain, expected)
         return self._results[layout]
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """The numbers of the student's result, less those of a policy that follows from them."""
+        plain, results = self.outcome.value, self.scenario.results
+        if self.scenario.policies and isinstance(plain, list) and 1 < len(plain) == len(results):
+            plain = [x for x, part in zip(plain, results, strict=True) if isinstance(part, str)]
+        return numbers_in(plain)
 
     def parts_of(self, answer: Any) -> list[np.ndarray]:
         """Return what a solution returned in this run, as the parts that are compared."""

@@ -92,7 +92,7 @@ def numbers_in(plain: Any) -> list[float]:
         plain = [value for _, value in plain.get("items", [])]
     if isinstance(plain, list):
         return [number for item in plain for number in numbers_in(item)]
-    return [] if plain is None else [plain]
+    return [] if plain is None else [float(plain)]
 
 
 def default_of(value: Any) -> float:

@@ -39,23 +39,30 @@ def as_numbers(plain: Any, is_part: bool = False) -> Any:
 
 
 def has_mapping(answer: Any) -> bool:
-    return any(isinstance(part, Mapping) for part in _parts(answer))
+    parts = answer if isinstance(answer, tuple) else (answer,)
+    return any(isinstance(part, Mapping) for part in parts)
 
 
 def in_the_form_of(answer: Any, plain: Any) -> Any:
     """Return the student's result in the form of the reference's answer."""
-    expected = parts_of(answer)
-    read, parts = read_like(plain, expected), []
-    for own, like, part in zip(split(plain, len(read)), _parts(answer), read, strict=True):
-        if isinstance(part, Entries):
-            parts.append(_as_table(own, like) if _is_table(like) else _revived(own))
-        else:
-            parts.append(None if part is UNGRADED else as_numbers(part.tolist()))
-    return _joined(tuple(parts)) if isinstance(answer, tuple) else parts[0]
+    if not isinstance(answer, tuple):
+        return _part_in_the_form_of(answer, parts_of(answer)[0], plain)
+    parts = []
+    for like, expected, own in zip(
+        answer, parts_of(answer), split(plain, len(answer)), strict=True
+    ):
+        try:
+            parts.append(_part_in_the_form_of(like, expected, own))
+        except FormError:
+            parts.append(None)  # which fails the check only if it uses that part
+    return _joined(tuple(parts))
 
 
-def _parts(answer: Any) -> tuple[Any, ...]:
-    return answer if isinstance(answer, tuple) else (answer,)
+def _part_in_the_form_of(like: Any, expected: np.ndarray, plain: Any) -> Any:
+    [part] = read_like(plain, [expected])
+    if isinstance(part, Entries):
+        return _as_table(plain, like) if _is_table(like) else _revived(plain)
+    return None if part is UNGRADED else as_numbers(part.tolist())
 
 
 def _joined(items: tuple[Any, ...]) -> Any:

@@ -89,7 +89,7 @@ def set_aside(account: Account, failure: Failure) -> Credit | None:
     what = "a crash" if failure.is_crash else "a fault"
     if failure.check is first:
         kept, made = list(trial.all_runs(short)), trial.as_made(short)
-        if not any(any(numbers_in(run.outcome.value)) for run in kept):
+        if not any(any(run.numbers) for run in kept):
             return Credit(NOTHING_RIGHT, f"{what} that leaves no result to judge")
         is_rare = len(kept) < MIN_SHARE_KEPT * len(made) and all(map(is_small, kept))
         if is_rare or (TOO_FEW in failure.names and any(map(_is_cut_short, made))):
@@ -151,7 +151,7 @@ def _all_right(trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) 
     """Whether some reading matches all the runs, and not merely because all results are zero."""
     if any(misconduct(trial, run) for run in runs):
         return False
-    if not any(any(numbers_in(run.outcome.value)) for run in runs):
+    if not any(any(run.numbers) for run in runs):
         return False
     for solution in (key.right, *key.other_readings(check.sign)):
         verdicts = []
@@ -190,7 +190,7 @@ def _has_the_right_numbers(key: AnswerKey, runs: Sequence[Run]) -> bool:
     found = 0
     for run in runs:
         with suppress(*CLEARING, IndexError):
-            mine = np.array(numbers_in(run.outcome.value), dtype=float)
+            mine = np.array(run.numbers, dtype=float)
             right = np.concatenate([part.ravel() for part in _expected(key, run)])
             # Whole numbers may be actions or zeros, which are right by chance.
             mine, right = (values[values != values.round()] for values in (mine, right))
@@ -211,4 +211,4 @@ def _is_an_input(run: Run) -> bool:
         for x in run.call.arguments
         if isinstance(x, int | float | list | dict | np.ndarray)
     )
-    return numbers_in(run.outcome.value) in given
+    return run.numbers in given

@@ -47,7 +47,7 @@ def ignores_the_data(trial: Trial, check: Check) -> bool:
 
 def is_constant(trial: Trial, check: Check) -> bool:
     """Whether all results hold a single number throughout, such as zero."""
-    return len({x for run in _answered(trial, check) for x in numbers_in(run.outcome.value)}) < 2
+    return len({x for run in _answered(trial, check) for x in run.numbers}) < 2
 
 
 def _is_unchanged(run: Run, other: Outcome) -> bool:

@@ -7,7 +7,7 @@ import ast
 import numpy as np
 
 from ..checks.wording import entry_name, number
-from .comparison import Comparison, Numbers, numbers_in, updates
+from .comparison import Comparison, Numbers, updates
 from .listing import Listing
 from .traces import Event, Trace
 
@@ -57,7 +57,7 @@ def own_wrong_update(trace: Trace, listing: Listing, expected: Numbers) -> str:
 
     It needs only the expected result, so a kit can give it too.
     """
-    wrong = Numbers(each for each in numbers_in(trace.run.outcome.value) if each not in expected)
+    wrong = Numbers(each for each in trace.run.numbers if each not in expected)
     for update in updates(trace, listing):
         for position, value in enumerate(update.numbers):
             if value in wrong and " = " in (

@@ -114,15 +114,6 @@ class Comparison:
 
     def _births_of_result(self) -> list[Event]:
         """For a result that is kept where the text does not show, as inside an object."""
-        numbers = numbers_in(self.mine.run.outcome.value)
+        numbers = self.mine.run.numbers
         births = [self._births[repr(each)] for each in numbers if repr(each) in self._births]
         return sorted(births, key=lambda event: event.time)[:1]
-
-
-def numbers_in(plain: object) -> list[float]:
-    """Return the numbers of a result, in any of its allowed forms."""
-    if isinstance(plain, dict):
-        return numbers_in([value for _, value in plain.get("items", [])])
-    if isinstance(plain, list):
-        return [number for item in plain for number in numbers_in(item)]
-    return [float(plain)] if isinstance(plain, int | float) else []

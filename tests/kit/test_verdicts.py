@@ -1,3 +1,4 @@
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -102,6 +103,19 @@ def test_cases_that_no_longer_match_are_the_graders_error(spoiled):
     assert "do not match" in result.checks[0].message
 
 
+def test_answers_of_the_first_format_still_open(spoiled):
+    """It differs only in that every part of a result was an array, as it is here."""
+
+    def relabel(root):
+        path = root / "recorded-answers" / "discounted_returns.zip"
+        with zipfile.ZipFile(path) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+        index = json.dumps(json.loads(files["index.json"]) | {"format": 1}).encode()
+        path.write_bytes(sealed(path.stem, zipped(files | {"index.json": index})))
+
+    assert spoiled(relabel).status == "passed"
+
+
 @pytest.mark.parametrize("damage", ["newer", "cut short", "missing", "edited", "another's"])
 def test_answers_that_cannot_be_read_are_the_graders_error(spoiled, damage):
     def spoil(root):
@@ -109,7 +123,7 @@ def test_answers_that_cannot_be_read_are_the_graders_error(spoiled, damage):
         with zipfile.ZipFile(path) as archive:
             files = {name: archive.read(name) for name in archive.namelist()}
         damaged = {
-            "newer": sealed(path.stem, zipped(files | {"index.json": b'{"format": 2}'})),
+            "newer": sealed(path.stem, zipped(files | {"index.json": b'{"format": 99}'})),
             "cut short": path.read_bytes()[:100],
             "edited": zipped(files | {"right+0.json": files["right+0.json"].replace(b"1", b"2")}),
             "another's": path.with_stem("n_step_return").read_bytes(),

@@ -19,6 +19,8 @@ SEEDS = (0, 1)
 def departures():
     for label, depart in DEPARTURES.items():
         for name, exercise in COURSE.exercises.items():
+            if exercise.assignment.packages.declares("torch"):
+                continue  # networks are trained for hundreds of steps, far short of the horizon
             if source := depart(exercise):
                 marks = [] if name in TYPICAL else [pytest.mark.sweep]
                 yield pytest.param(name, source, id=f"{name}: {label}", marks=marks)

@@ -159,6 +159,24 @@ def baseline_spread():
     return np.std((np.array([11, 9]) - 8) * slopes)
 
 
+@working
+def overestimate():
+    return np.mean([max(pair) for pair in itertools.product((1, -1), repeat=2)])
+
+
+@working
+def clipped_penalty():
+    return min(ratio * -2 for ratio in (0.5, np.clip(0.5, 0.8, 1.2)))
+
+
+@working
+def trailing_weight():
+    weight = 0.0
+    for _ in range(3):
+        weight += 0.5 * (1 - weight)
+    return weight
+
+
 @pytest.mark.parametrize("name", [name for name, each in QUESTIONS.items() if each.is_numeric])
 def test_a_numeric_answer_is_what_computation_gives(name):
     low, high = QUESTIONS[name].accepted

@@ -41,6 +41,7 @@ OPERATORS: dict[type, tuple[type, ...]] = {
 _PAIRS = [("max", "min"), ("argmax", "argmin"), ("maximum", "minimum"), ("any", "all")]
 OPPOSITES = {"sum": "mean", "mean": "sum", "zeros": "ones", "ones": "zeros"}
 OPPOSITES |= {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+_AT_EQUALITY = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})  # comparisons that differ only there
 DROPPED_CALLS = ("abs", "reversed", "sorted")
 DROPPED_STATEMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Break, ast.Continue)
 # What no right input reaches, and what never runs.
@@ -199,6 +200,9 @@ def _plain_reason(place: _Place, replacement: ast.AST, read: set[str]) -> str:
             return "`strict` only guards against unequal lengths."
         case ast.UnaryOp(op=ast.USub()), ast.Constant(value=1), ast.Constant(value=2):
             return "Any negative size stands for the rest." * (called == "reshape")
+        case ast.Compare(left, [_], [right]), old, new if {type(old), type(new)} in _AT_EQUALITY:
+            if any(isinstance(x, ast.Call) and name_of(x) in UNIFORMS for x in (left, right)):
+                return "A uniform draw equals a given number with probability 0."
         case _, ast.Expr(value=ast.Constant()) | ast.AnnAssign(value=None), ast.Pass():
             return "The statement does nothing."
         case _, ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant()), ast.Pass():

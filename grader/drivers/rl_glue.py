@@ -29,10 +29,13 @@ def play(
     step_size: float,
     discount: float,
     seed: int,
+    initial_q: Any = None,
 ) -> Any:
     """Return `q` after the episodes. As in RL-Glue, a time limit is no call of `agent_end`."""
     shape = int(env.observation_space.n), int(env.action_space.n)
     agent = _started(Agent, shape, epsilon, step_size, discount, seed)
+    for state, row in enumerate(() if initial_q is None else initial_q):
+        agent.q[state][:] = row
     for _ in range(n_episodes):
         action = _action("agent_start", agent.agent_start(env.reset()[0]), shape[1])
         while True:

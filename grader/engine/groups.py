@@ -15,7 +15,7 @@ from ..checks import Check, Trial
 from ..course import Exercise
 from ..recorded.record import Record
 from ..results import CheckResult, ExerciseResult
-from .marks import LEAST_LOSS, share_out
+from .marks import LEAST_LOSS, NOTHING_ELSE, share_out
 
 _POINTS = 100.0  # of a group while it is graded: only the share that it earns is kept
 
@@ -143,8 +143,8 @@ def _merged(waiting: Sequence[CheckResult], part: ExerciseResult) -> list[CheckR
 
 
 def _reason(name: str, part: ExerciseResult) -> str:
-    why = part.why.removesuffix(" Nothing else was found wrong.") or "It needs unfinished code."
-    return f"{name} earns {part.score:g} of {part.max_score:g}. {why}"
+    why = part.why.removesuffix(f" {NOTHING_ELSE}") or part.checks[0].message.partition("\n")[0]
+    return f"{name}: {part.score:g} of {part.max_score:g}. {why}"
 
 
 def _unstarted(whole: ExerciseResult, first: ExerciseResult) -> ExerciseResult:

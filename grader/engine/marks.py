@@ -16,6 +16,7 @@ from .credit import NOTHING_RIGHT, Credit, set_aside, unexplained, weight_lost
 from .inertia import LEARNS_NOTHING
 
 LEAST_LOSS = 0.01  # of the points, and in points: wrong code never gets full marks
+NOTHING_ELSE = "Nothing else was found wrong."
 OVERLAP = 0.6  # the share of its usual cost that a fault has on top of a known mistake
 
 
@@ -114,5 +115,5 @@ def _why(account: Account, costs: Sequence[Credit]) -> str:
     checks = account.trial.exercise.checks
     is_whole = all(f.is_carried for f in account.failures) and not account.trouble
     if is_whole and account.trial.passed.issuperset(check.name for check in checks):
-        return f"{line} Nothing else was found wrong."
+        return f"{line} {NOTHING_ELSE}"
     return line

@@ -9,6 +9,7 @@ import re
 
 from ..checks import Check, Finding, Trial
 from ..checks.actions import Actions
+from ..course.stubs import stub
 
 _FOUR_FROM_STEP = re.compile(r"too many values to unpack \(expected [34]\b")
 _WHOLE_STEP = re.compile(r"^[ \t]*\w+ *= *[\w.]{1,80}\.step\(", re.M)
@@ -41,5 +42,7 @@ def guess_from_source(trial: Trial, check: Check, finding: Finding) -> str | Non
         return "global-env"
     # Code that never draws repeats itself too, so a seed is blamed only where one is in sight.
     if played and isinstance(check, Actions) and check.repeats_itself(trial):
-        return "seed-inside-function" if _FIXED_SEED.search(trial.source) else None
+        given = {line.strip() for line in stub(trial.exercise).split("\n")}
+        own = [line for line in trial.source.split("\n") if line.strip() not in given]
+        return "seed-inside-function" if any(map(_FIXED_SEED.search, own)) else None
     return None

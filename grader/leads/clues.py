@@ -164,7 +164,7 @@ def feeds_the_action(e: Evidence) -> list[Line]:
 def names_the_action(e: Evidence) -> list[Line]:
     """A line that makes the choice, or asks a helper for it."""
     choosers = (*e.listing.functions, *RANDOM, *_EXTREMES)
-    playing = {scope for line in e.steps for scope in line.scopes} | {e.listing.entry}
+    playing = {scope for line in [*e.steps, *e.method] for scope in line.scopes} | {e.listing.entry}
     return [x for x in e.choosing if x.calls_of(*choosers) and playing.intersection(x.scopes[:1])]
 
 

@@ -227,6 +227,8 @@ def _listing_of(build: Build, program: Program) -> Listing:
         if sizes[each] <= room:
             kept.add(each)
             room -= sizes[each]
+    # Of two methods with one name, a listing knows the last, which must not be a base class's.
+    own.sort(key=lambda each: isinstance(each.node, ast.ClassDef) and program.name in each.binds)
     return Listing([(each.cell.label, each.node) for each in own if each in kept], program.name)
 
 

@@ -66,3 +66,27 @@ def test_every_record_of_the_built_in_course_names_a_mutant():
     }
     assert recorded
     assert [each for each in recorded if (each.name, spelling(each.change)) not in made] == []
+
+
+AGENT = """
+class Agent:
+    def act(self, state):
+        return self.rng.random() < self.epsilon or state < 0
+
+    def learn(self, state, nextState):
+        self.v[state] += self.alpha * (self.gamma * self.v[nextState])
+"""
+
+
+def test_a_method_is_mutated_with_its_own_names_and_settings():
+    after = [mutant.change.partition(" => ")[2] for mutant in mutants_of(AGENT)]
+    assert "self.v[state] += self.alpha * (self.gamma * self.v[state])" in after
+    assert "self.v[state] += self.gamma * (self.gamma * self.v[nextState])" in after
+    assert not any(text.startswith("return") and "nextState" in text for text in after)
+
+
+def test_only_a_uniform_draw_makes_equality_plainly_irrelevant():
+    plain = [mutant.change for mutant in mutants_of(AGENT) if mutant.plainly_equivalent]
+    assert [change.partition(" => ")[2] for change in plain] == [
+        "return self.rng.random() <= self.epsilon or state < 0"
+    ]

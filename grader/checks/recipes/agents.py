@@ -6,12 +6,15 @@ wait for the methods that it may call, and so do those of whole episodes.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from ...drivers import pacman, rl_glue
+from ...environments.problems import Ending
 from ...sandbox.calls import Driver
 from ..actions import Frequencies
 from ..base import Check
@@ -28,6 +31,7 @@ DRAWS = 400  # of each case: enough to tell which method explores wrongly. Episo
 VALUE_TOLERANCE = 1e-6  # relative, which allows for a table of float32
 
 _Groups = Mapping[str, tuple[float, Sequence[Check]]]  # the usual weight and the checks of each
+_Cases = Callable[[Random], Iterator[Case]]
 _WORLDS = Worlds(zeros=True)
 
 
@@ -45,18 +49,13 @@ def pacman_checks(weights: Mapping[str, float] | None = None) -> list[Check]:
     action = partial(Frequencies, driver=pacman.one_action, ties=True)
     watched = partial(Scenario, driver=pacman.watch, results=("Q",))
     unseen = Exact("getQValue", _one_state, driver=pacman.unseen_values, results=("Q",))
-    values = [
-        value("computeValueFromQValues", _positive_values),
-        value("computeValueFromQValues, hard cases", _any_values),
-    ]
-    greedy = [
-        best("computeActionFromQValues", _positive_values),
-        best("computeActionFromQValues, hard cases", _any_values),
-    ]
-    actions = [
-        action("getAction", _exploring),
-        action("getAction, hard cases", _exploring_any_values, needs=_names(greedy)),
-    ]
+    values = _easy_then_hard(
+        value, "computeValueFromQValues", _positive_values, _any_values, [unseen]
+    )
+    greedy = _easy_then_hard(
+        best, "computeActionFromQValues", _positive_values, _any_values, [unseen]
+    )
+    actions = _easy_then_hard(action, "getAction", _exploring, _exploring_any_values, greedy)
     endings = [watched("watched runs", _WORLDS.tiny), watched("varied, watched", _WORLDS.varied)]
     updates = [
         Replay("update", [watched("runs with no ending", _unending)], weight=2),
@@ -80,11 +79,13 @@ def rl_glue_checks(weights: Mapping[str, float] | None = None) -> list[Check]:
     """
     played = partial(Scenario, driver=rl_glue.play, results=("q",))
     start = [Frequencies("agent_start", _rows, driver=rl_glue.first_action, ties=True)]
+    unending = [played("runs with no ending", _unending), played("set values", _set_values)]
     step = [
-        Replay("agent_step's update", [played("runs with no ending", _unending)], weight=2),
+        Replay("agent_step's update", unending, weight=2),
         Frequencies("agent_step's action", _rows, driver=rl_glue.next_action, ties=True),
     ]
-    end = [Replay("agent_end", [played("episodes of one step", _single_steps)])]
+    endings = [played("episodes of one step", _single_steps), played("set, one step", _set_endings)]
+    end = [Replay("agent_end", endings)]
     groups: _Groups = {
         "agent_start": (1, start),
         "agent_step": (5, step),
@@ -92,6 +93,14 @@ def rl_glue_checks(weights: Mapping[str, float] | None = None) -> list[Check]:
         EPISODES: (2, _episodes(rl_glue.play, "q", [*start, *step, *end])),
     }
     return _weighted(groups, weights or {})
+
+
+def _easy_then_hard(
+    make: Callable[..., Check], method: str, easy: _Cases, hard: _Cases, called: Sequence[Check]
+) -> list[Check]:
+    """Return a method's two checks. `called` are those of the methods that it may call."""
+    needs = [method, *_names(called)]
+    return [make(method, easy), make(f"{method}, hard cases", hard, needs=needs)]
 
 
 def _episodes(driver: Driver, result: str, methods: Sequence[Check]) -> list[Check]:
@@ -193,3 +202,22 @@ def _unending(rng: Random) -> Iterator[Case]:
 def _single_steps(rng: Random) -> Iterator[Case]:
     for n_states, count in ((1, 1), (1, 2), (1, 3), (2, 3), (1, 5), (2, 6), (3, 9)):
         yield _WORLDS.by_hand(rng, n_states, 2, script([1] * count))
+
+
+def _set_values(rng: Random, ending: Ending = "truncated") -> Iterator[Case]:
+    """Start from tied, close, negative and huge values. Learning alone ties values only at 0."""
+    low, middle, high = sorted(_tenths(rng, 3))
+    for row in (
+        [high, high],
+        [high, low, high],
+        [-low, -high, -low, -low],
+        [middle, low, high, low],
+        [low, high, high - 0.01],
+        [-1e12 * low, -1e12 * high],
+    ):
+        case = _WORLDS.by_hand(rng, 1, len(row), script([1], ending))
+        yield case | {"initial_q": np.array([row, row[::-1]])}
+
+
+def _set_endings(rng: Random) -> Iterator[Case]:
+    return _set_values(rng, "terminated")

@@ -1,0 +1,3 @@
+from grader.checks import pacman_checks
+
+CHECKS = {"QLearningAgent": pacman_checks()}

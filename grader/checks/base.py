@@ -121,6 +121,7 @@ class Check(ABC):
     statistical: ClassVar[bool] = False  # whether it takes a share of the false-failure bound
     sign: ClassVar[str | None] = None  # the kind of known mistake that could explain its failure
     makes_own_cases: ClassVar[bool] = False  # whether it can do without `scenarios`
+    pair_effort: ClassVar[float] = 1.0  # a share of the usual search for two mistakes at once
     probes: Sequence[Scenario] = ()
     group = ""  # the method or concept with whose other checks it is marked: see `groups.py`
     is_withheld = False  # from the kit

@@ -94,6 +94,8 @@ class _Report:
         if event.kind == Kind.SHARED:
             other = self._name(event.numbers.sum())
             return f"{name} and {other} now share memory, so a change of one changes both."
+        if event.kind == Kind.STRAYED:
+            return f"The weights of {name} were changed by something besides the given optimizer."
         if event.kind == Kind.COPY_GRADIENT:
             return f"{self._when()}, a gradient reached your copy of {name}, which should get none."
         return None
@@ -108,7 +110,7 @@ class _Report:
         )
 
     def _deed(self, event: Event | None, tense: str = "did") -> str:
-        if event is None or event.kind in (Kind.MOVED, Kind.RETURNED):
+        if event is None or event.kind in (Kind.STRAYED, Kind.RETURNED):
             return "returned" if tense == "did" else "returned by then"
         name, numbers = self._name(event.owner), event.numbers.sum()
         deed = f"called `step` of {name}"
@@ -117,8 +119,8 @@ class _Report:
         elif event.kind == Kind.SAMPLE:
             deed = f"drawn a sample of {numbers:g}"
             deed = deed.replace("drawn", "drew") if tense == "did" else deed
-        elif event.kind == Kind.UPDATE and numbers != 1:
-            deed += f" at {numbers:.3g} times its learning rate"
+        elif event.kind == Kind.UPDATE and numbers:
+            deed += " with a changed learning rate"
         return f"{deed} after step {event.step}"
 
     def _steps(self, until: int) -> str:
@@ -161,11 +163,8 @@ class _Report:
             ]
         name = self._name(right.owner)
         if right.kind == Kind.MOVED:
-            moved = "moved otherwise than the docstring says"
-            if self._run.plays:
-                moved = "were changed by something besides the given optimizer"
             entries = _entries("change of parameter", mine.numbers, right.numbers)
-            return [f"The parameters of {name} {moved}.", entries]
+            return [f"The parameters of {name} did not change as the docstring says.", entries]
         return self._wrong_gradient(mine, right)
 
     def _wrong_gradient(self, mine: Event, right: Event) -> list[str]:

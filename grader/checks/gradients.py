@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..drivers.networks.events import Event, Kind, decode
+from ..drivers.networks.events import EXPLANATORY, Event, Kind, decode
 from ..drivers.networks.inputs import WEIGHT_NUDGE
 from .base import Check, Finding, Trial
 from .cases import Run, Scenario
@@ -23,7 +23,6 @@ from .solution import Solution, UnansweredError
 from .values import FormError, rounding
 from .wording import experience
 
-EXPLANATORY = (Kind.ROW, Kind.SLOPE)
 COMPUTED = (Kind.VALUE, Kind.GRADIENT)  # the kinds whose numbers depend on a network's outputs
 # Rounding is allowed for at least this many terms: a batch's rows, and a network's units.
 FEWEST_TERMS = 16
@@ -47,6 +46,7 @@ class Gradients(Check):
     """Compares the records of a driver of `drivers/networks`, and finds the first difference."""
 
     sign = "result"
+    pair_effort = 0.25  # a replay with torch costs many times one with a table
 
     def __init__(
         self,

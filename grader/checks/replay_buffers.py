@@ -26,6 +26,8 @@ Words = Callable[[Case, Arrays, Arrays], Iterator[str]]
 class _InWords(Exact):
     """An `Exact` check whose failure is put into sentences, since its figures are only codes."""
 
+    pair_effort = 0.15  # each run draws dozens of batches
+
     def __init__(
         self,
         name: str,

@@ -23,6 +23,7 @@ from .diagnosis import CLEARING, known_mistakes
 from .small_runs import is_small, small_runs
 
 MAX_PAIRS = 250  # each takes a few milliseconds to compile
+FEWEST_RUNS = 3  # that a check with slow runs keeps for the search
 # A pair that crashes may have looped until it was stopped, which takes as long as this many.
 PRICE_OF_A_CRASH = 40
 # To be tried as the first of three, a mistake must match this many runs that the standard does not.
@@ -40,7 +41,8 @@ def fitting_mistakes(
         return []
     failed = [finding.run] if is_small(finding.run) else []
     groups = small_runs(trial, failed[0].scenario if failed else check.scenarios[0])
-    runs = dict.fromkeys(chain(failed, *groups.values()))
+    runs = list(dict.fromkeys(chain(failed, *groups.values())))
+    del runs[max(round(check.pair_effort * len(runs)), FEWEST_RUNS) :]
     search = _PairSearch(trial, check, key, [run for run in runs if not misconduct(trial, run)])
     if fitting := known_mistakes(trial, check, finding, key, search.pairs()):
         return fitting
@@ -90,7 +92,7 @@ class _PairSearch:
         runs = [run for n, run in enumerate(self._standard) if not self._right >> n & 1]
         runs += [run for run in self._standard if run not in runs]
         found: list[Hypothesis] = []
-        budget, found_at = MAX_PAIRS, None
+        budget, found_at = self._check.pair_effort * MAX_PAIRS, None
         for first, second in ranked:
             rank = self._implausibility(first, second)
             if budget <= 0 or found_at not in (None, rank):

@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from .pytorch import as_array
+
 NOTE = "__note__"
 MAX_NOTES = 6000  # of one call: about a hundred steps of a learning loop
 MAX_NUMBERS = 64  # of one value. A larger one is noted without its numbers
@@ -73,6 +75,8 @@ class Tracer:
 def _read(value: Any) -> tuple[int, int, list[float]]:
     """Return the rows, the columns and the numbers. Iterators are left alone, as they run out."""
     try:
+        if hasattr(value, "requires_grad"):
+            value = as_array(value)
         if isinstance(value, _SCALARS):
             return 0, 0, [float(value)]
         if isinstance(value, np.ndarray | list | tuple) and 0 < np.size(value) <= MAX_NUMBERS:
@@ -84,6 +88,6 @@ def _read(value: Any) -> tuple[int, int, list[float]]:
                     array.shape[-1] if array.ndim else 0,
                     array.astype(float).ravel().tolist(),
                 )
-    except (ValueError, TypeError, OverflowError):  # ragged, or too large for a float
+    except (ValueError, TypeError, OverflowError, RuntimeError):  # ragged, huge, or of tensors
         pass
     return 0, UNREAD, []

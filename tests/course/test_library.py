@@ -13,7 +13,8 @@ from grader.course.local_names import local_variables, rename, standardised
 
 COURSE = load_course(builtin_root())
 FORMS = [form for each in (COURSE.mistakes | COURSE.readings).values() for form in each.forms]
-FUNCTIONS = {name: node for name, (_, node) in COURSE.reference.functions.items()}
+SUBJECTS = {name: node for name, (_, node) in COURSE.reference.functions.items()}
+FUNCTIONS = {name: node for name, node in SUBJECTS.items() if isinstance(node, ast.FunctionDef)}
 LISTED = COURSE.reference.vocabulary.locals
 
 

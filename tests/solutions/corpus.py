@@ -54,5 +54,5 @@ def right_solutions():
 def answers_in(folder):
     """Return a folder's answers. The grader is not asked, so one that it overlooks is a failure."""
     text = "\n".join(path.read_text(encoding="utf-8") for path in folder.glob("*.py"))
-    defined = re.findall(r"(?m)^(?:def )?(\w+)(?:\(| = )", text)
+    defined = re.findall(r"(?m)^(?:def |class )?(\w+)(?:\(| = |:)", text)
     return [Solution(name, folder) for name in COURSE.exercises if name in defined]

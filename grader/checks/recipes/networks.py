@@ -77,7 +77,7 @@ def training_checks(
 
 def training_scenario(name: str, cases: Cases, *, long: bool = False) -> Scenario:
     """Runs of a training loop for a test of its actions. They record no gradient."""
-    results = ("the number of optimizer steps",)
+    results = ("optimizer steps", "those with a changed learning rate")
     return Scenario(name, cases, SECONDS, long=long, driver=count_updates, results=results)
 
 

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from .events import PARTS
+
 # The probability that one figure of a right buffer comes out otherwise. A grading has under a
 # hundred figures, so together they are far below the bound of 1e-6 on failing right code.
 MISS = 1e-12
-PARTS = 5
+TELLING_PARTS = [0, 2, 3]  # no two transitions have the same state, reward or next state
 STATE_SIZE = 3
 DTYPES = ("no tensor", "float32", "int64", "float64", "bool", "int32", "another type")
 BATCHES, BATCH_SIZE, AGE_GROUPS = 150, 16, 4
@@ -27,8 +29,8 @@ def fill(
 ) -> tuple[Any, ...]:
     """Add transitions, and sample after each. At the end, sample until all must have come up.
 
-    Return the lengths, the last batch's types, whether all shapes were right, which parts ever
-    differed from those added, and which transitions came up at the end.
+    Return the lengths, the last batch's types, whether all shapes were right, and at the end which
+    parts differed from those added, and which transitions came up.
     """
     buffer = ReplayBuffer(capacity, np.random.default_rng(stream))
     lengths, reader = [len(buffer)], _Reader(n_adds)
@@ -40,6 +42,7 @@ def fill(
         lengths.append(len(buffer))
         size = max(min(lengths[-1], number + 1, capacity), 1)
         reader.read(buffer.sample(1 + number % size), 1 + number % size)
+    reader.altered[:] = 0  # so few draws show a fault only by chance
     # A batch of `size` misses a given transition with probability at most 1 / e.
     seen = [reader.read(buffer.sample(size), size) for _ in range(math.ceil(-math.log(MISS)))]
     held = np.isin(np.arange(n_adds), np.concatenate(seen))
@@ -91,7 +94,7 @@ class _Reader:
         self.dtypes, self.shapes, self.altered = np.zeros(PARTS), np.ones(PARTS), np.zeros(PARTS)
 
     def read(self, batch: Any, size: int) -> np.ndarray:
-        """Return the number of the transition that each row is most like."""
+        """Return the number of the transition that each row is most like, if it is like any."""
         if not isinstance(batch, tuple | list) or len(batch) != PARTS:
             self.shapes[:] = 0
             return np.zeros(0)
@@ -107,8 +110,10 @@ class _Reader:
                 rounding = np.spacing(np.abs(added).astype(np.float32)).reshape(len(added), -1)
                 same[number] = (gaps <= rounding).all(axis=-1)
         nearest = same.sum(axis=0).argmax(axis=1)
-        self.altered = np.maximum(self.altered, ~same[:, range(size), nearest].all(axis=1))
-        return nearest
+        fits = same[:, range(size), nearest]
+        is_known = fits[TELLING_PARTS].any(axis=0)
+        self.altered = np.maximum(self.altered, ~(fits & is_known).all(axis=1))
+        return nearest[is_known]
 
 
 def _dtype_of(part: Any) -> int:

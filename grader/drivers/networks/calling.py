@@ -13,7 +13,7 @@ from .events import Kind, Recorder
 Subject = Callable[..., Any]
 
 
-def call_and_backward(subject: Subject, *positional: Any, **named: Any) -> np.ndarray:
+def call_and_backward(subject: Subject, *positional: Any, **named: Any) -> Recorder:
     """Record the result, the gradients that `backward` then leaves, and any change of an input."""
     import torch
 
@@ -32,11 +32,16 @@ def call_and_backward(subject: Subject, *positional: Any, **named: Any) -> np.nd
     for owner, (described, each) in enumerate(zip(arguments, given, strict=True)):
         if _is_modified(described, each):
             recorder.note(Kind.MODIFIED, owner)
-    _note_networks(given, recorder)
-    return np.array(recorder.numbers, float)
+    networks = [each for each in given if isinstance(each, live.Network)]
+    for number, network in enumerate(networks):
+        recorder.note(Kind.MOVED, network.owner, network.weights() - network.laid_down)
+        for other in networks[:number]:
+            if live.shares_memory(network, other):
+                recorder.note(Kind.SHARED, network.owner, [other.owner])
+    return recorder
 
 
-def train(subject: Subject, *positional: Any, **named: Any) -> np.ndarray:
+def train(subject: Subject, *positional: Any, **named: Any) -> Recorder:
     """Record each `add`, `sample` and optimizer step of a training loop, and what it returns."""
     from . import live
 
@@ -47,21 +52,25 @@ def train(subject: Subject, *positional: Any, **named: Any) -> np.ndarray:
         if hasattr(each, "action_space") and not isinstance(each.step, _CountedStep):
             each.step = _CountedStep(each.step, recorder)
     result = _call(subject, given, named)
-    networks = _note_networks(given, recorder)
+    networks = [each for each in given if isinstance(each, live.Network)]
+    for network in networks:
+        if not np.abs(network.weights() - network.laid_down).max() < inputs.GRID:
+            recorder.note(Kind.STRAYED, network.owner)
     for number, part in enumerate(result if isinstance(result, tuple | list) else (result,)):
         is_network = isinstance(part, live.Network)
         same = [each.owner for each in networks if is_network and part.weights() == each.weights()]
         recorder.note(Kind.RETURNED, number, same[:1])
-    return np.array(recorder.numbers, float)
+    return recorder
 
 
-def count_updates(subject: Subject, *positional: Any, **named: Any) -> int:
-    """Run a training loop for its actions. The weights follow from the number of its updates."""
+def count_updates(subject: Subject, *positional: Any, **named: Any) -> tuple[int, int]:
+    """Run a training loop for its actions. Return the number of updates, from which the weights
+    follow, and the number of those with a changed learning rate."""
     from . import live
 
     recorder = Recorder(is_on=False)
     _call(subject, live.make_live([*positional, *named.values()], recorder), named)
-    return recorder.updates
+    return recorder.updates, recorder.updates_at_other_rates
 
 
 def _call(subject: Subject, given: Sequence[Any], keywords: Collection[str]) -> Any:
@@ -79,19 +88,6 @@ class _CountedStep:
     def __call__(self, action: Any) -> Any:
         self._recorder.steps += 1
         return self._step(action)
-
-
-def _note_networks(given: Sequence[Any], recorder: Recorder) -> list[Any]:
-    """Record how each network has changed, and return the networks."""
-    from . import live
-
-    networks = [each for each in given if isinstance(each, live.Network)]
-    for number, network in enumerate(networks):
-        recorder.note(Kind.MOVED, network.owner, network.weights() - network.described.weights())
-        for other in networks[:number]:
-            if live.shares_memory(network, other):
-                recorder.note(Kind.SHARED, network.owner, [other.owner])
-    return networks
 
 
 def _is_modified(described: Any, live: Any) -> bool:

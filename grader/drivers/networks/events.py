@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 HEADER = 4  # numbers before those of an event: its kind, owner, step and length
+PARTS = 5  # of a transition
 
 
 class Kind(IntEnum):
@@ -23,11 +25,15 @@ class Kind(IntEnum):
     SHARED = 7  # a network shares memory with the one that the number names
     ADD = 8  # a transition was stored: the sizes of its five parts, and then their numbers
     SAMPLE = 9  # a batch of this size was drawn
-    UPDATE = 10  # an optimizer stepped, at this multiple of the learning rate that it came with
+    UPDATE = 10  # an optimizer stepped. The sign of the change in its learning rate, if any
     COPY_GRADIENT = 11  # a gradient reached a copy of a network
+    STRAYED = 12  # a loop changed a network's weights by something besides its optimizer
     # These two are never judged, and only explain a failure.
-    ROW = 12  # a transition of the latest batch, laid out as in ADD
-    SLOPE = 13  # an input of a network, its outputs, and the loss's gradient at those outputs
+    ROW = 13  # a transition of the latest batch, laid out as in ADD
+    SLOPE = 14  # an input of a network, its outputs, and the loss's gradient at those outputs
+
+
+EXPLANATORY = (Kind.ROW, Kind.SLOPE)
 
 
 class Event(NamedTuple):
@@ -43,11 +49,26 @@ class Recorder:
     def __init__(self, is_on: bool = True) -> None:
         self.is_on = is_on  # off where only the actions are tested
         self.numbers: list[float] = []
-        self.steps = self.updates = 0
+        self.steps = self.updates = self.updates_at_other_rates = 0
 
     def note(self, kind: Kind, owner: int, numbers: Sequence[float] = ()) -> None:
         if self.is_on:
             self.numbers += [kind, owner, self.steps, len(numbers), *numbers]
+
+    def __array__(self, *_: Any, **__: Any) -> np.ndarray:
+        return np.array(self.numbers, float)
+
+    def __str__(self) -> str:
+        """One line an event, for a student who makes the call again."""
+        lines = []
+        for kind, owner, step, numbers in decode(self.__array__()):
+            when = f"after step {step}, " if step else ""
+            whose = "result" if kind <= Kind.RETURNED else "argument"
+            numbers = numbers[PARTS:] if kind == Kind.ADD else numbers
+            what = f"{kind.name.lower().replace('_', ' ')} {numbers.round(4).tolist() or ''}"
+            if kind not in EXPLANATORY:
+                lines.append(f"{when}{whose} {owner + 1}: {what}".rstrip())
+        return "\n".join(lines)
 
     def __deepcopy__(self, memo: Any) -> Recorder:
         return self
@@ -57,8 +78,8 @@ def decode(numbers: np.ndarray) -> list[Event]:
     """Return the events of a recorder's numbers. Raises ValueError if no recorder wrote them."""
     events, start = [], 0
     while start < len(numbers):
-        header = numbers[start : start + HEADER]
-        if not ((header >= 0) & (header <= len(numbers) + 2**31)).all():
+        header = numbers[start : start + HEADER].tolist()
+        if not all(0 <= number < math.inf for number in header):
             raise ValueError("not the header of an event")
         kind, owner, step, length = map(int, header)
         start += HEADER + length

@@ -15,7 +15,7 @@ import torch
 from . import inputs
 from .events import Kind, Recorder
 
-LEARNING_RATE = 0.1  # that an optimizer shows. Only a change of it matters
+LEARNING_RATE, RATE_DIGITS = 0.1, 8  # that an optimizer shows. Only a change of it matters
 # Slopes and batches explain a failure. A run's later updates and larger batches go without them.
 EXPLAINED_UPDATES, EXPLAINED_ROWS = 12, 12
 INPUT_DIGITS = 5  # inputs that agree this far are the same, in float32 or float64
@@ -57,9 +57,10 @@ class Network(torch.nn.Module):
         super().__init__()
         self.described, self.owner, self.recorder = described, owner, recorder
         self.slopes, self.original = Slopes(), id(self)
+        self.laid_down = described.weights()  # as the case and the optimizers have set them
         self.hidden_weight, self.hidden_bias, self.output_weight, self.output_bias = (
             torch.nn.Parameter(part.clone(), not described.frozen)
-            for part in self.split(described.weights())
+            for part in self.split(self.laid_down)
         )
 
     def forward(self, *arguments: torch.Tensor) -> Any:
@@ -126,7 +127,6 @@ class Optimizer(torch.optim.Optimizer):
         )
         self._networks, self._move, self._owner, self._recorder = networks, move, owner, recorder
         self._count = 0
-        self._weights = [network.described.weights() for network in networks]
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         for network in self._networks:
@@ -136,20 +136,22 @@ class Optimizer(torch.optim.Optimizer):
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         loss = closure() if closure else None
-        rate = float(self.param_groups[0]["lr"])
-        self._recorder.note(Kind.UPDATE, self._owner, [rate / LEARNING_RATE])
+        change = float(self.param_groups[0]["lr"]) - LEARNING_RATE
+        change = round(change, RATE_DIGITS)
+        self._recorder.note(Kind.UPDATE, self._owner, [np.sign(change)])
         self._recorder.updates += 1
+        self._recorder.updates_at_other_rates += change != 0
         self._count += 1
-        for number, network in enumerate(self._networks):
+        for network in self._networks:
             if self._recorder.is_on:
                 network.note_gradient()
             weights = network.described.weights(self._count, self._move)
             # By adding, so that whatever else has changed the weights still shows at the end.
-            moves = network.split(weights - self._weights[number])
+            moves = network.split(weights - network.laid_down)
             with torch.no_grad():
                 for layer, move in zip(network.layers(), moves, strict=True):
                     layer.add_(move)
-            self._weights[number] = weights
+            network.laid_down = weights
         return loss
 
 
@@ -167,6 +169,9 @@ class Buffer:
         return len(self._rows)
 
     def add(self, state: Any, action: Any, reward: Any, next_state: Any, terminated: Any) -> None:
+        if self._rows and not self._recorder.is_on:
+            self._rows.append(self._rows[0])  # no gradient is judged, so any row will do
+            return
         parts = [flat(part) for part in (state, action, reward, next_state, terminated)]
         self._note(Kind.ADD, parts)
         state, action_numbers, [reward], next_state, [terminated] = parts
@@ -178,13 +183,16 @@ class Buffer:
         if not self._rows:
             raise ValueError("buffer.sample was called while the buffer was empty")
         self._recorder.note(Kind.SAMPLE, self._owner, [batch_size])
+        if not self._recorder.is_on:
+            columns = [inputs.Tensor([part]).values.repeat(batch_size, 0) for part in self._rows[0]]
+            return tuple(map(torch.from_numpy, columns))
         order = sorted(self._rows, key=lambda row: self._random.random())
         rows = [order[pick % len(order)] for pick in range(batch_size)]
         if self._recorder.updates < EXPLAINED_UPDATES and batch_size <= EXPLAINED_ROWS:
             for row in rows:
                 self._note(Kind.ROW, [part if type(part) is list else [part] for part in row])
-        columns = [np.array(column) for column in zip(*rows, strict=True)]
-        return tuple(torch.from_numpy(inputs.Tensor(column).values) for column in columns)
+        columns = [inputs.Tensor(column).values for column in zip(*rows, strict=True)]
+        return tuple(map(torch.from_numpy, columns))
 
     def _note(self, kind: Kind, parts: Sequence[list[float]]) -> None:
         self._recorder.note(kind, self._owner, [*map(len, parts), *sum(parts, [])])

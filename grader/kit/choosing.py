@@ -15,7 +15,7 @@ from ..recorded.answers import NUDGES
 from ..recorded.picks import Pick, Script, cases_of, fingerprint
 from ..sandbox.calls import Outcome
 from ..seeds import derive
-from .quadratics import fit, fixed_runs
+from .quadratics import fit, fixed_runs, tests_result
 from .trees import MAX_STEPS, TooLargeError, Tree, cost_of
 
 # In replayed steps, for each solution. They set the time that a release takes, and the kit's size.
@@ -112,7 +112,7 @@ class Chooser:
             forms = []
             for cut, run in fixed_runs(scenario, self._exercise.parameters, pick):
                 entries = [fit(run, solution) for solution in self._right]
-                has_result = all(entry and entry["result"] for entry in entries)
+                has_result = all(map(tests_result, entries))
                 if has_result or (tests_draws and all(entries)):
                     forms.append(Choice(cut, [run], has_result=has_result))
                 if has_result:

@@ -85,6 +85,12 @@ def fit(run: Run, solution: Solution, nudge: int = 0) -> dict[str, Any] | None:
     return {"normals": normals, "result": None if None in parts else result}
 
 
+def tests_result(entry: dict[str, Any] | None) -> bool:
+    """Return whether the entry has a result, and one that the actions change."""
+    parts = entry["result"] if entry else None
+    return any(np.any(rows[1:]) for _, rows in parts or ())
+
+
 def _coefficients(
     values: np.ndarray, trials: Sequence[np.ndarray], floor: float
 ) -> list[list[float]] | None:

@@ -154,6 +154,14 @@ def test_rounding_that_a_small_scale_amplifies_fails_no_right_code(std):
     assert not judge(single, learner(**options), Replay, n_steps=30, **settings)
 
 
+@pytest.mark.parametrize("alpha", [0.3, 2.0, 6.0])
+def test_a_replay_that_drifts_from_float32_code_does_not_fail_it(alpha):
+    """Given the actions, a large step size multiplies any difference in the weights."""
+    single = learner(dtype="np.float32", sent="a.astype(np.float32)")
+    for kind in (Replay, Actions):
+        assert not judge(single, learner(), kind, n_steps=100, alpha=alpha, runs=3)
+
+
 def test_a_mistake_may_share_one_draw_among_the_entries():
     shared = learner("a = mean + std * rng.standard_normal()")
     assert not judge(shared, shared, runs=1)

@@ -40,9 +40,10 @@ from .worlds import MOST_ACTIONS
 STEPS_OF_A_LONG_RUN = 900
 MOST_STATES = 10_000  # for which a case offers a random policy
 # For continuous actions. No scale is 1, which would hide a variance used in its place, and the
-# step sizes suit a sum of gradients over a whole episode.
-SCALES, SMALL_STEP_SIZES = (0.4, 0.7, 1.6), (0.0005, 0.001, 0.002)
+# step sizes shrink by this factor, to suit a sum of gradients over a whole episode.
+SCALES, SMALL_STEPS = (0.4, 0.7, 1.6), 0.002
 TIME_LIMITS = (2, 3, 4, 7, 12)  # short enough to check by hand, and to keep the tolerance tight
+BRIEF_EPISODES = 300
 
 
 class _Cases:
@@ -59,6 +60,10 @@ class _Cases:
     def long(self, rng: Random) -> Iterator[Case]:
         for epsilon in (0.75, 0.75, 0.5):
             yield self._case(rng, self._many_episodes, epsilon=epsilon)
+        if self._can_be_cut:
+            # A scale that decays by the episode, or one seed for every reset, needs many to show.
+            # With no learning, rounding does not build up and hide the later draws.
+            yield self._case(rng, BRIEF_EPISODES, env=replace(self._problem, limit=3), alpha=0.0)
 
     @property
     def is_continuous(self) -> bool:
@@ -90,7 +95,7 @@ class _Cases:
             **settings,
         }
         if self.is_continuous:
-            case |= {"sigma": rng.choice(SCALES), "alpha": rng.choice(SMALL_STEP_SIZES)}
+            case |= {"sigma": rng.choice(SCALES), "alpha": case["alpha"] * SMALL_STEPS}
         if (policy := self._policy(rng)) is not None:
             case |= {"policy": policy, "behavior": policy, "target": self._policy(rng)}
         return case | self._extra(rng, case) if self._extra else case

@@ -5,7 +5,8 @@ from grader.checks import gym_checks
 
 
 def start(rng, case):
-    return {"weights": np.array([rng.uniform(-2, 2) for _ in range(4)]), "alpha": 0.1}
+    weights = np.array([rng.uniform(-2, 2) for _ in range(4)])
+    return {"weights": weights, "alpha": 100 * case["alpha"]}  # the update is a mean, not a sum
 
 
 CHECKS = {"gaussian_policy_gradient": gym_checks(lambda: gym.make("Pendulum-v1"), extra=start)}

@@ -197,7 +197,7 @@ def _placing(exercise: Exercise, check: Check) -> Iterator[None]:
                 f"{code} cannot be replayed. Of `env`, use only reset, step and the two spaces. "
                 + SEE_DRAWS
             )
-        elif own and "'NoneType'" in cause and "rng" in (own[-1].line or ""):
+        elif own and "'NoneType'" in cause and _uses_rng(exercise, own[-1].line or ""):
             cause = f'"{check.name}" is for functions that draw nothing. Try Frequencies or @check.'
         elif any(frame.name == parts_of.__name__ for frame in frames):
             line, cause = _home(exercise), "return a number, an array, a dict or a tuple of those"

@@ -38,6 +38,7 @@ GREEDIES = [
     "int(Q[s].argmax())",
     "max(range(n), key=lambda b: Q[s, b])",
     "max((Q[s, b], b) for b in range(n))[1]",
+    "max(range(n), key=lambda b: (Q[s, b], rng.uniform()))",
     "list(Q[s]).index(max(Q[s]))",
     "rng.choice(np.flatnonzero(Q[s] == Q[s].max()))",
     "np.where(Q[s] == np.max(Q[s]))[0][0]",
@@ -77,6 +78,28 @@ def make_policy(Q, epsilon, n):
         return p
     return policy
 
+def all_best(q):
+    best, top = [], None
+    for k in range(len(q)):
+        value = q[k]
+        if top is None or value > top:
+            top = value
+            best = [k]
+        elif value == top:
+            best.append(k)
+    return random.choice(best)
+
+def guarded(q, epsilon, legal):
+    action = None
+    if not legal:
+        return action
+    elif flipCoin(epsilon):
+        action = random.choice(legal)
+    else:
+        values = {k: q[k] for k in legal}
+        action = max(values, key=values.get)
+    return action
+
 class Base:
     def argmax(self, q):
         top, ties = float("-inf"), []
@@ -113,6 +136,44 @@ SHAPES = {
     "flipCoin": inline("flipCoin(epsilon)", helpers=HELPERS),
     "first of a loop": inline(greedy="first_best(Q[s])", helpers=HELPERS),
     "last of a loop": inline(greedy="last_best(Q[s])", helpers=HELPERS),
+    "all of a loop": inline(greedy="all_best(Q[s])", helpers=HELPERS),
+    "guarded": learner("a = guarded(Q[s], epsilon, list(range(n)))", HELPERS),
+    "comprehensions": learner(
+        """
+        if rng.random() < epsilon:
+            a = rng.choice([b for b in range(n)])
+        else:
+            values = [Q[s, b] for b in range(n)]
+            top = max(values)
+            a = values.index(top)
+        highest = max(Q[s, b] for b in range(n))
+        """
+    ),
+    "mask": learner(
+        """
+        if rng.random() < epsilon:
+            a = rng.integers(n)
+        else:
+            best = Q[s] == Q[s].max()
+            a = rng.choice(n, p=best / best.sum())
+        """
+    ),
+    "cumulative": learner(
+        """
+        p = np.full(n, epsilon / n)
+        p[np.argmax(Q[s])] += 1 - epsilon
+        a = by_sums(p)
+        """,
+        """
+        def by_sums(p):
+            u, total = random.random(), 0.0
+            for k in range(len(p)):
+                total += p[k]
+                if u < total:
+                    return k
+            return len(p) - 1
+        """,
+    ),
     "early return": learner("a = choose(Q[s], epsilon)", HELPERS),
     "method": learner("a = agent.act(Q[s])", HELPERS, "agent = Agent(epsilon, rng.integers(1))"),
     "probabilities": learner(
@@ -154,6 +215,6 @@ def test_a_spelling_has_the_probabilities_of_one_draw(name, tmp_path):
         np.testing.assert_allclose(found.result[0], run.outcome.value)
         np.testing.assert_allclose(chances(found), chances(expected), atol=1e-12)
         tied = [np.flatnonzero(row == row.max()).tolist() for row in chances(expected)]
-        assert [list(draw.tied or ()) for draw in found.draws] == [
-            options if len(options) > 1 else [] for options in tied
-        ]
+        for draw, options in zip(found.draws, tied, strict=True):
+            if draw.tied is not None:  # otherwise equal highest probabilities are the tie
+                assert list(draw.tied) == (options if len(options) > 1 else [])

@@ -67,7 +67,8 @@ def decay_checks(
                 name,
                 [scenario(label, run) for label, run in runs.items()],
                 weight=weight,
-                needs=[UPDATE, ACTIONS],
+                # One slip in a schedule would fail several, and should cost once.
+                needs=[UPDATE, ACTIONS, *(earlier.name for earlier in checks)],
                 ties=True,
                 learned=True,
                 telling=telling,

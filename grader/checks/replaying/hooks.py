@@ -12,7 +12,7 @@ import numpy as np
 from ...environments.problems import Finite, Interval
 from .chooser import ACTIVE, Chooser, Decision, UnreplayableError
 from .paths import LastDraw
-from .sources import PythonSource, Source, space_sampler
+from .sources import PythonSource, Source, Uniform, space_sampler
 from .tensors import TORCH_DRAWS, TorchSource, is_torch
 
 _NUMPY = (np.random.Generator, np.random.RandomState, Chooser)
@@ -143,8 +143,12 @@ def best(find: Callable[..., Any], items: Iterable[Any], key: Any = None, **name
     if not items or (key is None and not isinstance(items[0], tuple)):
         return find(items, **named)
     keys = items if key is None else [*map(key, items)]
-    written = find(range(len(items)), key=keys.__getitem__)
     values = [each[0] if isinstance(each, tuple) else each for each in keys]
+    if isinstance(keys[0], tuple) and any(isinstance(part, Uniform) for part in keys[0][1:2]):
+        top = find(values)  # a key such as `(q, random())` breaks ties at random
+        tied = [item for item, value in zip(items, values, strict=True) if value == top]
+        return tied[chooser.tie(len(tied), None)]
+    written = find(range(len(items)), key=keys.__getitem__)
     return items[_among_equals(chooser, values, written)]
 
 

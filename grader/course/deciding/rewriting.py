@@ -9,7 +9,16 @@ from typing import Any
 from ..syntax_trees import copied, in_context, is_block, map_children, replaced
 from .flow import CodeFlow, Scope, assignments, carriers, key_of, keys_in
 from .regions import RETURNED, Region, regions_of
-from .spelling import DRAWS, GENERATORS, Function, argmax_values, is_best_item, name_of, nodes_of
+from .spelling import (
+    DRAWS,
+    GENERATORS,
+    UNIFORMS,
+    Function,
+    argmax_values,
+    is_best_item,
+    name_of,
+    nodes_of,
+)
 
 HOOKS = "_replay"  # the name of the hooks' module in the rewritten code
 _DECISION, _LEFT, _RIGHT = "_decision", "_left", "_right"
@@ -121,7 +130,7 @@ class _Rewriter:
             return False
         if (
             isinstance(node, ast.DictComp | ast.ListComp)
-            or self._program.draw_name(node) == "random"
+            or self._program.draw_name(node) in UNIFORMS
         ):
             return False  # a whole policy is no action, and a uniform draw waits for its comparison
         return self._scope.draws(node) or (

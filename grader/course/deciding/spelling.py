@@ -38,16 +38,21 @@ def name_of(node: ast.AST) -> str:
     return ""
 
 
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """Yield the node and all below it in source order, except the insides of functions."""
+def own_nodes(node: ast.AST, private: frozenset[str] = frozenset()) -> Iterator[ast.AST]:
+    """Yield the node and all below it in source order, except what has a scope of its own: the
+    insides of functions, and the `private` variables of comprehensions."""
+    if isinstance(node, ast.Name) and node.id in private:
+        return
     yield node
+    for loop in getattr(node, "generators", ()):
+        private |= {each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name)}
     if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
         return
     children = list(ast.iter_child_nodes(node))
     if isinstance(node, ast.Assign):
         children.reverse()  # the value is worked out first
     for child in children:
-        yield from own_nodes(child)
+        yield from own_nodes(child, private)
 
 
 def nodes_of(block: list[ast.stmt]) -> list[ast.AST]:

@@ -16,22 +16,27 @@ import numpy as np
 from . import described
 from .errors import IllegalActionError
 
-State = tuple[str, int]
+State = tuple[int, int]
 
-TERMINAL: State = ("end", 0)
-HERE: State = ("cell", 0)
-ELSEWHERE: State = ("cell", 1)
+TERMINAL: State = (-1, -1)
+HERE: State = (1, 2)
+ELSEWHERE: State = (2, 1)
 # A greedy choice may be random, so it is asked for often enough to show one wrong option in five.
 GREEDY_CALLS = 60
 
 _IN_EPISODES = (
-    'Your agent saw state 1 as ("cell", 1) and action 2 as "a2". Some actions are not legal in '
-    "every state, and none is once an episode has terminated. Q is what getQValue then returned."
+    'Your agent saw states 0, 1, 2 as (0, 0), (0, 1), (1, 0), and action 0 as "a0". Some actions '
+    "are not legal in every state, and none is at termination. Q is what getQValue then returned."
 )
 _KNOWING = (
     f"The legal actions of the state {HERE} were `actions`. Those in `values` had been given "
     "these Q-values, and the others had never been seen."
 )
+
+
+def _square(state: int) -> State:
+    """Return a state's place on a board that is two squares wide."""
+    return divmod(state, 2)
 
 
 class _Maze:
@@ -46,7 +51,7 @@ class _Maze:
             first = state % len(names)
             turned = names[first:] + names[:first]
             # State 0 keeps every action, as a problem with only one state needs them all.
-            self._legal["cell", state] = turned[:-1] if state and len(names) > 2 else turned
+            self._legal[_square(state)] = turned[:-1] if state and len(names) > 2 else turned
 
     def legal(self, state: State) -> list[str]:
         return list(self._legal[state])
@@ -54,17 +59,17 @@ class _Maze:
     def run(self, agent: Any, env: Any, n_episodes: int, act: Callable[[State], str]) -> Any:
         """Play the episodes with `update` after each step, and return the agent's Q-values."""
         for _ in range(n_episodes):
-            state, is_over = ("cell", env.reset()[0]), False
+            state, is_over = _square(env.reset()[0]), False
             while not is_over:
                 action = act(state)
                 observation, reward, terminated, truncated, _ = env.step(self.number[action])
-                following = TERMINAL if terminated else ("cell", observation)
+                following = TERMINAL if terminated else _square(observation)
                 agent.update(state, action, following, reward)
                 state, is_over = following, terminated or truncated
         table = np.zeros(self._shape)
-        for state, actions in self._legal.items():
-            for action in actions:
-                table[state[1], self.number[action]] = _q_value(agent, state, action)
+        for number, row in enumerate(table):
+            for action in self._legal[_square(number)]:
+                row[self.number[action]] = _q_value(agent, _square(number), action)
         return table
 
 

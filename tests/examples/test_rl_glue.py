@@ -78,4 +78,4 @@ def test_a_fault_costs_only_its_method(fault):
 def test_a_known_mistake_is_named_and_worked_out_in_numbers():
     result = grade(answer("p @ self.q[state]", "self.q[state].max()"))
     assert (result.mistakes, result.score) == (["agent-takes-the-maximum"], 6)
-    assert "The first update that goes wrong" in result.checks[1].message
+    assert "The first update that goes wrong" in "".join(c.message for c in result.checks)

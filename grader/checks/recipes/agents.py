@@ -7,6 +7,7 @@ wait for the methods that it may call, and so do those of whole episodes.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ...drivers import pacman, rl_glue
-from ...environments.problems import Ending
+from ...environments.problems import Ending, Scripted
 from ...sandbox.calls import Driver
 from ..actions import Frequencies
 from ..base import Check
@@ -23,7 +24,7 @@ from ..exact import Exact
 from ..groups import group
 from ..replay import Replay
 from .learning import learning_checks, require_option, waiting_for
-from .worlds import Worlds, script
+from .worlds import Worlds, one_state, script, taking_turns
 
 EPISODES = "whole episodes"
 MOVES = ("north", "west", "south", "east")
@@ -56,7 +57,15 @@ def pacman_checks(weights: Mapping[str, float] | None = None) -> list[Check]:
         best, "computeActionFromQValues", _positive_values, _any_values, [unseen]
     )
     actions = _easy_then_hard(action, "getAction", _exploring, _exploring_any_values, greedy)
-    endings = [watched("watched runs", _WORLDS.tiny), watched("varied, watched", _WORLDS.varied)]
+    # With epsilon 1 no action is taken for being greedy, so even tied ones must be equally likely.
+    actions.append(
+        action("getAction, epsilon of 1", _only_exploring, ties=False, needs=["getAction"])
+    )
+    endings = [
+        watched("watched runs", _WORLDS.tiny),
+        watched("varied, watched", _WORLDS.varied),
+        watched("rewards of 0", _sparse),
+    ]
     updates = [
         Replay("update", [watched("runs with no ending", _unending)], weight=2),
         Replay("update, hard cases", endings, needs=["update", *_names(values)]),
@@ -78,11 +87,11 @@ def rl_glue_checks(weights: Mapping[str, float] | None = None) -> list[Check]:
     The update rule is the reference's. `weights` is as for `pacman_checks`.
     """
     played = partial(Scenario, driver=rl_glue.play, results=("q",))
-    start = [Frequencies("agent_start", _rows, driver=rl_glue.first_action, ties=True)]
+    start = _choices_from_a_row("agent_start", rl_glue.first_action)
     unending = [played("runs with no ending", _unending), played("set values", _set_values)]
     step = [
         Replay("agent_step's update", unending, weight=2),
-        Frequencies("agent_step's action", _rows, driver=rl_glue.next_action, ties=True),
+        *_choices_from_a_row("agent_step's action", rl_glue.next_action),
     ]
     endings = [played("episodes of one step", _single_steps), played("set, one step", _set_endings)]
     end = [Replay("agent_end", endings)]
@@ -103,8 +112,21 @@ def _easy_then_hard(
     return [make(method, easy), make(f"{method}, hard cases", hard, needs=needs)]
 
 
+def _choices_from_a_row(name: str, driver: Driver) -> list[Check]:
+    uniform = Frequencies(f"{name}, epsilon of 1", _unlearned_row, driver=driver, needs=[name])
+    return [Frequencies(name, _rows, driver=driver, ties=True), uniform]
+
+
 def _episodes(driver: Driver, result: str, methods: Sequence[Check]) -> list[Check]:
     checks = learning_checks(acts="greedily", worlds=_WORLDS, driver=driver, results=(result,))
+
+    # Their usual names, such as "update rule", would be taken for those of a method's checks.
+    def renamed(name: str) -> str:
+        return f"episodes: {name}"
+
+    for check in checks:
+        check.name, check.needs = renamed(check.name), list(map(renamed, check.needs))
+        check.change_scenarios(lambda s: replace(s, needs=s.needs and renamed(s.needs)))
     return waiting_for(_names(methods), checks)
 
 
@@ -186,6 +208,14 @@ def _exploring_any_values(rng: Random) -> Iterator[Case]:
     yield _state(rng, _tenths(rng, 2, -1), unseen=1) | {"epsilon": 0.6, "repeat": DRAWS}
 
 
+def _only_exploring(rng: Random) -> Iterator[Case]:
+    yield _state(rng, [], unseen=3) | {"epsilon": 1.0, "repeat": DRAWS}
+
+
+def _unlearned_row(rng: Random) -> Iterator[Case]:
+    yield {"values": [0.0] * 3, "epsilon": 1.0, "repeat": DRAWS}
+
+
 def _rows(rng: Random) -> Iterator[Case]:
     for count, scale, epsilon in ((3, -1, 0.0), (3, 1e-9, 0.0), (2, 1, 0.8), (4, 1, 0.3)):
         repeat = DRAWS if epsilon else 40
@@ -197,6 +227,14 @@ def _unending(rng: Random) -> Iterator[Case]:
     sizes = ((1, 2, [1]), (1, 2, [2]), (1, 2, [3]), (2, 2, [4]), (2, 3, [6]), (1, 3, [8]))
     for n_states, n_actions, lengths in (*sizes, (3, 2, [5, 5]), (2, 3, [14])):
         yield _WORLDS.by_hand(rng, n_states, n_actions, script(lengths, "truncated"), mean=4)
+
+
+def _sparse(rng: Random) -> Iterator[Case]:
+    """Two states take turns and only one pays, so a reward of 0 must pass a value on."""
+    paying = _tenths(rng, 2)
+    for rewards in ([[0.0, 0.0], paying], [paying, [0.0, 0.0]]):
+        env = Scripted(taking_turns(np.array(rewards), 0.0), script([4, 3]))
+        yield _WORLDS.by_hand(rng, 2, 2, env.episodes, env=env)
 
 
 def _single_steps(rng: Random) -> Iterator[Case]:
@@ -217,6 +255,10 @@ def _set_values(rng: Random, ending: Ending = "truncated") -> Iterator[Case]:
     ):
         case = _WORLDS.by_hand(rng, 1, len(row), script([1], ending))
         yield case | {"initial_q": np.array([row, row[::-1]])}
+    # Any other reward would hide an error in such small values.
+    env = Scripted(one_state([0.0, 0.0], noise=0.0), script([1], ending))
+    for row in ([low, high], [1e-10 * low, 1e-10 * high]):
+        yield _WORLDS.by_hand(rng, 1, 2, env.episodes, env=env) | {"initial_q": np.array([row] * 2)}
 
 
 def _set_endings(rng: Random) -> Iterator[Case]:

@@ -50,7 +50,7 @@ def other_tie_breaks(exercise: Exercise) -> dict[str, str]:
     variants: dict[str, str] = {}
     written = exercise.course.reference.source(exercise.name)
     # One that draws each action by `rng.choice(n, p=...)` gets them from `tie_breaks.py`.
-    if allows_ties(exercise.checks) and CodeFlow([ast.parse(written)]).needs_rewriting:
+    if allows_ties(exercise.checks) and CodeFlow([ast.parse(written)]).needs_rewriting():
         for which in TIE_BREAKS:
             restyler = _Restyler(written)
             restyler.tie_break = which

@@ -70,12 +70,15 @@ class Reference:
         return {module.path.name: module.path.read_bytes() for module in self.modules.values()}
 
     def function(
-        self, name: str, edits: Edits = (), *, may_hang: bool = False
+        self, name: str, edits: Edits = (), *, may_hang: bool = False, ties: bool = True
     ) -> Callable[..., Any]:
-        """Only what the function uses is run, so an import that serves annotations is free."""
+        """Only what the function uses is run, so an import that serves annotations is free.
+
+        A replay can follow its draws, and with `ties` its tie-breaks.
+        """
         namespace: dict[str, Any] = {"__name__": __name__, HOOKS: hooks}
         stoppable = bounded(namespace, name) if may_hang else None
-        for code in _codes(self, name, tuple(edits), may_hang):
+        for code in _codes(self, name, tuple(edits), may_hang, ties):
             exec(code, namespace)
         return stoppable or namespace[name]
 
@@ -203,11 +206,13 @@ class _Builder:
 
 
 @lru_cache(maxsize=CACHED_TREES)
-def _codes(reference: Reference, name: str, edits: Edits, may_hang: bool) -> list[CodeType]:
+def _codes(
+    reference: Reference, name: str, edits: Edits, may_hang: bool, ties: bool
+) -> list[CodeType]:
     trees = {each: part.tree for each, part in reference.parts(name, edits).items()}
-    if not may_hang or _is_rewritten(reference, name):
+    if not may_hang or _is_rewritten(reference, name, ties):
         program = CodeFlow(list(trees.values()))
-        is_rewritten = program.needs_rewriting
+        is_rewritten = program.needs_rewriting(ties)
     elif is_rewritten := _draw_names(trees) != _draw_names_as_written(reference, name):
         # Mistakes are built by the thousand, so one is read only if it draws in a new way.
         program = CodeFlow(list(trees.values()))
@@ -218,8 +223,9 @@ def _codes(reference: Reference, name: str, edits: Edits, may_hang: bool) -> lis
 
 
 @lru_cache(maxsize=CACHED_TREES)
-def _is_rewritten(reference: Reference, name: str) -> bool:
-    return CodeFlow([part.tree for part in reference.parts(name).values()]).needs_rewriting
+def _is_rewritten(reference: Reference, name: str, ties: bool) -> bool:
+    trees = [part.tree for part in reference.parts(name).values()]
+    return CodeFlow(trees).needs_rewriting(ties)
 
 
 def _draw_names(trees: dict[Definition, ast.Module]) -> set[str]:

@@ -53,7 +53,8 @@ class AnswerKey:
         self._hypotheses: dict[str | None, list[Hypothesis]] = {}
 
     def _live(self, reading: Edits) -> Solution:
-        return LiveSolution(self._reference.function(self._exercise.name, reading), ties=self._ties)
+        function = self._reference.function(self._exercise.name, reading, ties=self._ties)
+        return LiveSolution(function, ties=self._ties)
 
     def carrying(self, fitting: Sequence[Hypothesis]) -> AnswerKey:
         """Return a key whose standard has these mistakes too. All name the same, best first."""
@@ -129,7 +130,9 @@ class AnswerKey:
         for order in (forms, forms[::-1]) if len(forms) > 1 else (forms,):
             edits = [*reading, *chain.from_iterable(order)]
             try:
-                return self._reference.function(self._exercise.name, edits, may_hang=True)
+                return self._reference.function(
+                    self._exercise.name, edits, may_hang=True, ties=self._ties
+                )
             except (EditError, SyntaxError):
                 continue
         return None

@@ -126,7 +126,7 @@ class TracedReference:
 
     def __init__(self, source: str, name: str) -> None:
         tree = ast.parse(source)
-        if (program := CodeFlow([tree])).needs_rewriting:
+        if (program := CodeFlow([tree])).needs_rewriting():
             tree = replayable(tree, program)
         self.listing = Listing([("", node) for node in tree.body], name)
         self._instrumenter, self._tracer = Instrumenter(self.listing), Tracer()

@@ -122,13 +122,12 @@ class CodeFlow:
         values = (value for scope in self.scopes.values() for value in scope.action_values)
         return any(self.draw_name(value) == "integers" for value in values)
 
-    @property
-    def needs_rewriting(self) -> bool:
-        """Whether the stand-in for `rng` would miss a draw or a tie."""
+    def needs_rewriting(self, ties: bool = True) -> bool:
+        """Return whether the stand-in for `rng` would miss a draw, or with `ties` a tie."""
         return (
             self.has_ordinary_draws
             or any(name_of(node) in GENERATORS for node in self._nodes if type(node) is ast.Call)
-            or any(scope.seeks_best(n) for scope in self.scopes.values() for n in scope.nodes)
+            or (ties and any(s.seeks_best(node) for s in self.scopes.values() for node in s.nodes))
         )
 
     @cached_property

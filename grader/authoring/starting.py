@@ -12,7 +12,7 @@ from pathlib import Path
 from string import Template
 
 from ..course import Course
-from ..course.explanations import explanations_file, quoted
+from ..course.explanations import quoted
 from ..errors import InputError
 
 STARTER = Path(__file__).with_name("starter")
@@ -42,14 +42,10 @@ def starter_files(course: Course, name: str) -> tuple[str, dict[str, bytes]]:
     return folder, files
 
 
-def empty_course_files(title: str, builtin: Course) -> dict[str, bytes]:
-    """Return a course with no assignments, which can explain what the engine recognises unaided."""
-    unaided = [mistake for mistake in builtin.mistakes.values() if mistake.shows_in == "conduct"]
+def empty_course_files(title: str) -> dict[str, bytes]:
+    """Return a course with no assignments."""
     settings = Template((STARTER / "course.toml.in").read_text(encoding="utf-8"))
-    return {
-        "reference/mistakes/conduct.toml": explanations_file(unaided, ()).encode(),
-        "course.toml": settings.substitute(title=quoted(title)).encode(),
-    }
+    return {"course.toml": settings.substitute(title=quoted(title)).encode()}
 
 
 def naming(course: Course, name: str) -> tuple[str, str, str]:

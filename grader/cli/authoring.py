@@ -144,8 +144,6 @@ def init_course(folder: Path, assignment: str | None) -> None:
 def init_empty_course(folder: Path) -> None:
     from ..authoring.starting import empty_course_files
     from ..authoring.upgrade.base import record_no_base
-    from ..course import Course
-    from ..course.finding import builtin_root
     from ..disk import write_new
 
     _refuse_installed(folder)
@@ -153,7 +151,7 @@ def init_empty_course(folder: Path) -> None:
     if (folder / "course.toml").exists():
         raise InputError(f"{name} holds a course already.")
     title = click.format_filename(folder.resolve().name)
-    write_new(folder, empty_course_files(title, Course(builtin_root())))
+    write_new(folder, empty_course_files(title))
     record_no_base(folder)
     click.echo(f"Started a course in {name}. It will hold solutions, so keep it from students.\n")
     click.echo(f"    cd {shell_quote(name)}\n    grade new NAME --from FILE")

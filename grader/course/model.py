@@ -24,7 +24,7 @@ from .reference import Reference
 from .settings import read_settings, refuse_unknown, require
 from .skeletons import PROMPT
 from .stubs import given_files, refuse_bad_markers, starter_texts
-from .variants import Variant, read_variants
+from .variants import Variant, read_mistakes, read_variants
 
 if TYPE_CHECKING:
     from ..checks.base import Check
@@ -295,7 +295,7 @@ class Course:
     @cached_property
     def mistakes(self) -> dict[str, Variant]:
         paths = sorted(self.reference.folder.glob("mistakes/*.toml"))
-        return read_variants(paths, self.reference)
+        return read_mistakes(paths, self.reference)
 
     def is_dropped(self, name: str) -> bool:
         """Whether a function is in no assignment. A kit knows nothing of those that it lacks."""

@@ -22,6 +22,7 @@ from .vocabulary import text_pair
 SIGNS = ("result", "actions", "conduct")
 FIELDS = ("title", "explanation", "cost", "shows_in", "forms")
 FORM_FIELDS = ("exercises", "changes", "each", "function", "replaces", "edits")
+GENERAL_MISTAKES = Path(__file__).with_name("general_mistakes.toml")
 EACH = re.compile(r"\$each\b")
 
 
@@ -49,30 +50,53 @@ class Variant:
         return [form.edits for form in self.forms if exercise in form.exercises]
 
 
-def read_variants(paths: Iterable[Path], reference: Reference) -> dict[str, Variant]:
-    """A later file may add forms to a variant, so that each is explained only once."""
-    tables = [(path, *item) for path in paths for item in read_settings(path).items()]
-    forms: dict[str, list[Form]] = {}
-    for path, name, table in tables:
-        require({name: table}, name, dict, path)
-        refuse_unknown(table, FIELDS, f"{path}: {name}")
-        own = forms.setdefault(name, [])
-        for number, form in enumerate(require(table, "forms", list, f"{path}: {name}"), 1):
-            own += _forms(form, reference, path, number, f"{path}: {name}: forms")
-    variants: dict[str, Variant] = {}
-    for path, name, table in sorted(tables, key=lambda entry: "explanation" not in entry[2]):
-        where = f"{path}: {name}"
-        if name not in variants:
-            explanation = " ".join(require(table, "explanation", str, where).split())
-            shows_in = table.get("shows_in", SIGNS[0])
-            refuse_unknown([shows_in], SIGNS, f"{where}: shows_in")
-            title = _title(name, table, where)
-            cost = read_cost(table, "cost", reference.functions, where)
-            own_forms = tuple(forms[name])
-            variants[name] = Variant(name, title, explanation, cost, shows_in, own_forms, path)
-        elif table.keys() != {"forms"}:
-            raise CourseError(f"{where}: already explained in {variants[name].path}")
-    return variants
+def read_mistakes(paths: Iterable[Path], reference: Reference) -> dict[str, Variant]:
+    """Return the course's known mistakes, and the general ones that every course has."""
+    general = read_settings(GENERAL_MISTAKES)
+    defaults = {name: table | {"shows_in": "conduct"} for name, table in general.items()}
+    return read_variants(paths, reference, defaults)
+
+
+def read_variants(
+    paths: Iterable[Path], reference: Reference, defaults: Mapping[str, dict[str, Any]] = {}
+) -> dict[str, Variant]:
+    """Return the variants by name. Each is explained in one file, and others may add forms to it.
+
+    One of the `defaults` needs no forms, and takes from there each field that the files leave out.
+    """
+    forms: dict[str, list[Form]] = {name: [] for name in defaults}
+    explained: dict[str, tuple[Path, dict[str, Any]]] = {}
+    for path in paths:
+        for name, table in read_settings(path).items():
+            where = f"{path}: {name}"
+            require({name: table}, name, dict, path)
+            refuse_unknown(table, FIELDS, where)
+            given = {"forms": [], **table} if name in defaults else table
+            own = forms.setdefault(name, [])
+            for number, form in enumerate(require(given, "forms", list, where), 1):
+                own += _forms(form, reference, path, number, f"{where}: forms")
+            if name not in explained or explained[name][1].keys() == {"forms"}:
+                explained[name] = path, table
+            elif table.keys() != {"forms"}:
+                raise CourseError(f"{where}: already explained in {explained[name][0]}")
+    for name in defaults:
+        explained.setdefault(name, (GENERAL_MISTAKES, {}))
+    return {
+        name: _variant(name, defaults.get(name, {}) | table, forms[name], path, reference)
+        for name, (path, table) in explained.items()
+    }
+
+
+def _variant(
+    name: str, table: dict[str, Any], forms: list[Form], path: Path, reference: Reference
+) -> Variant:
+    where = f"{path}: {name}"
+    explanation = " ".join(require(table, "explanation", str, where).split())
+    shows_in = table.get("shows_in", SIGNS[0])
+    refuse_unknown([shows_in], SIGNS, f"{where}: shows_in")
+    cost = read_cost(table, "cost", reference.functions, where)
+    title = _title(name, table, where)
+    return Variant(name, title, explanation, cost, shows_in, tuple(forms), path)
 
 
 def _title(name: str, table: dict[str, Any], where: str) -> str:

@@ -63,7 +63,8 @@ def costs(course, mistake="subtracts"):
 
 def test_titles_and_costs_have_defaults(course_with):
     course = course_with()
-    assert [each.title for each in course.mistakes.values()] == ["Minus for plus", "Adds two"]
+    titles = [each.title for each in course.mistakes.values() if each.forms]
+    assert titles == ["Minus for plus", "Adds two"]
     assert costs(course) == [0.3, 0.6, 0.7]
     assert costs(course, "adds-two") == [DEFAULT_COST] * 3
 

@@ -96,6 +96,11 @@ class _Report:
             return f"{name} and {other} now share memory, so a change of one changes both."
         if event.kind == Kind.STRAYED:
             return f"The weights of {name} were changed by something besides the given optimizer."
+        if event.kind == Kind.UNCLIPPED:
+            return (
+                f"After step {event.step}, you added an action to {name} that lies beyond the "
+                "bounds. The environment got it clipped."
+            )
         if event.kind == Kind.COPY_GRADIENT:
             return f"{self._when()}, a gradient reached your copy of {name}, which should get none."
         return None

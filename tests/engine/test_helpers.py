@@ -72,3 +72,19 @@ def test_the_judge_survives_any_arguments(course):
     assert ask(gamma=1.0) is ask(P="text") is ask(R=[[0.0] * 10**6]) is None
     with pytest.raises(MalformedError):
         served.answer(helpers, parameters, ["value_iteration", []])
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize(
+    ("caller", "helper", "old", "new"),
+    [
+        ("sac_actor_loss", "squashed_gaussian", " - log_slope", ""),
+        ("ddpg", "soft_update", "(1 - tau) * old", "old"),
+    ],
+)
+def test_a_helper_of_tensors_or_networks_costs_only_itself(grade, edited, caller, helper, old, new):
+    source = edited(caller, old, new)
+    assert grade(helper, source).status == "failed"
+    result = grade(caller, source)
+    assert result.status == "passed"
+    assert f"does not work with your own `{helper}`" in result.notes[-1]

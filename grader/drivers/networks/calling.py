@@ -51,6 +51,7 @@ def train(subject: Subject, *positional: Any, **named: Any) -> Recorder:
         # In a replay, one object is both the environment and the generator.
         if hasattr(each, "action_space") and not isinstance(each.step, _CountedStep):
             each.step = _CountedStep(each.step, recorder)
+            recorder.action_space = each.action_space
     result = _call(subject, given, named)
     networks = [each for each in given if isinstance(each, live.Network)]
     for network in networks:
@@ -87,6 +88,7 @@ class _CountedStep:
 
     def __call__(self, action: Any) -> Any:
         self._recorder.steps += 1
+        self._recorder.action = action
         return self._step(action)
 
 

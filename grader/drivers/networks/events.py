@@ -28,9 +28,10 @@ class Kind(IntEnum):
     UPDATE = 10  # an optimizer stepped. The sign of the change in its learning rate, if any
     COPY_GRADIENT = 11  # a gradient reached a copy of a network
     STRAYED = 12  # a loop changed a network's weights by something besides its optimizer
+    UNCLIPPED = 13  # an action was stored as it was before the clip that the environment's had
     # These two are never judged, and only explain a failure.
-    ROW = 13  # a transition of the latest batch, laid out as in ADD
-    SLOPE = 14  # an input of a network, its outputs, and the loss's gradient at those outputs
+    ROW = 14  # a transition of the latest batch, laid out as in ADD
+    SLOPE = 15  # an input of a network, its outputs, and the loss's gradient at those outputs
 
 
 EXPLANATORY = (Kind.ROW, Kind.SLOPE)
@@ -50,6 +51,8 @@ class Recorder:
         self.is_on = is_on  # off where only the actions are tested
         self.numbers: list[float] = []
         self.steps = self.updates = self.updates_at_other_rates = 0
+        self.action: Any = None  # the latest that the environment was given
+        self.action_space: Any = None
 
     def note(self, kind: Kind, owner: int, numbers: Sequence[float] = ()) -> None:
         if self.is_on:

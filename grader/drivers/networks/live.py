@@ -173,11 +173,23 @@ class Buffer:
             self._rows.append(self._rows[0])  # no gradient is judged, so any row will do
             return
         parts = [flat(part) for part in (state, action, reward, next_state, terminated)]
+        if self._is_unclipped(parts[1]):
+            # No replay knows what the clip took off. Without it, the rest can still be judged.
+            self._recorder.note(Kind.UNCLIPPED, self._owner)
+            parts[1] = flat(self._recorder.action)
         self._note(Kind.ADD, parts)
         state, action_numbers, [reward], next_state, [terminated] = parts
         is_whole = np.asarray(_plain(action)).dtype.kind in "iu" and len(action_numbers) == 1
         action = int(action_numbers[0]) if is_whole else action_numbers
         self._rows.append((state, action, reward, next_state, terminated))
+
+    def _is_unclipped(self, stored: list[float]) -> bool:
+        """Return whether the environment's action was not this one, but this one clipped."""
+        space, action = self._recorder.action_space, self._recorder.action
+        if action is None or not hasattr(space, "low") or len(stored) != space.low.size:
+            return False
+        taken, clipped = flat(action), np.clip(stored, space.low.ravel(), space.high.ravel())
+        return np.allclose(clipped, taken) and not np.allclose(stored, taken)
 
     def sample(self, batch_size: int) -> tuple[torch.Tensor, ...]:
         if not self._rows:

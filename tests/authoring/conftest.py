@@ -72,7 +72,7 @@ def example(desk, guide_files):
     """A course that holds only the guide's example."""
     desk.write("course.toml", 'format = 1\ntitle = "Mine"\n')
     desk.write(
-        "assignments/14-boltzmann-q/assignment.toml",
+        "assignments/17-boltzmann-q/assignment.toml",
         'format = 1\ntitle = "Boltzmann"\n[exercises]\nboltzmann_q = 5\n',
     )
     for name, text in guide_files.items():

@@ -45,7 +45,7 @@ def followed(tmp_path_factory, desk_at, guide_commands, guide_files):
         if arguments[0] == "new":
             [folder] = desk.root.glob("assignments/*-boltzmann-q")
             for name, text in guide_files.items():
-                desk.write(name.replace("14-boltzmann-q", folder.name), text)
+                desk.write(name.replace("17-boltzmann-q", folder.name), text)
             for student, source in WORK.items():
                 desk.write(f"submissions/{student}.py", source)
     return desk

@@ -10,7 +10,7 @@ from grader.errors import CourseError
 from grader.sandbox.host import Sandbox
 
 REFERENCE, MISTAKES = "reference/boltzmann_q.py", "reference/mistakes/boltzmann_q.toml"
-FOLDER = "assignments/14-boltzmann-q/"
+FOLDER = "assignments/17-boltzmann-q/"
 CHECKS, SETTINGS, HINTS = (FOLDER + n for n in ("checks.py", "assignment.toml", "hints.toml"))
 DRAW = "rng.choice(len(weights), p=weights / weights.sum())"
 SLIPS = [

@@ -199,7 +199,7 @@ def test_a_copy_of_a_copy_keeps_the_edits_as_edits(desk_at, copy, release):
 
 
 def test_a_course_written_from_nothing_is_only_migrated(example):
-    checks = "assignments/14-boltzmann-q/checks.py"
+    checks = "assignments/17-boltzmann-q/checks.py"
     line = 'from grader.checks import Scenario\nSLOW = Scenario("slow", list, only_for="x")\n'
     example.write(checks, example.read(checks) + line)
     assert "not a copy" in example.run("upgrade")

@@ -64,7 +64,8 @@ def run(rng, episodes, n_steps, batch_size, target_every, epsilon=0.5, n_actions
 
 def short_runs(rng):
     yield run(rng, [(9, "terminated")], 3, batch_size=2, target_every=9)
-    yield run(rng, [(1, "aliased"), (2, "truncated")], 5, batch_size=2, target_every=3)
+    # Greedy code takes the very actions for which a kit knows the mistakes.
+    yield run(rng, [(1, "aliased"), (2, "truncated")], 5, batch_size=2, target_every=3, epsilon=0.0)
     yield run(rng, [(2, "both"), (9, "truncated")], 5, batch_size=3, target_every=2)
 
 

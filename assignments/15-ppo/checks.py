@@ -112,6 +112,7 @@ def longer_runs(rng):
 
 
 def actions(rng):
+    yield run(rng, [(3, "aliased")], 2, 2, 1, move=1.0)  # short enough for a kit
     # The weights move far, so that the policy of another iteration is plainly another.
     yield run(rng, [(2, "aliased"), (3, "truncated")], 5, 20, 1, n_actions=4, scale=1.5, move=2.0)
     yield run(rng, [(4, "aliased")], 2, 50, 1, n_actions=3, scale=2.0, move=1.0)

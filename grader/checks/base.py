@@ -34,6 +34,7 @@ class Finding:
     chart: Callable[[], Chart | None] | None = None
     # Whether it is a disagreement with the solution, which another solution might not have.
     disagreement: bool = False
+    calls: tuple[str, ...] = ()  # the methods whose use went wrong, where the check can tell
 
 
 class Trial:
@@ -121,7 +122,6 @@ class Check(ABC):
     statistical: ClassVar[bool] = False  # whether it takes a share of the false-failure bound
     sign: ClassVar[str | None] = None  # the kind of known mistake that could explain its failure
     makes_own_cases: ClassVar[bool] = False  # whether it can do without `scenarios`
-    pair_effort: ClassVar[float] = 1.0  # a share of the usual search for two mistakes at once
     probes: Sequence[Scenario] = ()
     group = ""  # the method or concept with whose other checks it is marked: see `groups.py`
     is_withheld = False  # from the kit

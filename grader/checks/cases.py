@@ -80,6 +80,11 @@ def with_episodes(case: Case, count: int) -> Case:
     return case | {key: Episodes(count) for key in _episode_keys(case)}
 
 
+def with_steps(case: Case, count: int) -> Case:
+    """Return a copy of the case that asks for another number of steps, if it asks for any."""
+    return case | {key: Steps(count) for key, value in case.items() if type(value) is Steps}
+
+
 def _episode_keys(case: Case) -> list[str]:
     typed = [key for key, value in case.items() if type(value) is Episodes]
     numbers = (key for key, value in case.items() if isinstance(value, int | np.integer))
@@ -108,6 +113,9 @@ class Scenario:
     results: Results = field(default=(), kw_only=True)
     # For parameters that the cases know by another name, as {"explore": "epsilon"}.
     names: Names = field(default_factory=dict, kw_only=True, hash=False)
+    # Below 1 for runs that are slow to replay, as with torch. A kit, and the search for two
+    # mistakes at once, then make only this share of their usual replays.
+    effort: float = field(default=1.0, kw_only=True)
 
     def __new__(cls, *_: Any, **options: Any) -> Scenario:
         if "only_for" in options:

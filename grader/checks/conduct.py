@@ -50,7 +50,7 @@ def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:
         return "Your code took no step in the `env` that it was given.", mistake
     taken = len(run.outcome.log) - run.outcome.log.count(RESET) if n_steps else 0
     if n_steps and taken < n_steps:
-        return f"Your code took {plural(taken, 'step')} of {n_steps:,}.", None
+        return f"Your code took {plural(taken, 'step')} of {n_steps:,}.", "too-few-steps"
     if tape.abandoned:
         steps = len(tape.abandoned)
         return (

@@ -42,6 +42,19 @@ class Departure:
             return False
         return self.mine[:3] == self.right[:3] and len(self.mine[3]) == len(self.right[3])
 
+    @property
+    def calls(self) -> tuple[str, ...]:
+        """The methods that a training loop calls where it goes wrong."""
+        kinds = {event.kind for event in (self.mine, self.right) if event}
+        if kinds <= {Kind.RETURNED}:
+            return ()
+        if kinds & {Kind.ADD, Kind.SAMPLE}:
+            # One that comes too soon or not at all puts the next event in its place.
+            return ("sample",) if Kind.SAMPLE in kinds else ("add",)
+        if sum(event.kind == Kind.UPDATE for event in _before(self.expected, self.right)) > 1:
+            return "backward", "zero_grad", "load_state_dict", "deepcopy"
+        return ("backward",)
+
 
 def describe(trial: Trial, run: Run, departure: Departure, squared_error: Collection[str]) -> str:
     report = _Report(trial, run, departure, squared_error)

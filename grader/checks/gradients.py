@@ -6,6 +6,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from weakref import WeakKeyDictionary
 
@@ -46,7 +47,6 @@ class Gradients(Check):
     """Compares the records of a driver of `drivers/networks`, and finds the first difference."""
 
     sign = "result"
-    pair_effort = 0.25  # a replay with torch costs many times one with a table
 
     def __init__(
         self,
@@ -103,7 +103,8 @@ class Gradients(Check):
         if first is None:
             return None
         squared_error = self._judging.squared_error
-        return Finding(lambda: describe(trial, run, first, squared_error), run, disagreement=True)
+        words = partial(describe, trial, run, first, squared_error)
+        return Finding(words, run, disagreement=True, calls=first.calls if run.plays else ())
 
     def _departures(self, run: Run, expected: list[Event]) -> Iterator[Departure]:
         """Yield each event of the student's that is not the expected one, to within rounding."""

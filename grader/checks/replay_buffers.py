@@ -20,13 +20,12 @@ from .solution import Solution
 PARTS = ("states", "actions", "rewards", "next states", "terminated flags")
 STORES = "keeps the latest transitions"
 MAX_LISTED = 8
+EFFORT = 0.15  # each run draws dozens of batches
 Words = Callable[[Case, Arrays, Arrays], Iterator[str]]
 
 
 class _InWords(Exact):
     """An `Exact` check whose failure is put into sentences, since its figures are only codes."""
-
-    pair_effort = 0.15  # each run draws dozens of batches
 
     def __init__(
         self,
@@ -38,6 +37,7 @@ class _InWords(Exact):
     ) -> None:
         needs = [] if name == STORES else [STORES]
         super().__init__(name, cases, weight=weight, needs=needs, driver=driver, tolerance=_exactly)
+        self.change_scenarios(lambda scenario: replace(scenario, effort=EFFORT))
         self._words = words
 
     def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:

@@ -58,6 +58,7 @@ class Tape:
             else:
                 self.possible = action == RESET
                 break
+        self._last_start = [state] if playing and start == len(steps) else []
         if start < len(steps) == n_steps:
             self.episodes.append(range(start, len(steps)))
         elif start < len(steps):
@@ -75,8 +76,11 @@ class Tape:
 
     @cached_property
     def spare_start(self) -> Any:
-        """The observation of a reset after the last step, from which no step is taken."""
-        return self._dynamics.reset()
+        """The observation of a reset after the last step, from which no step is taken.
+
+        If the code made such a reset it is the one that it saw, as wrong code may have stored it.
+        """
+        return self._last_start[0] if self._last_start else self._dynamics.reset()
 
     @cached_property
     def largest_reward(self) -> float:

@@ -42,7 +42,7 @@ def fitting_mistakes(
     failed = [finding.run] if is_small(finding.run) else []
     groups = small_runs(trial, failed[0].scenario if failed else check.scenarios[0])
     runs = list(dict.fromkeys(chain(failed, *groups.values())))
-    del runs[max(round(check.pair_effort * len(runs)), FEWEST_RUNS) :]
+    del runs[max(round(finding.run.scenario.effort * len(runs)), FEWEST_RUNS) :]
     search = _PairSearch(trial, check, key, [run for run in runs if not misconduct(trial, run)])
     if fitting := known_mistakes(trial, check, finding, key, search.pairs()):
         return fitting
@@ -92,7 +92,7 @@ class _PairSearch:
         runs = [run for n, run in enumerate(self._standard) if not self._right >> n & 1]
         runs += [run for run in self._standard if run not in runs]
         found: list[Hypothesis] = []
-        budget, found_at = self._check.pair_effort * MAX_PAIRS, None
+        budget, found_at = self._check.scenarios[0].effort * MAX_PAIRS, None
         for first, second in ranked:
             rank = self._implausibility(first, second)
             if budget <= 0 or found_at not in (None, rank):

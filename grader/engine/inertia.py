@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Check, Trial
+from ..checks import Batch, Check, Network, Tensor, Trial
 from ..checks.cases import Run
 from ..checks.entries import numbers_in
 from ..environments.problems import Natural, Problem, Scripted
@@ -73,4 +73,10 @@ def _changed(given: Any) -> Any:
     """A scenario may fix some inputs. Rotating a row keeps it a distribution, if it was one."""
     if isinstance(given, float):
         return given * SHRINK
+    if isinstance(given, Batch):
+        return given._replace(states=_changed(given.states), rewards=_changed(given.rewards))
+    if isinstance(given, Tensor) and given.values.dtype.kind == "f":
+        return Tensor(given.values * SHRINK, given.grad)
+    if isinstance(given, Network):
+        return given.nudged(1)
     return np.roll(given, 1, axis=-1) if isinstance(given, np.ndarray) and given.ndim else given

@@ -14,24 +14,26 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Scenario, Trial
-from ..checks.cases import Run, with_episodes
+from ..checks import Scenario, Steps, Trial
+from ..checks.cases import Run, steps_of, with_episodes, with_steps
 from ..checks.conduct import misconduct
 from ..checks.values import parts_of
 from ..environments.problems import LongEnough, Problem
-from ..sandbox.calls import BARE_RESET, BOTH_FLAGS, FOUR_FROM_STEP, Call, Outcome, Rng
+from ..sandbox.calls import BARE_RESET, BOTH_FLAGS, FOUR_FROM_STEP, RESET, Call, Outcome, Rng
 
 CRASH = "crash"  # stands for any fault that has no name
 TOO_FEW, TOO_MANY = "too-few-episodes", "too-many-episodes"
+TOO_FEW_STEPS, TOO_MANY_STEPS = "too-few-steps", "too-many-steps"
 MODIFIES, SAME_SEED = "modifies-input", "same-reset-seed"
 # What the environment can go along with: misuses that it names itself, and the old Gym library's
 # interface, which shows only as some exception.
-MISUSES = (BOTH_FLAGS, TOO_MANY)
+MISUSES = (BOTH_FLAGS, TOO_MANY, TOO_MANY_STEPS)
 OLD_INTERFACES = ((FOUR_FROM_STEP,), (BARE_RESET,), (FOUR_FROM_STEP, BARE_RESET))
 AMENDED = frozenset({TOO_FEW, MODIFIES, SAME_SEED})
 # Estimates this large have diverged, and code that meets them may crash in any way.
 DIVERGED = 1e12
 FIXED_EPISODES = 1000  # the most that code is let play, if it ignores how many are asked for
+STEPS_OVER = 30  # times as many steps as were asked for are let by, as when they count as episodes
 
 
 class LenientTrial(Trial):
@@ -142,6 +144,8 @@ class LenientTrial(Trial):
             run = replace(run, outcome=replace(run.outcome, modified=[]))
         if SAME_SEED in self.excused and run.outcome.same_seed:
             run = replace(run, outcome=replace(run.outcome, same_seed=False))
+        if TOO_FEW_STEPS in self.excused or TOO_MANY_STEPS in self.habits:
+            run = _with_steps_taken(run)
         if run.outcome.fault or not (TOO_FEW in self.excused or TOO_MANY in self.habits):
             return run
         if not run.plays or len(run.tape.episodes) == run.episodes_asked:
@@ -205,9 +209,23 @@ def _played_entries(run: Run) -> Any:
     return entries[len(entries) - played :] if any(entries[played:]) else entries[:played]
 
 
+def _with_steps_taken(run: Run) -> Run:
+    """Return the run as if it had asked for the steps that were taken, if a parameter can."""
+    taken = len(run.outcome.log) - run.outcome.log.count(RESET)
+    if run.outcome.fault or not (run.call.max_steps and taken):
+        return run
+    case = with_steps(run.case, taken)
+    if taken != steps_of(run.case) and not any(type(case.get(n)) is Steps for n in run.call.names):
+        return run
+    arguments = tuple(run.scenario.arguments(case, run.call.names).values())
+    return replace(run, case=case, call=replace(run.call, arguments=arguments, max_steps=taken))
+
+
 def _lenient(call: Call, habits: tuple[str, ...]) -> Call:
     if not habits:
         return call
     if TOO_MANY in habits and call.max_episodes:
         call = replace(call, max_episodes=max(call.max_episodes + 1, FIXED_EPISODES))
+    if TOO_MANY_STEPS in habits and call.max_steps:
+        call = replace(call, max_steps=STEPS_OVER * call.max_steps)
     return replace(call, habits=(*call.habits, *habits))

@@ -84,21 +84,21 @@ class Chooser:
     def _trees(self, scenario: Scenario, numbers: Sequence[int]) -> list[Choice]:
         least, most = CASE_ALLOWANCES
         share = min(max(SCENARIO_ALLOWANCE / len(numbers), least), most)
-        choices, spent = [], 0
+        choices, spent, allowance = [], 0, SCENARIO_ALLOWANCE * scenario.effort
         for turn in range(MAX_ROUNDS):
             for number in numbers:
                 choice = None
-                if spent < (1 if turn else 2) * SCENARIO_ALLOWANCE:
+                if spent < (1 if turn else 2) * allowance:
                     pick = self._narrowest(scenario, turn, number)
                     choice = self._longest(scenario, pick, share, turn)
-                    if not choice and spent < SCENARIO_ALLOWANCE:
+                    if not choice and spent < allowance:
                         choice = self._longest(scenario, pick, most, turn)
                 if choice:
                     choices.append(choice)
                     spent += choice.cost
                 if not turn and (not choice or choice.pick.script):
                     self.shortened.add(scenario.name)
-            if not 0 < spent < SCENARIO_ALLOWANCE * 0.6:
+            if not 0 < spent < allowance * 0.6:
                 break
         return choices
 

@@ -47,6 +47,7 @@ class MistakeRecorder:
     ) -> None:
         self._right = right
         self._acts = any(check.statistical for check in checks)
+        self._effort = min((s.effort for check in checks for s in check.scenarios), default=1.0)
         names = {check.name for check in checks}
         later: dict[str, bool] = {}
         for check in checks:
@@ -81,8 +82,11 @@ class MistakeRecorder:
         for choices in scenarios:
             key = id(choices), allowance
             if key not in self._questions:
-                asked = _some_trees(choices) if self._acts else _some_leaves(choices, allowance)
-                self._questions[key] = asked
+                self._questions[key] = (
+                    _some_trees(choices, self._effort * TREE_ALLOWANCE)
+                    if self._acts
+                    else _some_leaves(choices, self._effort * allowance)
+                )
             for question in self._questions[key]:
                 shown += self._ask(question, mistake, sheet)
         return sum(shown) / max(len(shown), 1)
@@ -142,7 +146,7 @@ def _acted(
     return mine
 
 
-def _some_leaves(choices: Sequence[Choice], allowance: int) -> list[Question]:
+def _some_leaves(choices: Sequence[Choice], allowance: float) -> list[Question]:
     """A leaf of each tree in turn, which favours the small trees, whose leaves are often reached.
 
     The first is where ties go to the first action, as in most students' code.
@@ -161,11 +165,11 @@ def _some_leaves(choices: Sequence[Choice], allowance: int) -> list[Question]:
     return questions
 
 
-def _some_trees(choices: Sequence[Choice]) -> list[Question]:
+def _some_trees(choices: Sequence[Choice], allowance: float) -> list[Question]:
     """Whole trees only: passing over some leaves would bias the test of the draws."""
     questions, spent = [], 0
     for choice in sorted(choices, key=lambda choice: choice.turn):
-        if spent < TREE_ALLOWANCE:
+        if spent < allowance:
             questions.append(Question(choice, choice.leaves))
             spent += choice.cost
     return questions

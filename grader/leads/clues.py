@@ -154,6 +154,27 @@ def picks_an_extreme(e: Evidence) -> list[Line]:
     return [line for line in feeds_the_result(e) if line.calls_of(*_EXTREMES)]
 
 
+# --- A wrong call in a training loop
+
+
+def makes_the_call(e: Evidence) -> list[Line]:
+    """A call of a method whose use the check found wrong, such as `add` or `backward`."""
+    return [line for line in e.listing.lines if line.calls_of(*e.finding.calls)]
+
+
+def decides_on_the_call(e: Evidence) -> list[Line]:
+    return [test for line in makes_the_call(e) for test in e.listing.conditions(line)]
+
+
+def feeds_the_call(e: Evidence) -> dict[Line, float]:
+    distances = e.listing.feeders(each for line in makes_the_call(e) for each in line.reads)
+    return {line: 1 / distance for line, distance in distances.items()}
+
+
+def computes_for_the_call(e: Evidence) -> list[Line]:
+    return [line for line in feeds_the_call(e) if _has_arithmetic(line)]
+
+
 # --- Wrong draws
 
 

@@ -89,6 +89,15 @@ WEIGHTS: dict[Symptom, dict[Clue, float]] = {
         clues.keeps_a_side_table: 1.1,
     },
 }
+# In place of those, where the check says which call went wrong. They are set by judgement.
+CALL_WEIGHTS: dict[Clue, float] = {
+    clues.makes_the_call: 5.0,
+    clues.decides_on_the_call: 3.0,
+    clues.feeds_the_call: 3.0,
+    clues.computes_for_the_call: 1.5,
+    trace_clues.first_goes_astray: 0.6,
+    trace_clues.goes_astray: 1.8,
+}
 
 
 def strengths(clue: Clue, evidence: Evidence) -> Mapping[Line, float]:
@@ -100,7 +109,8 @@ def strengths(clue: Clue, evidence: Evidence) -> Mapping[Line, float]:
 def probabilities(evidence: Evidence) -> dict[Line, float]:
     """Return for each line the probability that it is the faulty one."""
     scores = dict.fromkeys(evidence.listing.lines, 0.0)
-    for clue, weight in (SMELLS | WEIGHTS[evidence.symptom]).items():
+    weights = CALL_WEIGHTS if evidence.finding.calls else WEIGHTS[evidence.symptom]
+    for clue, weight in (SMELLS | weights).items():
         for line, strength in strengths(clue, evidence).items():
             scores[line] += weight * strength
     total = sum(map(math.exp, scores.values()))

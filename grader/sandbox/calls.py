@@ -13,6 +13,7 @@ Log = list[Any]
 NAMED_MISUSES = (
     "missing-reset",
     "too-many-episodes",
+    "too-many-steps",
     "steps-after-terminated",
     "steps-after-truncated",
 )

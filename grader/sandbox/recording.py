@@ -246,7 +246,8 @@ class RecordingEnv(gym.Env):
         if self._steps == self._max_steps:
             return Misuse(
                 f"Your code began step {self._steps + 1:,}, but it should take {self._steps:,} "
-                "in all."
+                "in all.",
+                "too-many-steps",
             )
         if not self.actions_taken:
             return Misuse("env.step was called before env.reset().", "missing-reset")

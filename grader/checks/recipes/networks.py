@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from random import Random
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from ...drivers.networks.calling import call_and_backward, count_updates, train
+from ...sandbox.calls import Driver
 from ..actions import Actions
 from ..base import Check
 from ..cases import Case, Scenario
@@ -17,6 +18,7 @@ Cases = Callable[[Random], Iterable[Case]]
 Acts = Literal["greedily", "by preference"]
 # Of CPU time for a scenario. A student's first use of some parts of torch imports much more of it.
 SECONDS = 20.0
+EFFORT = 0.2  # a step with torch costs many times one with a table
 
 
 def tensor_checks(
@@ -38,7 +40,7 @@ def tensor_checks(
     judging = Judging(_names(ignore), _names(squared_error), tolerance=tolerance)
     checks: list[Check] = []
     for name, generate in cases.items():
-        scenario = Scenario(name, generate, SECONDS, driver=call_and_backward, results=results)
+        scenario = _scenario(name, generate, call_and_backward, results=results)
         needs = [check.name for check in checks[:1]]
         checks.append(Gradients(name, [scenario], judging, weight=1 if checks else 2, needs=needs))
     return checks
@@ -64,7 +66,7 @@ def training_checks(
     """
     require_option("acts", acts, get_args(Acts))
     judging = Judging(squared_error=_names(squared_error), constant_copies=constant_copies)
-    replayed = [Scenario(name, cases, SECONDS, driver=train) for name, cases in updates.items()]
+    replayed = [_scenario(name, cases, train) for name, cases in updates.items()]
     checks: list[Check] = [Gradients(UPDATE, replayed, judging, weight=3)]
     drawn = [training_scenario("actions", draws)] if draws else []
     if long_draws:
@@ -78,7 +80,11 @@ def training_checks(
 def training_scenario(name: str, cases: Cases, *, long: bool = False) -> Scenario:
     """Runs of a training loop for a test of its actions. They record no gradient."""
     results = ("optimizer steps", "those with a changed learning rate")
-    return Scenario(name, cases, SECONDS, long=long, driver=count_updates, results=results)
+    return _scenario(name, cases, count_updates, long=long, results=results)
+
+
+def _scenario(name: str, cases: Cases, driver: Driver, **options: Any) -> Scenario:
+    return Scenario(name, cases, SECONDS, driver=driver, effort=EFFORT, **options)
 
 
 def _names(parameters: Collection[str]) -> tuple[str, ...]:

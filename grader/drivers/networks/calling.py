@@ -55,8 +55,10 @@ def train(subject: Subject, *positional: Any, **named: Any) -> Recorder:
     result = _call(subject, given, named)
     networks = [each for each in given if isinstance(each, live.Network)]
     for network in networks:
-        if not np.abs(network.weights() - network.laid_down).max() < inputs.GRID:
+        drift = network.weights() - network.laid_down
+        if not np.abs(drift).max() < inputs.GRID:
             recorder.note(Kind.STRAYED, network.owner)
+            recorder.note(Kind.DRIFT, network.owner, drift)
     for number, part in enumerate(result if isinstance(result, tuple | list) else (result,)):
         is_network = isinstance(part, live.Network)
         same = [each.owner for each in networks if is_network and part.weights() == each.weights()]

@@ -29,12 +29,13 @@ class Kind(IntEnum):
     COPY_GRADIENT = 11  # a gradient reached a copy of a network
     STRAYED = 12  # a loop changed a network's weights by something besides its optimizer
     UNCLIPPED = 13  # an action was stored as it was before the clip that the environment's had
-    # These two are never judged, and only explain a failure.
+    # These are never judged, and only explain a failure.
     ROW = 14  # a transition of the latest batch, laid out as in ADD
     SLOPE = 15  # an input of a network, its outputs, and the loss's gradient at those outputs
+    DRIFT = 16  # how far the weights strayed, which shows whether the code learned from the data
 
 
-EXPLANATORY = (Kind.ROW, Kind.SLOPE)
+EXPLANATORY = (Kind.ROW, Kind.SLOPE, Kind.DRIFT)
 
 
 class Event(NamedTuple):

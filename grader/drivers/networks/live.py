@@ -150,7 +150,9 @@ class Optimizer(torch.optim.Optimizer):
             moves = network.split(weights - network.laid_down)
             with torch.no_grad():
                 for layer, move in zip(network.layers(), moves, strict=True):
-                    layer.add_(move)
+                    # A real optimizer leaves a parameter with no gradient alone, so torch must not
+                    # see it change, or a later `backward` through it would raise.
+                    (layer.data if layer.grad is None else layer).add_(move)
             network.laid_down = weights
         return loss
 

@@ -34,7 +34,7 @@ class Tensor:
 
     def __init__(self, values: Any, grad: bool = False) -> None:
         array = np.asarray(values)
-        self.values = array.astype(np.int64 if array.dtype.kind in "iu" else np.float32)
+        self.values: np.ndarray = array.astype(np.int64 if array.dtype.kind in "iu" else np.float32)
         self.grad = grad
 
     @classmethod

@@ -127,6 +127,9 @@ def other_settings(rng):
     # The buffer is ready before the steps alone would make it so.
     yield steps_case(rng, [(2, "truncated")], 3, batch_size=3, held=2, gamma=1.0, tau=1.0)
     yield steps_case(rng, [(2, "aliased")], 3, batch_size=1, k=1, noise=40.0, tau=0.0)
+    # No gradient depends on the actions here, which lets a kit record the run.
+    buffer = Buffer.random(rng, rows=some_batch(rng, [0, 1, 0], 1), samples_only_rows=True)
+    yield steps_case(rng, [(1, "aliased"), (1, "truncated")], 2, batch_size=3, k=1, buffer=buffer)
     yield steps_case(rng, [(3, "aliased"), (7, "truncated")], MOST_UPDATES + 3, batch_size=4)
 
 
@@ -134,7 +137,8 @@ def noisy_actions(rng):
     # With little noise, an action from the wrong network or the wrong state stands out.
     endings = [(2, "aliased"), (3, "truncated")]
     yield steps_case(rng, endings, 12, batch_size=2, k=3, sigma=0.02, move=1.5)
-    # A batch that is never ready leaves only the steps, which are quick.
+    # A batch that is never ready leaves only the steps, which are quick. A kit records the first.
+    yield steps_case(rng, endings, 2, batch_size=3, sigma=0.6)
     yield steps_case(rng, endings, 60, batch_size=61, k=3, sigma=2.0)
     yield steps_case(rng, [(8, "aliased")], 100, batch_size=101, k=3, sigma=0.25)
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from grader.plots import Experiment, LearningCurve, draw_learning_curves, perceptron
 
-STEPS = 6000
+STEPS = 7200
 BATCH_SIZE = 64
 SIGMA, TAU, GAMMA = 0.3, 0.03, 0.96
 ACTOR_RATE, CRITIC_RATE = 1e-3, 3e-3
@@ -61,7 +61,7 @@ def learn(run, _):
     angles, speeds = np.meshgrid(ANGLES, SPEEDS)
     states = np.stack([np.cos(angles), np.sin(angles), speeds], -1)
     torques = actor(torch.tensor(states, dtype=torch.float32)).detach().numpy()[..., 0]
-    return env.curve("ddpg", STEPS, n_points=15), torques
+    return env.curve("ddpg", STEPS, n_points=18), torques
 
 
 def draw_rewards_and_policy(figure, results):
@@ -79,7 +79,7 @@ EXPERIMENTS = [
         name="pendulum",
         description="DDPG learns to swing a pendulum up and hold it there",
         needs=["ddpg"],
-        repeats=2,
+        repeats=3,
         run=learn,
         draw=draw_rewards_and_policy,
     )

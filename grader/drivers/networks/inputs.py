@@ -168,11 +168,16 @@ class Optimizer:
 
 @dataclass(frozen=True)
 class Buffer:
-    """A replay buffer with `add`, `sample` and `len`, which may hold some `rows` at the start."""
+    """A replay buffer with `add`, `sample` and `len`, which may hold some `rows` at the start.
+
+    With `samples_only_rows`, no added transition is ever drawn. No gradient then depends on the
+    actions, so a kit can record the run even if those are continuous.
+    """
 
     seed: int
     rows: Batch | None = None
     capacity: int = 1_000_000
+    samples_only_rows: bool = False
 
     @classmethod
     def random(cls, rng: Random, **options: Any) -> Buffer:

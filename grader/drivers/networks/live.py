@@ -165,6 +165,7 @@ class Buffer:
         self._rows: deque[Sequence[Any]] = deque(maxlen=self.capacity)
         if described.rows:
             self._rows.extend(zip(*(part.values.tolist() for part in described.rows), strict=True))
+        self._sampled = list(self._rows) if described.samples_only_rows else self._rows
         self._random, self._owner, self._recorder = Random(described.seed), owner, recorder
 
     def __len__(self) -> int:
@@ -200,7 +201,7 @@ class Buffer:
         if not self._recorder.is_on:
             columns = [inputs.Tensor([part]).values.repeat(batch_size, 0) for part in self._rows[0]]
             return tuple(map(torch.from_numpy, columns))
-        order = sorted(self._rows, key=lambda row: self._random.random())
+        order = sorted(self._sampled, key=lambda row: self._random.random())
         rows = [order[pick % len(order)] for pick in range(batch_size)]
         if self._recorder.updates < EXPLAINED_UPDATES and batch_size <= EXPLAINED_ROWS:
             for row in rows:

@@ -17,8 +17,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import psutil
-from generated_class import EXERCISES, RIGHT, edited
-from timing import GRADE, run
 
 from grader.classroom.gradebook import Record, open_gradebook
 from grader.classroom.overrides import make_changes
@@ -26,6 +24,9 @@ from grader.classroom.publishing import publish
 from grader.classroom.roster import Person
 from grader.classroom.stored_files import store_files, stored_files
 from grader.classroom.students import load_students
+
+from .generated_class import EXERCISES, RIGHT, edited
+from .timing import GRADE, run
 
 ORIGINALS = [
     RIGHT,

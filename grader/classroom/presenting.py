@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..reports.class_page import Cell, Likeness, Overview, Standing, natural_order
+from ..reports.class_page import Likeness, Overview, PartStanding, Standing, natural_order
 from ..reports.html import Part, Review
 from ..reports.text import points
 from .finals import Final
@@ -79,14 +79,14 @@ def lateness_of(final: Final) -> str:
 
 
 def standing_of(final: Final) -> Standing:
-    student, cells = final.student, {}
+    student, parts = final.student, {}
     marks = student.marks
     for name in student.exercises:
         score, status, mark = student.score_of(name), status_of(student, name), marks.get(name)
         checks = (mark.status, mark.mistakes, mark.behaviour) if mark else ("", [], "")
         if checks[0] == "unmarked":  # the checks left it to a person, and gave no verdict
             checks = ("", [], "")
-        cells[name] = Cell(score, status, *checks)
+        parts[name] = PartStanding(score, status, *checks)
     is_held_back = final.score is None and student.score is not None  # its lateness is unknown
     return Standing(
         student.id,
@@ -94,7 +94,7 @@ def standing_of(final: Final) -> Standing:
         student.report if has_report(student) else None,
         student.status,
         student.score,
-        cells,
+        parts,
         [*student.attention, final.reason] if is_held_back else student.attention,
         final.score,
         lateness_of(final),

@@ -33,16 +33,20 @@ class Answer:
 
     @property
     def is_given(self) -> bool:
+        """Whether there is any text or attachment."""
         return bool(self.passages or self.attachments)
 
     @property
     def places(self) -> list[str]:
+        """The files and cells in which the answer stands."""
         places = [each.place for each in self.passages] + [each.name for each in self.attachments]
         return list(dict.fromkeys(places))
 
 
 @dataclass
 class Answers:
+    """What a submission holds for all the questions, and what could not be placed or read."""
+
     by_question: dict[str, Answer]
     # Files that name no question, such as one scan of everything. They may answer any of them.
     unplaced: list[Attachment] = field(default_factory=list)
@@ -54,6 +58,7 @@ class Answers:
 
     @property
     def has_any(self) -> bool:
+        """Whether anything was handed in that may answer a question."""
         return bool(self.unplaced) or any(each.is_given for each in self.by_question.values())
 
 
@@ -67,6 +72,8 @@ def find_answers(files: Mapping[str, bytes], prompts: Mapping[str, str]) -> Answ
 
 
 class _Search:
+    """Collects the answers of one submission, file by file."""
+
     def __init__(self, files: Mapping[str, bytes], prompts: Mapping[str, str]) -> None:
         self.files, self.prompts = files, prompts
         self.answers = Answers({name: Answer() for name in prompts})
@@ -100,6 +107,7 @@ class _Search:
             self._add(question, section, file)
 
     def place_other_files(self) -> None:
+        """Attach each remaining document to the questions that its name has, or to none."""
         for file in self._documents:
             if _LESSON_FIGURE.search(file):  # it may well have a question's name
                 continue
@@ -118,7 +126,10 @@ class _Search:
                     self.answers.unplaced.append(self._attachment(file))
 
     def _add(self, question: str, section: list[Passage], file: str) -> None:
-        """Another question's links are followed too, so that its files are not unplaced."""
+        """Add the passages under a question's heading to its answer.
+
+        Another question's links are followed too, so that its files are not unplaced.
+        """
         answer = self.answers.by_question.get(question, Answer())
         answer.has_place = True
         for passage in _own_words(section, self.prompts.get(question, "")):

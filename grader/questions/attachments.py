@@ -33,6 +33,8 @@ _DATA_URI = re.compile(r"data:image/[\w.+-]{1,20};base64,([A-Za-z0-9+/=]+)")
 
 @dataclass(frozen=True)
 class Attachment:
+    """A file, or a picture in a notebook, that is part of an answer."""
+
     name: str  # of the file, or of the cell that holds it
     content: bytes = field(repr=False)
 
@@ -76,4 +78,5 @@ def resolve(link: str, document: str, files: Collection[str]) -> list[str]:
 
 
 def stem_of(name: str) -> str:
+    """Return a file's name, less its folder and its last suffix."""
     return posixpath.splitext(posixpath.basename(name))[0]

@@ -20,6 +20,7 @@ MAX_HEADING_LENGTH = 300  # characters of a line that are searched for a heading
 
 _MARKUP = r"[ \t#*_`\\]*"
 _LABEL = rf"(?:question|answer(?: to| for)?)(?: \d{{1,3}})?[:.]?{_MARKUP}"
+_LIST_ITEM = r"(?:\d{1,3}\. |- )?[*`]*"  # all that stands before a name that has no label
 _ANY_QUESTION = re.compile(r"#+ Question `[\w-]+` \(|\*\*Answer to `[\w-]+`")
 # The cells that follow the questions in our notebook, or that begin an exercise.
 _ENDS_ANSWER = re.compile(
@@ -45,6 +46,7 @@ class Passage:
 
 
 def read_text(name: str, content: bytes) -> list[Passage]:
+    """Return a text file as one passage, whatever its encoding."""
     marked = (codec for mark, codec in _BYTE_ORDER_MARKS.items() if content.startswith(mark))
     if codec := next(marked, None):
         return [Passage(name, _clean(content.decode(codec, "replace")))]
@@ -71,6 +73,7 @@ def read_notebook(name: str, content: bytes) -> list[Passage] | None:
 
 
 def is_too_long(passages: Sequence[Passage]) -> bool:
+    """Return whether a document has too many lines to search."""
     lines = (1 if each.kind == "output" else each.text.count("\n") + 1 for each in passages)
     return sum(lines) > MAX_LINES
 
@@ -81,12 +84,13 @@ def sections(passages: Sequence[Passage], names: Collection[str]) -> dict[str, l
     A name without "Question" or "Answer" before it may be an ordinary word of some answer. So it
     is a heading only in a document that has no others.
     """
-    return _split(passages, names, _LABEL) or _split(passages, names, r"(?:\d{1,3}\. |- )?[*`]*")
+    return _split(passages, names, _LABEL) or _split(passages, names, _LIST_ITEM)
 
 
 def _split(
     passages: Sequence[Passage], names: Collection[str], label: str
 ) -> dict[str, list[Passage]]:
+    """Return the passages under each heading in which `label` stands before a question's name."""
     by_words = {simplified(name): name for name in names}
     by_cell_id = {CELL_ID_PREFIX + name: name for name in names}
     heading = _heading_pattern(by_words, label)

@@ -19,7 +19,10 @@ BY_HAND = "so a person will mark it."
 
 
 def mark_number(question: Question, answers: Answers) -> ExerciseResult:
-    """The status "unmarked" is no zero: the answer has no mark until a person gives one."""
+    """Return the result of a numeric question.
+
+    The status "unmarked" is no zero: the answer has no mark until a person gives one.
+    """
     status, message = _judge(question, answers)
     score = question.points if status == "passed" else 0.0
     check = CheckResult(CHECK, status, score, question.points, message)
@@ -47,7 +50,10 @@ def is_plain_number(question: Question, answer: Answer) -> bool:
 
 
 def question_fingerprint(course: Course, name: str) -> Fingerprint:
-    """The other questions count too, since their headings and files delimit its answer."""
+    """Return a digest of all that a numeric question's mark depends on.
+
+    The other questions count too, since their headings and files delimit its answer.
+    """
     questions = course_questions(course)
     question = questions[name]
     beside = prompts_of(e for e in questions.values() if e.assignment == question.assignment)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,10 +25,13 @@ RESERVED_NAMES = ("student_id", "name", "status", "score", "max_score")
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*")
 MAX_NAME_LENGTH = 50
+LARGEST_NUMBER = 10**300  # a TOML integer may be too large for a float
 
 
 @dataclass(frozen=True)
 class Question:
+    """One written or numeric question of an assignment."""
+
     name: str
     assignment: str
     points: float  # 0 for practice, which is never marked
@@ -59,6 +61,7 @@ def printed_questions(exercises: Sequence[Exercise]) -> list[Question]:
 
 
 def prompts_of(questions: Iterable[Question]) -> dict[str, str]:
+    """Return each question's prompt, by its name."""
     return {question.name: question.prompt for question in questions}
 
 
@@ -177,7 +180,7 @@ def _read_accepted(table: Mapping[str, Any], where: str) -> tuple[Fraction, Frac
 
 def _finite(table: Mapping[str, Any], field: str, where: str) -> float:
     value = require(table, field, float, where)
-    if not abs(value) < math.inf or abs(value) > 10**300:
+    if not abs(value) <= LARGEST_NUMBER:  # NaN too
         raise CourseError(f"{where}: {field}: expected a finite number")
     return float(value)
 

@@ -20,6 +20,7 @@ PRACTICE_ONLY = 'These are for practice, and carry no points. Write below each "
 
 
 def question_text(question: Question) -> str:
+    """Return a question's heading and prompt, in Markdown."""
     if question.points:
         worth = f"{question.points:g} {'point' if question.points == 1 else 'points'}"
     else:
@@ -29,19 +30,24 @@ def question_text(question: Question) -> str:
 
 
 def answer_text(question: Question) -> str:
+    """Return the label and the placeholder of a question's answer, in Markdown."""
     unit = f" (in {question.unit})" if question.unit else ""
     placeholder = NUMBER_HERE if question.is_numeric else WRITE_HERE
     return f"**Answer to `{question.name}`{unit}:**\n\n*{placeholder}*"
 
 
 def introduction(questions: Sequence[Question]) -> str:
+    """Return the text that stands above an assignment's questions."""
     if not any(question.points for question in questions):
         return f"## Questions\n\n{PRACTICE_ONLY}"
     return f"## Questions\n\n{HOW_TO.format(name=questions[0].name)}"
 
 
 def answers_path(assignment: str) -> str:
-    """It lies beside the code, so that whoever hands in that folder hands in the answers."""
+    """Return where a workspace keeps an assignment's answers.
+
+    It lies beside the code, so that whoever hands in that folder hands in the answers.
+    """
     return f"exercises/{assignment}-answers.md"
 
 

@@ -19,7 +19,10 @@ NO_CODE = "No code was handed in, so the exercises get no points."
 def open_work(
     files: Mapping[str, bytes], course: Course, questions: Sequence[Question]
 ) -> tuple[Submission, Answers]:
-    """Work with answers and no code can be graded: its exercises are not started."""
+    """Return the code and the answers among a submission's files.
+
+    Work with answers and no code can be graded: its exercises are not started.
+    """
     answers = find_answers(files, prompts_of(questions))
     if not answers.has_any:
         submission = Submission(files, course.modules)
@@ -34,6 +37,7 @@ def open_work(
 
 
 def unanswered(questions: Sequence[Question], answers: Answers) -> list[Question]:
+    """Return the questions that have no answer."""
     return [each for each in questions if not answers.by_question[each.name].is_given]
 
 
@@ -64,6 +68,7 @@ def progress_notes(questions: Sequence[Question], answers: Answers) -> list[str]
 
 
 def progress_json(questions: Sequence[Question], answers: Answers) -> list[dict[str, Any]]:
+    """Return which questions are answered, and where, for `--json`."""
     return [
         {
             "name": each.name,

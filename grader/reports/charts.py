@@ -10,13 +10,19 @@ from ..results import Chart
 # Heights are in pixels and widths in percent, so that text keeps its size on a narrow screen.
 TOP, BOTTOM = 12, 172
 USUAL_WIDTH = 420  # pixels; a phone has about half as many
-WIDEST_BAND = 12
-LETTER_WIDTH = 6.5
+WIDEST_BAND = 12  # percent
+BAND_SHARE = 0.7  # of a column's width
+LETTER_WIDTH = 6.5  # pixels
+TICK_INTERVALS = 4  # at most, before the axis is widened to round numbers
+# The least step between ticks, so that labels of four digits differ and the axis is never empty.
+LEAST_RELATIVE_STEP, LEAST_STEP = 1e-3, 1e-9
 LARGEST = 1e300  # beyond it, the span of an axis could overflow
 
 
 @dataclass
 class Column:
+    """One number of a chart, with the band in which it should lie."""
+
     x: float
     label: str  # empty where labels would overlap
     optional: bool  # whether a narrow screen leaves the label out
@@ -30,12 +36,15 @@ class Column:
 
 @dataclass
 class Drawing:
+    """A chart's columns and axis, ready for the template."""
+
     columns: list[Column]
     width: float  # of one column's band
     ticks: list[tuple[float, str]]
 
 
 def draw(chart: Chart) -> Drawing:
+    """Return the place of everything in a chart."""
     bands = [(e - m, e + m) for e, m in zip(chart.expected, chart.margin, strict=True)]
     values = [*chart.actual, *chart.expected, *(end for band in bands for end in band)]
     values = [value for value in values if abs(value) < LARGEST] or [0.0]
@@ -67,13 +76,13 @@ def draw(chart: Chart) -> Drawing:
         )
         for index, (label, actual, expected, (bottom, top)) in enumerate(rows)
     ]
-    width = round(min(step * 0.7, WIDEST_BAND), 2)
+    width = round(min(step * BAND_SHARE, WIDEST_BAND), 2)
     return Drawing(columns, width, [(height(t), f"{t:.4g}") for t in ticks])
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """Round numbers, evenly spaced, that enclose the range."""
-    rough = max((high - low) / 4, abs(high) * 1e-3, 1e-9)
+    """Return round numbers, evenly spaced, that enclose the range."""
+    rough = max((high - low) / TICK_INTERVALS, abs(high) * LEAST_RELATIVE_STEP, LEAST_STEP)
     power = 10.0 ** math.floor(math.log10(rough))
     step = next((size * power for size in (1, 2, 5) if size * power >= rough), 10 * power)
     first = math.floor(low / step)

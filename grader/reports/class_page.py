@@ -16,8 +16,10 @@ from jinja2 import Template
 
 from .templating import template
 
+ROUNDING = 1e-9  # so that a share of 0.7, as a float, still falls in the seventh tenth
 
-class Cell(NamedTuple):
+
+class PartStanding(NamedTuple):
     """How one student did on one exercise or question."""
 
     score: float | None
@@ -36,7 +38,7 @@ class Standing:
     report: str | None  # a path from the page
     status: str
     score: float | None
-    cells: dict[str, Cell]
+    parts: dict[str, PartStanding]
     attention: list[str]
     final: float | None = None  # after the late penalty
     lateness: str = ""
@@ -52,11 +54,12 @@ class Standing:
 
     @property
     def label(self) -> str:
+        """The name and the id, or the id alone."""
         return f"{self.name} ({self.id})" if self.name not in ("", self.id) else self.id
 
 
 @dataclass
-class Lesson:
+class Topic:
     """A mistake, or a way of failing that has no name, with those who failed so."""
 
     title: str
@@ -80,11 +83,17 @@ class Likeness:
 
 
 class Links(Protocol):
-    def student(self, student: Standing, exercise: str = "") -> str | None: ...
+    """Where the class page's links lead."""
+
+    def student(self, student: Standing, exercise: str = "") -> str | None:
+        """Return the address of a student's work on an exercise, or on them all."""
 
 
 class ReportLinks:
+    """Links from the static class page to the students' reports."""
+
     def student(self, student: Standing, exercise: str = "") -> str | None:
+        """Return the address of a student's report, if they have one."""
         anchor = f"#exercise-{exercise}" if exercise else ""
         return student.report and quote(student.report) + anchor
 
@@ -102,33 +111,38 @@ class Overview:
 
     @cached_property
     def by_id(self) -> dict[str, Standing]:
+        """Each student, by their id."""
         return {student.id: student for student in self.students}
 
     @property
     def max_score(self) -> float:
+        """The points of the whole assignment."""
         return sum(self.exercises.values())
 
     @cached_property
     def scores(self) -> list[float]:
+        """The scores of the students who have one."""
         return [student.score for student in self.students if student.score is not None]
 
     @property
     def median(self) -> float:
+        """The median score."""
         return statistics.median(self.scores)
 
     @property
     def spread(self) -> list[int]:
         """The number of students in each tenth of the points, and with all of them."""
         shares = (score / (self.max_score or 1) for score in self.scores)
-        tenths = Counter(min(int(10 * share + 1e-9), 10) for share in shares)
+        tenths = Counter(min(int(10 * share + ROUNDING), 10) for share in shares)
         return [tenths[tenth] for tenth in range(11)]
 
-    def tally(self, exercise: str) -> Counter[str]:
+    def status_counts(self, exercise: str) -> Counter[str]:
         """Count the checks' verdicts or, for a written question, what is marked and what is not."""
-        cells = (student.cells[exercise] for student in self.students)
-        return Counter(filter(None, (cell.checked or cell.status for cell in cells)))
+        parts = (student.parts[exercise] for student in self.students)
+        return Counter(filter(None, (cell.checked or cell.status for cell in parts)))
 
     def title_of(self, mistake: str) -> str:
+        """Return a mistake's title, or its name in words if the course no longer has it."""
         known = self.mistakes.get(mistake)
         return known[0] if known else mistake.replace("-", " ").capitalize()
 
@@ -137,36 +151,39 @@ class Overview:
         """The failures that no mistake accounts for, by exercise and behaviour, largest first."""
         groups = defaultdict(list)
         for student in self.students:
-            for name, cell in student.cells.items():
+            for name, cell in student.parts.items():
                 if cell.checked == "failed" and (cell.behaviour or not cell.mistakes):
                     groups[name, cell.behaviour].append(student)
         return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
     @property
-    def lessons(self) -> list[Lesson]:
-        """Commonest first. Every failure is in one, and a student counts once in each."""
-        named: dict[str, Lesson] = {}
+    def topics(self) -> list[Topic]:
+        """What to teach again, commonest first.
+
+        Every failure is in one topic, and a student counts once in each.
+        """
+        named: dict[str, Topic] = {}
         for student in self.students:
-            for name, cell in student.cells.items():
+            for name, cell in student.parts.items():
                 for mistake in cell.mistakes:
                     if mistake not in named:
                         explanation = self.mistakes.get(mistake, ("", ""))[1]
-                        named[mistake] = Lesson(self.title_of(mistake), explanation)
+                        named[mistake] = Topic(self.title_of(mistake), explanation)
                         named[mistake].mistake = mistake
                     named[mistake].students.setdefault(student, name)
                     named[mistake].exercises.add(name)
-        lessons = [named[mistake] for mistake in sorted(named)]
-        rest = Lesson("Other failures with no name", "No two of these are known to be alike.")
+        topics = [named[mistake] for mistake in sorted(named)]
+        rest = Topic("Other failures with no name", "No two of these are known to be alike.")
         for (name, behaviour), students in self.groups.items():
-            lesson = rest
+            topic = rest
             if behaviour and len(students) > 1:
-                lesson = Lesson("A failure with no name", "These go wrong in the same way.")
-                lesson.behaviour = behaviour
-                lessons.append(lesson)
-            lesson.students |= dict.fromkeys(students, name)
-            lesson.exercises.add(name)
-        lessons.sort(key=lambda lesson: -len(lesson.students))
-        return [*lessons, rest] if rest.students else lessons
+                topic = Topic("A failure with no name", "These go wrong in the same way.")
+                topic.behaviour = behaviour
+                topics.append(topic)
+            topic.students |= dict.fromkeys(students, name)
+            topic.exercises.add(name)
+        topics.sort(key=lambda topic: -len(topic.students))
+        return [*topics, rest] if rest.students else topics
 
 
 def natural_order(id: str) -> list[str | int]:
@@ -178,7 +195,10 @@ def natural_order(id: str) -> list[str | int]:
 def render_class_page(
     overview: Overview, links: Links | None = None, page: Template | None = None, **more: object
 ) -> str:
-    """`page` is a template that extends the class page's, and `more` is what it needs."""
+    """Return the class page as HTML.
+
+    `page` is a template that extends the class page's, and `more` is what it needs.
+    """
     return (page or template("class.html")).render(
         overview=overview,
         links=links or ReportLinks(),

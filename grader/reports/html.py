@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ..results import ExerciseResult, Result
-from .templating import STATUS_WORDS, template
-
-__all__ = ["STATUS_WORDS", "Part", "Review", "render_report"]
+from .templating import template
 
 URGENCY = ("error", "failed", "manual", "blocked", "unmarked", "passed", "not_started")
 
@@ -29,6 +27,7 @@ class Part:
 
     @classmethod
     def of(cls, result: ExerciseResult) -> Part:
+        """Return the part for a result that no person has changed."""
         score = None if result.status == "error" else result.score
         return cls(result.name, result.status, score, result.max_score, result)
 

@@ -13,6 +13,8 @@ MAX_LINE_LENGTH = 200
 
 
 class Row(NamedTuple):
+    """One numbered line of the student's code."""
+
     line: int
     text: str
     is_marked: bool

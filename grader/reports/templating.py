@@ -81,7 +81,7 @@ def _prose(message: str) -> Markup:
 
 
 def _blocks(message: str) -> Iterator[Markup]:
-    """Paragraphs, in which indented lines keep their layout and `this` is code."""
+    """Yield HTML paragraphs, in which indented lines keep their layout and `this` is code."""
     for paragraph in message.split("\n\n"):
         lines = filter(str.strip, paragraph.split("\n"))
         for indented, group in groupby(lines, lambda line: line[0].isspace()):

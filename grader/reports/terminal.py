@@ -17,6 +17,9 @@ from .text import one_line, plural, points, printable
 
 MAX_WIDTH = 96
 NAME_WIDTH = 48
+MIN_WIDTH = 20
+INDENT = 4  # of an exercise's name, and of a check's name beyond that
+SCORE_WIDTH = 11  # of "12.5 / 12.5"
 SHOWN_OUTPUT_LINES = 6
 NAMES_SHOWN = 4
 # The mark, its ASCII likeness, and the colour.
@@ -33,7 +36,7 @@ WORDS = {"not_started": "not started", "blocked": "blocked", "error": "not grade
 
 @dataclass(frozen=True)
 class Brevity:
-    """Keeps a long result to what a beginner can take in."""
+    """Options that shorten a long result to what a beginner can take in."""
 
     failures: int  # how many exercises have theirs explained
     more: str  # how to see the others
@@ -47,12 +50,12 @@ class Brevity:
 def render(
     result: Result, headings: Mapping[str, str], brevity: Brevity | None = None, advice: str = ""
 ) -> str:
-    """`headings` gives each exercise's assignment."""
-    troubled = [exercise for exercise in result.exercises if _causes(exercise)]
-    explained = troubled
+    """Return a result as coloured text. `headings` gives each exercise's assignment."""
+    unpassed = [exercise for exercise in result.exercises if _causes(exercise)]
+    explained = unpassed
     if brevity:
-        troubled.sort(key=lambda e: (e.name not in (brevity.focus or ()), e.status != "failed"))
-        explained = troubled[: brevity.failures]
+        unpassed.sort(key=lambda e: (e.name not in (brevity.focus or ()), e.status != "failed"))
+        explained = unpassed[: brevity.failures]
     lines: list[str] = []
     told: dict[str, str] = {}
     for exercise in explained:
@@ -60,7 +63,7 @@ def render(
     # A broken file stops many exercises, and is one thing to mend.
     rest = [
         exercise.name
-        for exercise in troubled[len(explained) :]
+        for exercise in unpassed[len(explained) :]
         if not any(_causes(exercise)[0].message.startswith(cause) for cause in told)
     ]
     if brevity and rest:
@@ -81,11 +84,11 @@ def render(
     if advice:
         lines += ["", prose(advice)]
     text = "\n".join(lines).lstrip("\n")
-    return text if _unicode() else text.replace("ε", "epsilon")
+    return text if _has_unicode() else text.replace("ε", "epsilon")
 
 
 def prose(text: str, indent: str = "") -> str:
-    """Wrapped to the terminal. Indented lines are code or a table, and stay as they are."""
+    """Return text wrapped to the terminal. Indented lines, of code or a table, stay as they are."""
     wrapper = textwrap.TextWrapper(_width(), indent, indent, break_on_hyphens=False)
     return "\n".join(
         (indent + line).rstrip() if line.startswith(" ") or not line else wrapper.fill(line)
@@ -94,18 +97,18 @@ def prose(text: str, indent: str = "") -> str:
 
 
 def _table(result: Result, headings: Mapping[str, str]) -> Iterator[str]:
-    """Every check of every exercise. Assignments that are not started share one row."""
-    room = _room(result.exercises)
+    """Yield a row for every check. Assignments that are not started share one row."""
+    width = _name_width(result.exercises)
     groups = _by_assignment(result, headings)
     untouched = [group for group in groups if _is_untouched(group[1]) and len(groups) > 1]
     for heading, members in (group for group in groups if group not in untouched):
         yield from ["", style(one_line(heading), bold=True)]
         for exercise in members:
-            yield from _rows(exercise, room, with_checks=True)
+            yield from _rows(exercise, width, with_checks=True)
     if untouched:
         left = Result(result.seed, [exercise for _, members in untouched for exercise in members])
         title = f"{plural(len(untouched), 'assignment')} not started"
-        yield from ["", style(f"{title:{room + 4}} {_score(left)}", bold=True)]
+        yield from ["", style(f"{title:{width + INDENT}} {_score(left)}", bold=True)]
         yield style(prose("; ".join(one_line(name) for name, _ in untouched), "  "), dim=True)
 
 
@@ -125,8 +128,8 @@ def _short_table(
     explained: Sequence[ExerciseResult],
     focus: Sequence[str] | None,
 ) -> Iterator[str]:
-    """A line for each assignment. Only those that are being worked on list their exercises."""
-    room = _room(explained)
+    """Yield a row for each assignment. Only those that are being worked on list their exercises."""
+    width = _name_width(explained)
     touched = [e for e in result.exercises if focus and e.name in focus]
     current = [*explained, *touched] if len(touched) <= NAMES_SHOWN else explained
     current = current or [e for e in result.exercises if e.status != "passed"][:1]
@@ -134,37 +137,40 @@ def _short_table(
     groups = _by_assignment(result, headings)
     untouched = 0
     for heading, members in groups:
-        title = f"{one_line(heading):{room + 4}} {_score(Result(result.seed, members))}"
+        title = f"{one_line(heading):{width + INDENT}} {_score(Result(result.seed, members))}"
         if heading in opened or len(groups) == 1:
             yield style(title, bold=True)
             for exercise in members:
-                yield from _rows(exercise, room, exercise in explained and focus is None)
+                yield from _rows(exercise, width, exercise in explained and focus is None)
         elif focus is not None and explained:
             continue
         elif _is_untouched(members):
             untouched += 1
         else:
-            yield f"{title:{room + 15}} {''.join(mark(exercise.status) for exercise in members)}"
+            symbols = "".join(mark(exercise.status) for exercise in members)
+            yield f"{title:{width + INDENT + SCORE_WIDTH}} {symbols}"
     if untouched:
         yield style(f"{plural(untouched, 'more assignment')}, not started", dim=True)
 
 
-def _room(exercises: Sequence[ExerciseResult]) -> int:
-    longest = max((len(c.name) + 4 for e in exercises for c in e.checks), default=0)
-    return min(max(longest, NAME_WIDTH), _width() - 16)
+def _name_width(exercises: Sequence[ExerciseResult]) -> int:
+    """Return the width of the column of names."""
+    longest = max((len(c.name) + INDENT for e in exercises for c in e.checks), default=0)
+    return min(max(longest, NAME_WIDTH), _width() - INDENT - SCORE_WIDTH - 1)
 
 
-def _rows(exercise: ExerciseResult, room: int, with_checks: bool) -> Iterator[str]:
+def _rows(exercise: ExerciseResult, width: int, with_checks: bool) -> Iterator[str]:
     word = WORDS.get(exercise.status, "")
-    name = f"{exercise.name:{max(room - len(word), 0)}}{style(word, dim=True) if word else ''}"
+    name = f"{exercise.name:{max(width - len(word), 0)}}{style(word, dim=True) if word else ''}"
     yield f"  {mark(exercise.status)} {name} {_score(exercise)}"
     # An exercise that never ran has nothing to say check by check.
     for check in exercise.checks if with_checks and not word else ():
-        row = f"{one_line(check.name):{max(room - 4, 0)}} {_score(check)}"
+        row = f"{one_line(check.name):{max(width - INDENT, 0)}} {_score(check)}"
         yield f"      {mark(check.status)} {style(row, dim=check.status == 'passed')}"
 
 
 def _causes(exercise: ExerciseResult) -> list[CheckResult]:
+    """Return the checks whose messages explain what is wrong."""
     causes = [c for c in exercise.checks if c.status != "passed" and not c.same_cause_as]
     if exercise.status == "not_started" and not exercise.misnamed_as:
         return []
@@ -172,10 +178,13 @@ def _causes(exercise: ExerciseResult) -> list[CheckResult]:
 
 
 def _failures(exercise: ExerciseResult, told: dict[str, str], causes_only: bool) -> Iterator[str]:
-    """`told` holds the causes shown so far, each with the exercise where it was."""
+    """Yield the lines that explain an exercise's failures.
+
+    `told` holds the causes shown so far, each with the exercise where it was.
+    """
     causes = _causes(exercise)
     for check in causes:
-        title = exercise.name + f": {check.name}" * (check.status == "failed")
+        title = f"{exercise.name}: {check.name}" if check.status == "failed" else exercise.name
         place = f"  ({one_line(exercise.file)}, line {exercise.line})" if exercise.file else ""
         yield ""
         yield f"{mark(check.status)} {style(title, bold=True)}{style(place, dim=True)}"
@@ -226,7 +235,7 @@ def _summary(result: Result) -> Iterator[str]:
 
 
 def _width() -> int:
-    return max(min(shutil.get_terminal_size((MAX_WIDTH, 0)).columns, MAX_WIDTH), 20)
+    return max(min(shutil.get_terminal_size((MAX_WIDTH, 0)).columns, MAX_WIDTH), MIN_WIDTH)
 
 
 def _score(scored: Result | ExerciseResult | CheckResult) -> str:
@@ -235,9 +244,10 @@ def _score(scored: Result | ExerciseResult | CheckResult) -> str:
 
 
 def mark(status: Status) -> str:
+    """Return the coloured symbol of a status."""
     symbol, plain, colour = MARKS[status]
-    return style(symbol if _unicode() else plain, fg=colour)
+    return style(symbol if _has_unicode() else plain, fg=colour)
 
 
-def _unicode() -> bool:
+def _has_unicode() -> bool:
     return (sys.stdout.encoding or "").lower().startswith("utf")

@@ -9,20 +9,22 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u206
 
 
 def printable(text: str) -> str:
-    """The text without colours, and with any other control code spelled out."""
+    """Return the text without colours, and with any other control code spelled out."""
     return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], _COLOURS.sub("", text))
 
 
 def one_line(text: str) -> str:
+    """Return the text as one printable line."""
     return " ".join(printable(text).split())
 
 
 def points(score: float) -> str:
-    """To hundredths, with no trailing zeros."""
+    """Return a score to hundredths, with no trailing zeros."""
     return f"{score:.2f}".rstrip("0").rstrip(".")
 
 
 def plural(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 mark" or "1,200 marks"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -21,7 +21,7 @@ HEADERS = {
 
 
 def protect(app: Flask, token: str, author: str) -> None:
-    """Guard every route. `author` is the name under which a new browser marks."""
+    """Guard every route with the token. `author` is the name under which a new browser marks."""
     app.secret_key = secrets.token_bytes(32)
     app.config.update(
         TRUSTED_HOSTS=HOSTS,
@@ -47,7 +47,10 @@ def protect(app: Flask, token: str, author: str) -> None:
 
 
 def _is_from_our_page() -> bool:
-    """A site on another port of this machine is sent our cookie, but cannot read a form's key."""
+    """Return whether the request has our origin and our form's key.
+
+    A site on another port of this machine is sent our cookie, but cannot read a form's key.
+    """
     is_own_origin = request.origin is None or urlsplit(request.origin).netloc == request.host
     return is_own_origin and _same(request.form.get("key", ""), session["key"])
 

@@ -29,6 +29,7 @@ PDF_POLICY = "frame-ancestors 'self'"
 
 @pages.get("/file")
 def file() -> Response:
+    """Serve one of a student's stored files."""
     name = request.args.get("name", "")
     with opened() as (book, snapshot):
         files = files_of(book, asked_student(snapshot)) or {}
@@ -55,6 +56,7 @@ def files_of(book: Gradebook, student: Student) -> dict[str, bytes] | None:
 
 
 def media_type(file: Attachment) -> str:
+    """Return a file's media type, by its content. Unlike an attachment's own, it may be SVG."""
     return SVG if _SVG_START.match(file.content) else file.media_type
 
 

@@ -39,11 +39,13 @@ class MarkForm:
 
     @classmethod
     def showing(cls, student: Student, part: str) -> MarkForm:
+        """Return the form, filled with the student's manual changes."""
         values = {name: student.manual(name, part) for name in (PER_EXERCISE if part else WHOLE)}
         return cls(part, {name: _as_text(value) for name, value in values.items()})
 
     @classmethod
     def blank(cls, part: str) -> MarkForm:
+        """Return an empty form, as a group's page shows it."""
         return cls(part, dict.fromkeys(PER_EXERCISE, ""))
 
     def fill(self, sent: MultiDict[str, str]) -> None:
@@ -60,6 +62,7 @@ class MarkForm:
         return replace(self, texts=current.texts | {name: self.texts[name] for name in self.edited})
 
     def values(self) -> dict[str, float | str | None]:
+        """Return the value of each edited field. None clears a field."""
         edits = {name: text for name, text in self.texts.items() if name in self.edited}
         values: dict[str, float | str | None] = {name: text or None for name, text in edits.items()}
         if edits.get("score"):
@@ -89,7 +92,7 @@ def changes_for(
         values["items"] = f"{form.texts['items']} {item.key}"
     for student, seen in targets:
         student = replace(student, rubrics=rubrics)
-        own = make_changes(student, form.part, _news(student, form.part, values), author)
+        own = make_changes(student, form.part, _without_no_ops(student, form.part, values), author)
         changes += own
         who = f"{student.label}: " if len(targets) > 1 else ""
         unseen += [who + describe_fully(old, rubrics) for old in overwritten(student, own, seen)]
@@ -98,7 +101,7 @@ def changes_for(
     return changes
 
 
-def _news(student: Student, part: str, values: Values) -> Values:
+def _without_no_ops(student: Student, part: str, values: Values) -> Values:
     """Return the values, less any that would clear what is already clear."""
     return {
         name: value

@@ -37,6 +37,8 @@ class Block:
 
 @dataclass
 class Listing:
+    """One file of code, as a page shows it."""
+
     name: str
     blocks: list[Block]
     is_open: bool

@@ -18,13 +18,15 @@ from ..reports.templating import template
 from .state import Classroom, Snapshot
 
 TEMPLATES = Path(__file__).parent / "templates"
-KEPT = ("id", "part", "among", "behaviour", "other")  # the parameters that pages take
+PAGE_PARAMETERS = ("id", "part", "among", "behaviour", "other")  # the parameters that pages take
 
 
 class Links:
+    """Links from the class page to the server's pages of students."""
+
     def student(self, student: Standing, exercise: str = "") -> str:
         """Return the page of a student. From a failure, the next student is the next to fail."""
-        cell = student.cells.get(exercise)
+        cell = student.parts.get(exercise)
         among = cell.status if cell and cell.status in ("failed", "unmarked") else ""
         return address("student", id=student.id, part=exercise, among=among)
 
@@ -36,16 +38,19 @@ def address(page: str, **query: object) -> str:
 
 
 def classroom() -> Classroom:
+    """Return the state of the running server."""
     return current_app.extensions["classroom"]
 
 
 @contextmanager
 def opened() -> Iterator[tuple[Gradebook, Snapshot]]:
+    """Yield the open gradebook, and the class as it stands."""
     with classroom().open() as book:
         yield book, classroom().snapshot(book)
 
 
 def asked_student(snapshot: Snapshot, parameter: str = "id") -> Student:
+    """Return the student whom the address names, or abort with 404."""
     if (id := request.args.get(parameter, "")) not in snapshot.finals:
         abort(404, f"There is no student {id}. A new roster may have given them another id.")
     return snapshot.finals[id].student
@@ -60,6 +65,7 @@ def asked_part(snapshot: Snapshot, required: bool = False) -> str:
 
 
 def page_template(name: str) -> Template:
+    """Return one of the server's templates, which may extend those of the reports."""
     return template(name, TEMPLATES)
 
 
@@ -71,11 +77,14 @@ def context(snapshot: Snapshot) -> dict[str, Any]:
         "marker": session["marker"],
         "seen": snapshot.last_change,
         "messages": get_flashed_messages(),
-        "here": address(request.path[1:], **{k: v for k, v in request.args.items() if k in KEPT}),
+        "here": address(
+            request.path[1:], **{k: v for k, v in request.args.items() if k in PAGE_PARAMETERS}
+        ),
         "scripts": ["table.js", "review.js"],
     }
 
 
 def render(name: str, snapshot: Snapshot, **fields: Any) -> str:
+    """Return a page, drawn with the shared context and these fields."""
     shared = context(snapshot) | {"overview": snapshot.overview, "links": Links()}
     return page_template(name).render(shared | fields)

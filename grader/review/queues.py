@@ -12,31 +12,40 @@ MISTAKE, GROUP = "mistake:", "group:"  # prefixes of a queue's name
 
 @dataclass
 class Queue:
+    """A named list of students, such as those who failed an exercise."""
+
     name: str
     label: str
     students: list[Standing]
 
     def place_of(self, id: str) -> int | None:
+        """Return a student's place, counted from 1, or None if they are not in the queue."""
         return next((n for n, each in enumerate(self.students, 1) if each.id == id), None)
 
 
 def queues_for(overview: Overview, exercise: str, chosen: str) -> dict[str, Queue]:
     """Return the usual queues of an exercise, or of the whole assignment, and the chosen one."""
 
-    def cells(student: Standing) -> Collection:
-        return [student.cells[exercise]] if exercise else student.cells.values()
+    def parts(student: Standing) -> Collection:
+        return [student.parts[exercise]] if exercise else student.parts.values()
 
     tests: dict[str, tuple[str, Callable[[Standing], object]]] = {
         "all": ("Everyone", lambda each: True),
-        "failed": ("Failed", lambda each: any(c.checked == "failed" for c in cells(each))),
-        "unmarked": ("To mark", lambda each: any(c.status == "unmarked" for c in cells(each))),
-        "manual": ("Marked by hand", lambda each: any(c.status == "manual" for c in cells(each))),
+        "failed": ("Failed", lambda each: any(part.checked == "failed" for part in parts(each))),
+        "unmarked": (
+            "To mark",
+            lambda each: any(part.status == "unmarked" for part in parts(each)),
+        ),
+        "manual": (
+            "Marked by hand",
+            lambda each: any(part.status == "manual" for part in parts(each)),
+        ),
         "attention": ("Need attention", lambda each: each.attention),
     }
     if chosen.startswith(MISTAKE):
         mistake = chosen.removeprefix(MISTAKE)
         title = overview.title_of(mistake)
-        tests[chosen] = title, lambda each: any(mistake in c.mistakes for c in cells(each))
+        tests[chosen] = title, lambda each: any(mistake in part.mistakes for part in parts(each))
     elif chosen.startswith(GROUP):
         members = set(overview.groups.get((exercise, chosen.removeprefix(GROUP)), ()))
         tests[chosen] = "Failed alike", members.__contains__

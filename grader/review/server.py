@@ -14,7 +14,7 @@ from waitress.server import create_server
 from ..classroom.overrides import author_of
 from ..classroom.sheets import MAX_BYTES
 from ..errors import InputError
-from . import access, files, marking, reading
+from . import access, files, importing, marking, rubrics, views
 from .state import Classroom
 
 HOST = "127.0.0.1"
@@ -22,12 +22,13 @@ THREADS = 8
 
 
 def create_app(classroom: Classroom, token: str, author: str | None = None) -> Flask:
+    """Return the web application, which only holders of `token` can use."""
     app = Flask(__name__, static_folder=None, template_folder=None)
     # A sheet to import travels a second time, in base 64, after its preview.
     app.config.update(MAX_CONTENT_LENGTH=2 * MAX_BYTES, MAX_FORM_MEMORY_SIZE=2 * MAX_BYTES)
     app.extensions["classroom"] = classroom
     access.protect(app, token, author_of(author))
-    for module in (reading, marking, files):
+    for module in (views, marking, rubrics, importing, files):
         app.register_blueprint(module.pages)
     return app
 

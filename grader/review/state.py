@@ -37,17 +37,22 @@ class Snapshot:
 
     @property
     def students(self) -> list[Student]:
+        """Every student, in the order of their ids."""
         return [final.student for final in self.finals.values()]
 
 
 @dataclass
 class _Visit:
+    """The last answer that one browser opened."""
+
     marker: str
     place: tuple[str, str]  # a student's id and an exercise
     time: float
 
 
 class Classroom:
+    """One gradebook as the server holds it: its latest snapshot, and who is marking what."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._snapshot: Snapshot | None = None
@@ -56,6 +61,7 @@ class Classroom:
         self._changed = threading.Event()
 
     def open(self) -> AbstractContextManager[Gradebook]:
+        """Open the gradebook for one request."""
         return open_gradebook(self.folder, check=False)
 
     def check(self) -> None:
@@ -79,6 +85,7 @@ class Classroom:
             return self._snapshot
 
     def note_visit(self, browser: str, marker: str, id: str, exercise: str) -> None:
+        """Record that a marker has opened a student's exercise."""
         self._visits[browser] = _Visit(marker, (id, exercise), time.monotonic())
 
     def others_at(self, browser: str, exercise: str) -> dict[str, str]:
@@ -91,6 +98,7 @@ class Classroom:
         }
 
     def note_change(self) -> None:
+        """Have the static pages written again soon."""
         self._changed.set()
 
     @contextmanager
@@ -128,7 +136,7 @@ def _take_snapshot(
     changes: dict[str, list[Change]],
     old: Snapshot | None,
 ) -> Snapshot:
-    """After a saved mark, only that student's standing is worked out again."""
+    """Return a new snapshot, reusing from `old` each student whose marks have not changed."""
     students, rubric_history = enrolment.with_changes(changes), changes.get(EVERYONE, [])
     finals, standings = {}, {}
     if old and old.enrolment is enrolment and old.rubric_history == rubric_history:

@@ -116,7 +116,7 @@ def test_both_halves_of_a_split_assignment_are_upgraded(copy, release):
 
 def test_only_one_half_of_a_split_assignment_gains_the_questions_of_a_release(copy, release):
     earlier = {name: each for name, each in release.items() if "questions" not in name}
-    base.write_snapshot(copy.root / base.RECORD, base.Snapshot("0.1", earlier))
+    base.write_snapshot(copy.root / base.BASE_FILE, base.Snapshot("0.1", earlier))
     (copy.root / RETURNS / "questions.toml").unlink()
     shutil.copytree(copy.root / RETURNS, copy.root / "assignments/02-means")
     for folder, names in ((RETURNS, "n_step_return"), ("assignments/02-means", "incremental_mean")):
@@ -133,7 +133,7 @@ def test_a_new_assignment_is_added_only_to_a_whole_course(desk, copy, whole):
         shutil.rmtree(copy.root / "assignments/07-bandits")
     files = base.read_base(copy.root).files
     earlier = {name: content for name, content in files.items() if "07-bandits" not in name}
-    base.write_snapshot(copy.root / base.RECORD, base.Snapshot("0.0.1", earlier))
+    base.write_snapshot(copy.root / base.BASE_FILE, base.Snapshot("0.0.1", earlier))
     assert "07-bandits" in copy.run("upgrade")
     assert ("ucb_bandit" in copy.course().exercises) == whole
 
@@ -145,7 +145,7 @@ def test_a_new_assignment_does_not_take_the_number_of_an_own_one(desk, copy):
     next(copy.root.glob("assignments/*-mine")).rename(copy.root / "assignments/7-mine")
     files = base.read_base(copy.root).files
     earlier = {name: content for name, content in files.items() if "07-bandits" not in name}
-    base.write_snapshot(copy.root / base.RECORD, base.Snapshot("0.0.1", earlier))
+    base.write_snapshot(copy.root / base.BASE_FILE, base.Snapshot("0.0.1", earlier))
     assert "07-bandits" in copy.run("upgrade").partition("not added")[2]
     assert copy.course().assignment("7").name == "7-mine"
 
@@ -167,7 +167,7 @@ def test_a_band_is_measured_again_for_a_merged_problem(copy, release):
     own = "assignments/02-mine"
     for name in ("assignment.toml", "checks.py", "bands.json"):
         release[f"{own}/{name}"] = copy.read(f"{own}/{name}").encode()
-    base.write_snapshot(copy.root / base.RECORD, base.Snapshot("1.0", dict(release)))
+    base.write_snapshot(copy.root / base.BASE_FILE, base.Snapshot("1.0", dict(release)))
     copy.edit(f"{own}/checks.py", '"n_episodes": 40', '"n_episodes": 30')
     change(release, f"{own}/checks.py", '"alpha": 0.06', '"alpha": 0.1')
     assert f"Generated again:\n    {own}/bands.json" in copy.run("upgrade")
@@ -217,7 +217,7 @@ def test_a_course_written_from_nothing_is_only_migrated(example):
     ],
 )
 def test_a_base_that_cannot_be_used_changes_nothing(copy, members, message):
-    with zipfile.ZipFile(copy.root / base.RECORD, "w") as archive:
+    with zipfile.ZipFile(copy.root / base.BASE_FILE, "w") as archive:
         for name, text in members.items():
             archive.writestr(name, text)
     before = contents(copy)
@@ -242,7 +242,7 @@ def test_the_first_releases_solutions_are_in_no_wheel_that_a_release_ships():
 @pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 @pytest.mark.parametrize("confined", [True, False])
 def test_confined_code_cannot_read_either_base(copy, monkeypatch, confined):
-    paths = [str(base.FIRST_RELEASE), str(copy.root / base.RECORD)]
+    paths = [str(base.FIRST_RELEASE), str(copy.root / base.BASE_FILE)]
     opens = f"""
         def incremental_mean(mean, value, count):
             for path in {paths}:

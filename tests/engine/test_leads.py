@@ -12,9 +12,8 @@ from grader.engine import explaining, grade_submission
 from grader.engine.answer_key import AnswerKey
 from grader.leads.instrumenting import Instrumenter
 from grader.leads.listing import Listing
-from grader.reports.html import STATUS_WORDS
 from grader.reports.leads import leads_text, rows_at
-from grader.reports.templating import template
+from grader.reports.templating import STATUS_WORDS, template
 from grader.reports.terminal import MARKS, render
 from grader.results import ExerciseResult, Place, Result
 from grader.sandbox.host import Sandbox

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.reports import charts
-from grader.reports.class_page import Cell, Overview, Standing, render_class_page
+from grader.reports.class_page import Overview, PartStanding, Standing, render_class_page
 from grader.reports.html import Part, Review, render_report
 from grader.results import Chart, CheckResult, Excerpt, ExerciseResult, Place, Result
 
@@ -38,7 +38,7 @@ def report(text="Student 1"):
 def class_page(name="Student 1"):
     def standing(id, name, score, mistakes=(), behaviour="", attention=(), **more):
         status = "" if score is None else "passed" if score == 10 else "failed"
-        cells = {"td0": Cell(score, status, status, mistakes, behaviour)}
+        cells = {"td0": PartStanding(score, status, status, mistakes, behaviour)}
         return Standing(id, name, "s #1.html", "graded", score, cells, attention, **more)
 
     students = [

@@ -13,10 +13,10 @@ from ...audit.stubs import write_stubs
 from ...course import load_course
 from ...disk import visible_files, write_whole
 from ...errors import InputError
-from .base import RECORD, Snapshot, read_base, write_snapshot
+from .base import BASE_FILE, Snapshot, read_base, write_snapshot
 from .lines import is_text
-from .planning import Change, Plan, make_plan
-from .trial import WHOLE_COURSE, hold_back_harm, load_errors
+from .planning import FileChange, UpgradePlan, make_plan
+from .validation import WHOLE_COURSE, hold_back_breakage, load_errors
 
 BACKUPS = Path(".grade", "backups")
 UNMERGED = Path("unmerged")
@@ -27,7 +27,7 @@ class Upgrade:
     """What an upgrade did, or in a dry run would do. Paths are relative to the course."""
 
     version: str
-    plan: Plan
+    plan: UpgradePlan
     is_copy: bool  # False for a course that was written from nothing
     backup: Path | None = None
     regenerated: list[str] = field(default_factory=list)  # stubs and bands
@@ -36,6 +36,7 @@ class Upgrade:
 
 
 def upgrade(root: Path, release: Snapshot, dry_run: bool = False) -> Upgrade:
+    """Upgrade the copy in `root` to the release, and return what was done."""
     base = read_base(root)
     if base and base.is_newer_than(release):
         raise InputError(
@@ -43,7 +44,7 @@ def upgrade(root: Path, release: Snapshot, dry_run: bool = False) -> Upgrade:
             "Install the newer one."
         )
     plan = make_plan(root, base.files, release.files) if base else make_plan(root, {}, {})
-    hold_back_harm(plan)
+    hold_back_breakage(plan)
     done = Upgrade(release.version, plan, is_copy=base is not None)
     waiting = (path.relative_to(root / UNMERGED) for path in visible_files(root / UNMERGED))
     done.left_from_before = [path.as_posix() for path in waiting]
@@ -64,15 +65,15 @@ def upgrade(root: Path, release: Snapshot, dry_run: bool = False) -> Upgrade:
     done.errors = list(errors.values())
     if WHOLE_COURSE not in errors:
         _regenerate(root, root / backup, done, errors)
-    if base and (base != release or not (root / RECORD).exists()):
+    if base and (base != release or not (root / BASE_FILE).exists()):
         if writes:
-            write_snapshot(root / backup / RECORD, base)  # so that restoring undoes all
-        write_snapshot(root / RECORD, release)
+            write_snapshot(root / backup / BASE_FILE, base)  # so that restoring undoes all
+        write_snapshot(root / BASE_FILE, release)
     done.backup = backup if (root / backup).exists() else None
     return done
 
 
-def _files_to_merge(changes: Mapping[str, Change]) -> Iterator[tuple[str, bytes]]:
+def _files_to_merge(changes: Mapping[str, FileChange]) -> Iterator[tuple[str, bytes]]:
     """Yield the release's version of each unmerged file, and what the release changed in it."""
     for name, change in changes.items():
         if change.action != "unmerged" or change.new is None:
@@ -111,7 +112,7 @@ def _regenerate(root: Path, backup: Path, done: Upgrade, errors: Mapping[str, st
 
 
 def _back_up(folder: Path, files: Mapping[str, bytes | None]) -> None:
-    """A file that changes twice keeps its first backup."""
+    """Save these contents in a folder. A file that changes twice keeps its first backup."""
     for name, content in files.items():
         if content is not None and not (folder / name).exists():
             write_whole(folder / name, content)

@@ -18,7 +18,7 @@ from ...disk import write_whole
 from ...errors import InputError
 
 FORMAT = 1
-RECORD = Path(".grade", "course-base.zip")
+BASE_FILE = Path(".grade", "course-base.zip")
 INDEX = "index.json"
 # Copies made by the first release have no record, so their base ships with the package.
 FIRST_RELEASE = Path(__file__).with_name("first-release.zip")
@@ -32,18 +32,20 @@ class Snapshot:
     files: dict[str, bytes]
 
     def is_newer_than(self, other: Snapshot) -> bool:
+        """Return whether this is a later release than the other."""
         return _numbers(self.version) > _numbers(other.version)
 
 
 def installed_release() -> Snapshot:
+    """Return the built-in course of the installed package."""
     course = Course(builtin_root())
     return Snapshot(metadata.version("rlgrade"), course.files(course.assignments))
 
 
 def read_base(root: Path) -> Snapshot | None:
     """Return the base of the course in `root`, or None if it was written from nothing."""
-    if (root / RECORD).exists():
-        base = read_snapshot(root / RECORD)
+    if (root / BASE_FILE).exists():
+        base = read_snapshot(root / BASE_FILE)
         return base if base.files else None
     first = read_snapshot(FIRST_RELEASE)
     solutions = [name for name in first.files if re.fullmatch(r"reference/[a-z]\w*\.py", name)]
@@ -61,15 +63,16 @@ def record_copy(source: Path, copy: Path, written: Collection[str]) -> None:
     if "course.toml" not in written and (earlier := read_base(copy)):
         added = {name: base.files[name] for name in written if name in base.files}
         base = Snapshot(earlier.version, earlier.files | added)
-    write_snapshot(copy / RECORD, base)
+    write_snapshot(copy / BASE_FILE, base)
 
 
 def record_no_base(root: Path) -> None:
     """Record that a course was written from nothing, whatever its files come to be called."""
-    write_snapshot(root / RECORD, Snapshot(metadata.version("rlgrade"), {}))
+    write_snapshot(root / BASE_FILE, Snapshot(metadata.version("rlgrade"), {}))
 
 
 def read_snapshot(path: Path) -> Snapshot:
+    """Return a stored snapshot, or raise InputError if it is damaged or of a later format."""
     try:
         with zipfile.ZipFile(path) as archive:
             files = {name: archive.read(name) for name in archive.namelist()}
@@ -99,7 +102,7 @@ def read_snapshot(path: Path) -> Snapshot:
 
 
 def write_snapshot(path: Path, snapshot: Snapshot) -> None:
-    """The same snapshot always gives the same bytes, which suits version control."""
+    """Store a snapshot. The same one always gives the same bytes, which suits version control."""
     index = json.dumps({"format": FORMAT, "version": snapshot.version}).encode()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

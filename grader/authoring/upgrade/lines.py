@@ -14,7 +14,7 @@ class ConflictError(Exception):
 
 @dataclass(frozen=True, order=True)
 class Hunk:
-    """Replaces the lines `start` to `end` of the base, as in a slice."""
+    """One edit: `lines` replace the base's lines from `start` to `end`, as in a slice."""
 
     start: int
     end: int
@@ -22,6 +22,7 @@ class Hunk:
 
 
 def is_text(content: bytes) -> bool:
+    """Return whether the content is UTF-8 text."""
     try:
         return "\0" not in content.decode("utf-8")
     except UnicodeError:
@@ -45,6 +46,7 @@ def styled_like(original: bytes, content: bytes) -> bytes:
 
 
 def hunks(base: bytes, edited: bytes) -> list[Hunk]:
+    """Return the edits that turn the base into the edited version."""
     old, new = base.splitlines(keepends=True), edited.splitlines(keepends=True)
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return [Hunk(a, b, tuple(new[c:d])) for kind, a, b, c, d in changes if kind != "equal"]

@@ -53,7 +53,7 @@ def _verify_fields(
     new: Mapping[str, Any],
     merged: Mapping[str, Any],
 ) -> None:
-    """A TOML field that at most one side changed must come out as that side has it."""
+    """Raise unless each TOML field that at most one side changed is as that side has it."""
     for key in {**own, **new, **merged}:
         old, mine, theirs, result = (each.get(key) for each in (base, own, new, merged))
         if old in (mine, theirs) or mine == theirs:

@@ -22,7 +22,7 @@ Action = Literal["updated", "merged", "added", "removed", "unmerged", "left dele
 
 
 @dataclass
-class Change:
+class FileChange:
     """What becomes of a file that the release has changed. None stands for no file."""
 
     action: Action
@@ -33,15 +33,18 @@ class Change:
 
     @property
     def is_written(self) -> bool:
+        """Whether the upgrade writes or removes the file."""
         return self.action not in ("unmerged", "left deleted")
 
 
 @dataclass
-class Plan:
+class UpgradePlan:
+    """What an upgrade will do with every file of a copy."""
+
     files: dict[str, bytes]  # the copy as it is
     migrated: dict[str, bytes] = field(default_factory=dict)  # files that had `only_for`
     scenarios: dict[str, list[str]] = field(default_factory=dict)  # the ones that had it there
-    changes: dict[str, Change] = field(default_factory=dict)
+    changes: dict[str, FileChange] = field(default_factory=dict)
     not_added: list[str] = field(default_factory=list)  # assignments that are new in the release
 
     def contents(self, names: list[str] | None = None) -> dict[str, bytes]:
@@ -53,11 +56,13 @@ class Plan:
         return {name: content for name, content in files.items() if content is not None}
 
     def hold_back(self, name: str, reason: str) -> None:
+        """Leave a file as it is, for the instructor to merge."""
         self.changes[name].action, self.changes[name].reason = "unmerged", reason
 
 
-def make_plan(root: Path, base: Files, release: Files) -> Plan:
-    plan = Plan(_course_files(root))
+def make_plan(root: Path, base: Files, release: Files) -> UpgradePlan:
+    """Return the plan that brings the copy in `root` from its base to the release."""
+    plan = UpgradePlan(_course_files(root))
     for name, content in plan.files.items():
         migrated, scenarios = _migrate(name, content)
         if scenarios:
@@ -143,7 +148,9 @@ def _places(names: list[str], origins: Mapping[str, str]) -> Iterator[tuple[str,
                 yield f"assignments/{folder}/{rest}", name
 
 
-def _change(name: str, base: bytes | None, own: bytes | None, new: bytes | None) -> Change | None:
+def _change(
+    name: str, base: bytes | None, own: bytes | None, new: bytes | None
+) -> FileChange | None:
     """Return what to do with one file, or None if it needs nothing from the release."""
     # The base is migrated too, so that a migration does not pass for the instructor's edit.
     base = base and _migrate(name, base)[0]
@@ -152,18 +159,24 @@ def _change(name: str, base: bytes | None, own: bytes | None, new: bytes | None)
         return None
     if own is None or mine is None:
         return (
-            Change("added", base, new, new) if base is None else Change("left deleted", base, new)
+            FileChange("added", base, new, new)
+            if base is None
+            else FileChange("left deleted", base, new)
         )
     if mine == base:
         if new is None:
-            return Change("removed", base, new)
-        return Change("updated", base, new, styled_like(own, new))
+            return FileChange("removed", base, new)
+        return FileChange("updated", base, new, styled_like(own, new))
     if new is None:
-        return Change("unmerged", base, new, reason="you edited it, and the release has removed it")
+        return FileChange(
+            "unmerged", base, new, reason="you edited it, and the release has removed it"
+        )
     if base is None:
-        return Change("unmerged", base, new, reason="the release has a new file of the same name")
+        return FileChange(
+            "unmerged", base, new, reason="the release has a new file of the same name"
+        )
     try:
         merged = merge(name, base, mine, new)
     except ConflictError as conflict:
-        return Change("unmerged", base, new, reason=str(conflict))
-    return None if merged == mine else Change("merged", base, new, styled_like(own, merged))
+        return FileChange("unmerged", base, new, reason=str(conflict))
+    return None if merged == mine else FileChange("merged", base, new, styled_like(own, merged))

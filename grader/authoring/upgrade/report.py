@@ -18,6 +18,7 @@ HEADINGS: dict[Action, str] = {
 
 
 def render(done: Upgrade, dry_run: bool) -> str:
+    """Return what an upgrade did, or would do, as text."""
     plan = done.plan
     parts = [f"{title}\n{_indented(lines)}" for title, lines in _sections(done) if lines]
     if not done.is_copy:
@@ -34,6 +35,7 @@ def render(done: Upgrade, dry_run: bool) -> str:
 
 
 def needs_attention(done: Upgrade) -> bool:
+    """Return whether anything is left for the instructor to mend or merge."""
     return bool(done.errors) or any(c.action == "unmerged" for c in done.plan.changes.values())
 
 
@@ -60,7 +62,7 @@ def _sections(done: Upgrade) -> Iterator[tuple[str, Sequence[str]]]:
 
 
 def _migrated(done: Upgrade) -> Iterator[str]:
-    """Leaves out the scenarios that the release has removed altogether."""
+    """Yield the scenarios that lost `only_for`, less those that the release has removed."""
     contents = done.plan.contents()
     for name, scenarios in done.plan.scenarios.items():
         change = done.plan.changes.get(name)

@@ -35,13 +35,14 @@ from .pages import (
 from .queues import neighbour, queues_for
 from .state import Snapshot
 
-pages = Blueprint("reading", __name__)
+pages = Blueprint("views", __name__)
 
 GROUP_EXAMPLES = 6  # the members whose code a group's page shows
 
 
 @pages.get("/")
 def class_page() -> str:
+    """Show the whole class."""
     with opened() as (_, snapshot):
         page = page_template("overview.html")
         return render_class_page(snapshot.overview, Links(), page, **context(snapshot))
@@ -49,6 +50,7 @@ def class_page() -> str:
 
 @pages.get("/student")
 def student() -> str:
+    """Show one student's work on an exercise, a question or the whole assignment."""
     with opened() as (book, snapshot):
         shown, part = asked_student(snapshot), asked_part(snapshot)
         return student_page(book, snapshot, shown, MarkForm.showing(shown, part))
@@ -57,6 +59,7 @@ def student() -> str:
 def student_page(
     book: Gradebook, snapshot: Snapshot, student: Student, form: MarkForm, **more: Any
 ) -> str:
+    """Return a student's page, with this form. `more` goes to the template."""
     part, among = form.part, request.args.get("among", "")
     queues = queues_for(snapshot.overview, part, among)
     files, result = files_of(book, student), result_of(book, student, part)
@@ -88,7 +91,10 @@ def student_page(
 
 @pages.get("/next")
 def next_student() -> ResponseReturnValue:
-    """Chosen when it is asked for, so that it allows for what other markers have done since."""
+    """Go to the next student of a queue.
+
+    It is chosen only now, to allow for what other markers have done since the page was drawn.
+    """
     with opened() as (_, snapshot):
         id, part = request.args.get("id", ""), asked_part(snapshot)
         queues = queues_for(snapshot.overview, part, request.args.get("among", ""))
@@ -103,6 +109,7 @@ def next_student() -> ResponseReturnValue:
 
 @pages.get("/similar")
 def similar() -> str:
+    """Show two similar submissions side by side."""
     with opened() as (book, snapshot):
         ids = asked_student(snapshot).id, request.args.get("other", "")
         for likeness in snapshot.overview.similar:
@@ -114,11 +121,13 @@ def similar() -> str:
 
 @pages.get("/group")
 def group() -> str:
+    """Show the students who fail an exercise in the same way."""
     with opened() as (book, snapshot):
         return group_page(book, snapshot, MarkForm.blank(asked_part(snapshot, required=True)))
 
 
 def group_members(snapshot: Snapshot, part: str) -> list[Student]:
+    """Return the students with the behaviour that the address names, or abort with 404."""
     standings = snapshot.overview.groups.get((part, request.args.get("behaviour", "")), [])
     if not standings or not request.args.get("behaviour"):
         abort(404, "Nobody fails in this way now. The class may have been graded again.")
@@ -132,6 +141,7 @@ def group_page(
     chosen: Sequence[str] | None = None,
     **more: Any,
 ) -> str:
+    """Return a group's page. `chosen` are the ticked ids: by default, those with no manual mark."""
     part, members = form.part, group_members(snapshot, form.part)
     if chosen is None:
         settled = [("score", ""), ("excused", ""), ("score", part), ("items", part)]
@@ -152,13 +162,14 @@ def group_page(
 
 @pages.get("/favicon.ico")
 def no_icon() -> ResponseReturnValue:
+    """Answer a browser's request for an icon with nothing."""
     return "", 204
 
 
 @pages.app_errorhandler(HTTPException)
 @pages.app_errorhandler(InputError)
 def refusal(error: HTTPException | InputError) -> ResponseReturnValue:
-    """Shows nothing of the class, since it also answers those who have no token."""
+    """Show an error. The page has nothing of the class, since those with no token see it too."""
     code, text = 500, str(error)
     if isinstance(error, HTTPException):
         code, text = error.code or code, error.description or error.name
@@ -166,9 +177,11 @@ def refusal(error: HTTPException | InputError) -> ResponseReturnValue:
 
 
 def teammates(snapshot: Snapshot, student: Student) -> list[Student]:
+    """Return the other students who share this one's submission."""
     shared = (each for each in snapshot.students if each.record is student.record)
     return [each for each in shared if each is not student] if student.record else []
 
 
 def result_of(book: Gradebook, student: Student, part: str) -> ExerciseResult | None:
+    """Return the checks' result for one exercise or question, if there is one."""
     return book.results(student.record.entry.id).get(part) if student.record and part else None

@@ -11,7 +11,7 @@ from ...course import Course
 from ...disk import write_new
 from ...errors import InputError
 from ..proofreading import read_assignment, read_course
-from .planning import Plan
+from .planning import UpgradePlan
 
 WHOLE_COURSE = ""
 
@@ -33,7 +33,7 @@ def load_errors(root: Path) -> dict[str, str]:
     return {part: text.replace(f"{root}{os.sep}", "") for part, text in errors.items()}
 
 
-def hold_back_harm(plan: Plan) -> None:
+def hold_back_breakage(plan: UpgradePlan) -> None:
     """Leave in the plan only changes with which all that loads now still loads."""
     _hold_back_bands(plan)
     names = [name for name, change in plan.changes.items() if change.is_written]
@@ -48,25 +48,25 @@ def hold_back_harm(plan: Plan) -> None:
         return
     accepted: list[str] = []
 
-    def harm(more: list[str]) -> str:
+    def breakage(more: list[str]) -> str:
         after = _errors_with(plan, [*accepted, *more])
         return next((text for part, text in after.items() if part not in before), "")
 
     # Files that belong together may need each other, so they are first tried together.
     for group in _by_assignment(names):
-        if not harm(group):
+        if not breakage(group):
             accepted += group
             continue
         for name in group:
-            if error := harm([name]):
+            if error := breakage([name]):
                 plan.hold_back(name, f"the course would not load with the change: {error}")
             else:
                 accepted.append(name)
     _hold_back_bands(plan)
 
 
-def _hold_back_bands(plan: Plan) -> None:
-    """Bands are measured for the checks beside them, so they stay when those do."""
+def _hold_back_bands(plan: UpgradePlan) -> None:
+    """Keep the bands of each checks.py that stays unmerged, since they were measured for it."""
     for name, change in list(plan.changes.items()):
         if name.endswith("/checks.py") and change.action == "unmerged":
             plan.changes.pop(name.removesuffix("checks.py") + "bands.json", None)
@@ -80,7 +80,7 @@ def _by_assignment(names: list[str]) -> list[list[str]]:
     return [groups[part] for part in sorted(groups)]
 
 
-def _errors_with(plan: Plan, names: list[str]) -> dict[str, str]:
+def _errors_with(plan: UpgradePlan, names: list[str]) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         write_new(Path(folder), plan.contents(names))
         return load_errors(Path(folder))

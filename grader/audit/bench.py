@@ -9,11 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from ..checks import Check, Trial
+from ..checks import Check
 from ..checks.cases import Run, Scenario
 from ..course import Course, Exercise
+from ..course.trial import ExerciseTrial
 from ..engine import grade_exercise
 from ..engine.answer_key import AnswerKey, examine
+from ..engine.checking import passes_all
 from ..results import ExerciseResult
 from ..sandbox.calls import Call, Outcome, Runner
 from ..sandbox.execution import execute
@@ -75,17 +77,12 @@ class Bench:
         The child gets each call with the `change`, of which the judge knows nothing.
         """
         with self.load(exercise, source) as runner:
-            trial, key = _HurriedTrial(exercise, runner, seed, change), AnswerKey(exercise)
-            for check in exercise.checks:
-                if examine(trial, check, key):
-                    return True
-                trial.passed.add(check.name)
-        return False
+            return not passes_all(_HurriedTrial(exercise, runner, seed, change))
 
     def fails(self, exercise: Exercise, check: Check, source: str, seed: int) -> bool:
         """One check, as if all the others had passed."""
         with self.load(exercise, source) as runner:
-            trial = Trial(exercise, runner, seed)
+            trial = ExerciseTrial(exercise, runner, seed)
             trial.passed.update(other.name for other in exercise.checks)
             return examine(trial, check, AnswerKey(exercise)) is not None
 
@@ -130,7 +127,7 @@ def wrapped(exercise: Exercise, preamble: str, **arguments: str) -> str:
     return "\n\n".join([source, preamble, wrapper])
 
 
-class _HurriedTrial(Trial):
+class _HurriedTrial(ExerciseTrial):
     def __init__(
         self, exercise: Exercise, runner: Runner, seed: int, change: Callable[[Call], Call]
     ) -> None:

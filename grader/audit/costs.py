@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..checks import Trial
 from ..course import Exercise
+from ..course.trial import ExerciseTrial
 from ..course.variants import Variant
 from ..engine.answer_key import AnswerKey, Hypothesis
-from ..engine.inertia import LEARNS_NOTHING
 from ..engine.marks import LEAST_LOSS
 from ..engine.verdicts import run_checks
+from ..general_mistakes import LEARNS_NOTHING
 from ..results import ExerciseResult
 from .bench import Bench
 
@@ -45,7 +45,9 @@ def gain_without_name(
     if _left_by(exercise, mistake) + MAX_GAIN_WITHOUT_A_NAME + ROUNDING >= 1 - LEAST_LOSS:
         return ""  # no mark of wrong code could be so much higher
     with bench.load(exercise, source) as runner:
-        result = run_checks(Trial(exercise, runner, seed), _KeyWithoutMistakes(exercise), "")
+        result = run_checks(
+            ExerciseTrial(exercise, runner, seed), _KeyWithoutMistakes(exercise), ""
+        )
     if result.status != "failed" or not result.max_score:
         return ""
     share, due = result.score / result.max_score, _left_by(exercise, mistake)

@@ -10,7 +10,7 @@ from functools import partial
 from ..course import Exercise
 from ..course.reference import EditError
 from ..course.variants import Form, Variant
-from ..engine.inertia import LEARNS_NOTHING
+from ..general_mistakes import LEARNS_NOTHING
 from ..results import ExerciseResult
 from ..seeds import derive
 from .bench import ALLOWED_MISSES, Bench

@@ -11,7 +11,7 @@ from random import Random
 
 import numpy as np
 
-from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario, Trial
+from ..checks import Actions, Check, Converges, Finding, Frequencies, Replay, Scenario
 from ..checks.assertions import PlainCheck
 from ..checks.cases import problem_of
 from ..checks.policies import departures
@@ -21,7 +21,9 @@ from ..checks.solution import UNSEEN_TIES, TooManySequencesError
 from ..checks.values import FormError, parts_of, split
 from ..course import Exercise
 from ..course.settings import refuse_unknown
+from ..course.trial import ExerciseTrial
 from ..engine.answer_key import AnswerKey, examine
+from ..engine.checking import each_check
 from ..environments.problems import Gym
 from ..environments.table import Table
 from ..errors import CourseError
@@ -52,22 +54,26 @@ def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
         cause = answer.problem if answer and answer.problem else "it has no solution yet"
         raise CourseError(f"{_home(exercise)}: {cause}")
     with sandbox.open(exercise.prepared(answer.program)) as runner:
-        trial = Trial(exercise, runner, SEED)
-        for check in exercise.checks:
-            with _placing(exercise, check):
-                finding = _try(trial, check, key)
-            # Where the reference only disagrees with a check, the audit has more to say.
-            if finding and (finding.mistake or not finding.disagreement):
-                raise CourseError(
-                    f'{_home(exercise)}: the reference fails "{check.name}". The message to a '
-                    f"student would be:\n\n{finding.describe()}"
-                )
-            if isinstance(check, Actions) and check.ties:
-                runs = [r for r in trial.made_runs() if r.scenario in check.scenarios and r.plays]
-                with _placing(exercise, check):
-                    if hides_ties(runs, key.right):
-                        raise CourseError(f"{_home(exercise)}: {UNSEEN_TIES}")
-            trial.passed.add(check.name)
+        for _ in each_check(ExerciseTrial(exercise, runner, SEED), key, _require_passing):
+            pass  # the examiner raises at the first fault
+
+
+def _require_passing(trial: ExerciseTrial, check: Check, key: AnswerKey) -> None:
+    """Examine the reference, and raise CourseError where a check cannot work as it is written."""
+    exercise = trial.exercise
+    with _placing(exercise, check):
+        finding = _try(trial, check, key)
+    # Where the reference only disagrees with a check, the audit has more to say.
+    if finding and (finding.mistake or not finding.disagreement):
+        raise CourseError(
+            f'{_home(exercise)}: the reference fails "{check.name}". The message to a '
+            f"student would be:\n\n{finding.describe()}"
+        )
+    if isinstance(check, Actions) and check.ties:
+        runs = [run for run in trial.made_runs() if run.scenario in check.scenarios and run.plays]
+        with _placing(exercise, check):
+            if hides_ties(runs, key.right):
+                raise CourseError(f"{_home(exercise)}: {UNSEEN_TIES}")
 
 
 def _read_reference(exercise: Exercise) -> None:
@@ -119,7 +125,7 @@ def _is_bare_environment(value: object) -> bool:
     return isinstance(value, Table) or (hasattr(value, "reset") and hasattr(value, "step"))
 
 
-def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
+def _try(trial: ExerciseTrial, check: Check, key: AnswerKey) -> Finding | None:
     if not isinstance(check, Converges):
         _read_results(trial, check)
         return examine(trial, check, key)
@@ -141,11 +147,15 @@ def _try(trial: Trial, check: Check, key: AnswerKey) -> Finding | None:
     return None
 
 
+def _is_attribute_of_none(error: Exception) -> bool:
+    return isinstance(error, AttributeError) and error.name is not None and error.obj is None
+
+
 def _uses_rng(exercise: Exercise, line: str) -> bool:
     return (parameter_for(RNG, exercise.parameters) or RNG) in line
 
 
-def _read_results(trial: Trial, check: Check) -> None:
+def _read_results(trial: ExerciseTrial, check: Check) -> None:
     """A reference agrees with itself even where it is not as `results` describes it."""
     described = [scenario for scenario in check.scenarios[:1] if scenario.results]
     for run in trial.all_runs(described):
@@ -153,7 +163,7 @@ def _read_results(trial: Trial, check: Check) -> None:
             continue
         try:
             parts = split(run.outcome.value, len(run.call.parts))
-            wrong = [each for each in run.scenario.policies if departures(each, parts, run)]
+            wrong = [each for each in run.scenario.policies if departures(each, parts, run.setting)]
         except FormError as error:
             raise CourseError(f"results: the reference returned {error}") from None
         if wrong:
@@ -197,7 +207,7 @@ def _placing(exercise: Exercise, check: Check) -> Iterator[None]:
                 f"{code} cannot be replayed. Of `env`, use only reset, step and the two spaces. "
                 + SEE_DRAWS
             )
-        elif own and "'NoneType'" in cause and _uses_rng(exercise, own[-1].line or ""):
+        elif own and _is_attribute_of_none(error) and _uses_rng(exercise, own[-1].line or ""):
             cause = f'"{check.name}" is for functions that draw nothing. Try Frequencies or @check.'
         elif any(frame.name == parts_of.__name__ for frame in frames):
             line, cause = _home(exercise), "return a number, an array, a dict or a tuple of those"

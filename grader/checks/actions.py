@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 
 from ..environments.problems import Scripted
+from ..general_mistakes import SAME_RESET_SEED
 from ..parameters import EPSILON
 from ..reports.text import plural
 from ..sandbox.calls import Driver
@@ -196,7 +197,7 @@ class Actions(Check):
     def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
         if run.outcome.same_seed:
             text = "Your code gave env.reset the same seed in every episode."
-            return misconduct(trial, run) or Finding(lambda: text, run, "same-reset-seed")
+            return misconduct(trial, run) or Finding(lambda: text, run, SAME_RESET_SEED)
         try:
             comparison = compare(trial, run, solution)
         except UnansweredError as gap:

@@ -7,18 +7,16 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from ..errors import CourseError, suggestion
 from ..results import Chart
 from ..sandbox.calls import Call, Fault, Outcome, Runner
 from ..seeds import derive
 from .cases import Run, Scenario
+from .exercise import CheckedExercise
 from .policies import Greedy
 from .solution import Solution
-
-if TYPE_CHECKING:
-    from ..course import Exercise
 
 _PROSE = re.compile(r"\"{3}.*?\"{3}|'{3}.*?'{3}|#[^\n]*", re.DOTALL)  # docstrings and comments
 EVERY = slice(None)
@@ -40,12 +38,13 @@ class Finding:
 class Trial:
     """One student's function under test. A scenario is run once, however many checks use it."""
 
-    def __init__(self, exercise: Exercise, runner: Runner, seed: int, source: str = "") -> None:
+    def __init__(
+        self, exercise: CheckedExercise, runner: Runner, seed: int, source: str = ""
+    ) -> None:
         self.exercise, self.runner, self.seed = exercise, runner, seed
         # The code that the function uses. It may name a mistake, and never chooses a run or a mark.
         self.source = _PROSE.sub("", source)
         self.passed: set[str] = set()  # the names of the checks passed so far
-        self.findings: dict[str, Finding] = {}  # of the checks that failed, by their names
         self.stopped: Fault | None = None  # what ended the child, if anything has
         self._runs: dict[tuple[str, int], list[Run]] = {}
         self._repeats: dict[Run, Run] = {}

@@ -15,6 +15,7 @@ from ..environments.problems import Problem
 from ..errors import CourseError
 from ..parameters import (
     EPISODES,
+    EPSILON,
     RNG,
     SEED,
     Names,
@@ -28,7 +29,7 @@ from ..sandbox.plain_data import result_to_plain
 from ..sandbox.reporting import as_reported
 from ..seeds import derive
 from .entries import entries_of, numbers_in
-from .policies import Greedy, as_gaps
+from .policies import Greedy, Setting, as_gaps
 from .tape import Tape
 from .values import layout_of, parts_of, read_like, split
 
@@ -238,7 +239,7 @@ class Run:
         if layout not in self._results:
             plain = self.outcome.value
             if self.scenario.policies:
-                parts = as_gaps(split(plain, len(self.scenario.results)), self)
+                parts = as_gaps(split(plain, len(self.scenario.results)), self.setting)
                 plain = parts if parts[1:] else parts[0]
             self._results[layout] = read_like(plain, expected)
         return self._results[layout]
@@ -258,7 +259,7 @@ class Run:
         if not self.scenario.policies:
             return parts_of(answer)
         count = len(self.scenario.results)
-        gaps = as_gaps(split(result_to_plain(answer), count), self)
+        gaps = as_gaps(split(result_to_plain(answer), count), self.setting)
         parts = parts_of(tuple(answer) if count > 1 else (answer,))
         return [
             entries_of(gap) if isinstance(described, Greedy) else part
@@ -277,6 +278,14 @@ class Run:
         """Return the argument with this meaning, whatever the author calls it, or else None."""
         name = parameter_for(usual, self.call.names, self.scenario.names)
         return None if name is None else self.call.arguments[self.call.names.index(name)]
+
+    @cached_property
+    def setting(self) -> Setting:
+        """What a policy in the result is judged by."""
+        arguments = dict(zip(self.call.names, self.call.arguments, strict=False))
+        n_actions = int(getattr(self.tape.spaces[1], "n", 0)) if self.plays else 0
+        epsilon = self.argument(EPSILON)
+        return Setting(self.scenario.results, self.case, arguments, epsilon, n_actions)
 
     @cached_property
     def plays(self) -> bool:

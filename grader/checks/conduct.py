@@ -4,6 +4,14 @@ from __future__ import annotations
 
 import math
 
+from ..general_mistakes import (
+    ABANDONS_EPISODE,
+    MODIFIES_INPUT,
+    NO_EXPERIENCE,
+    STEP_CAP,
+    TOO_FEW_EPISODES,
+    TOO_FEW_STEPS,
+)
 from ..reports.text import plural
 from ..sandbox.calls import RESET
 from .base import Finding, Trial
@@ -33,7 +41,7 @@ def _modified_input(run: Run) -> tuple[str, str] | None:
     if not run.outcome.modified:
         return None
     name = run.call.names[min(run.outcome.modified)]
-    return f"Your function changed its argument `{name}`.", "modifies-input"
+    return f"Your function changed its argument `{name}`.", MODIFIES_INPUT
 
 
 def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:
@@ -46,18 +54,18 @@ def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:
     if not tape.steps:
         # With one episode asked for, "never plays" and "one episode short" look alike.
         plays = any(other.tape.steps for other in trial.runs(run.scenario))
-        mistake = "too-few-episodes" if plays else "no-experience"
+        mistake = TOO_FEW_EPISODES if plays else NO_EXPERIENCE
         return "Your code took no step in the `env` that it was given.", mistake
     taken = len(run.outcome.log) - run.outcome.log.count(RESET) if n_steps else 0
     if n_steps and taken < n_steps:
-        return f"Your code took {plural(taken, 'step')} of {n_steps:,}.", "too-few-steps"
+        return f"Your code took {plural(taken, 'step')} of {n_steps:,}.", TOO_FEW_STEPS
     if tape.abandoned:
         steps = len(tape.abandoned)
         return (
             f"Your code left episode {played + 1} after {plural(steps, 'step')}, although it had "
             "neither terminated nor been truncated.",
-            "step-cap" if steps >= SHORTEST_STEP_CAP and not n_steps else "abandons-episode",
+            STEP_CAP if steps >= SHORTEST_STEP_CAP and not n_steps else ABANDONS_EPISODE,
         )
     if played < asked:
-        return f"Your code played {plural(played, 'episode')} of {asked}.", "too-few-episodes"
+        return f"Your code played {plural(played, 'episode')} of {asked}.", TOO_FEW_EPISODES
     return None

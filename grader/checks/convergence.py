@@ -125,7 +125,7 @@ class Converges(Check):
         )
 
     def _band(self, trial: Trial) -> Band:
-        folder = trial.exercise.assignment.folder
+        folder = trial.exercise.folder
         band = read_bands(folder).get(self.key(trial.exercise.name))
         if band is None or band.fingerprint != self.fingerprint:
             raise CourseError(

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..general_mistakes import WRONG_FORM
 from ..sandbox.calls import Driver
 from ..sandbox.plain_data import to_plain
 from .base import Check, Finding, Trial
@@ -25,7 +26,7 @@ CLEARLY_CLOSER = 3  # times, than the reference's result, for a known mistake's 
 
 def malformed(trial: Trial, run: Run, error: FormError) -> Finding:
     text = f"Your function returned {error}."
-    return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, "wrong-form")
+    return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, WRONG_FORM)
 
 
 def float32_error(case: Case, expected: np.ndarray) -> Any:

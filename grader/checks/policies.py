@@ -8,18 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import CourseError
-from ..parameters import EPSILON
 from ..sandbox.plain_data import to_plain
 from .entries import TEXT, Path, Subscripts, leaves, path_of
 from .values import FormError, kind_of, rounding
-
-if TYPE_CHECKING:
-    from .cases import Run
 
 # Values this close count as tied. It covers `np.isclose`, whose own tolerances are 1e-5 and 1e-8.
 TIED_RELATIVE, TIED_ABSOLUTE = 2e-5, 2e-8
@@ -44,6 +40,16 @@ class EpsilonGreedy(Greedy):
     """The same, for a part that gives each action's probability. It takes the call's epsilon."""
 
 
+class Setting(NamedTuple):
+    """What a policy is judged by in one run, besides the result itself."""
+
+    results: Sequence[str | Greedy | None]  # as the scenario describes them
+    case: dict[str, Any]
+    arguments: dict[str, Any]  # by the function's own names
+    epsilon: float | None
+    n_actions: int  # of the environment, or 0 if there is none
+
+
 class Departure(NamedTuple):
     """A state in which a policy is wrong."""
 
@@ -54,25 +60,24 @@ class Departure(NamedTuple):
     gaps: Row
 
 
-def departures(greedy: Greedy, parts: Sequence[Any], run: Run) -> list[Departure]:
+def departures(greedy: Greedy, parts: Sequence[Any], setting: Setting) -> list[Departure]:
     """Return where the policy among these plain parts is wrong. Raises FormError for a bad form."""
-    policy = parts[run.scenario.results.index(greedy)]
+    policy = parts[setting.results.index(greedy)]
     if not (isinstance(policy, list) or (isinstance(policy, dict) and "items" in policy)):
         raise FormError(f"as {greedy.name} {kind_of(policy)}, where a policy is expected")
-    states, table = _rows(leaves(_values(greedy, parts, run)))
+    states, table = _rows(leaves(_values(greedy, parts, setting)))
     is_soft = isinstance(greedy, EpsilonGreedy)
     _, given = _rows(leaves(policy) if is_soft else _as_rows(leaves(policy)))
     if given and table and set(map(len, given)).isdisjoint(map(len, table)):
         wanted = "each action's probability" if is_soft else "one action"
         raise FormError(f"a {greedy.name} that does not give {wanted} for each state")
-    epsilon = run.argument(EPSILON) if is_soft else 0.0
+    epsilon = setting.epsilon if is_soft else 0.0
     if epsilon is None:
         raise CourseError(f"results: {greedy.name}: no parameter is known to be epsilon")
-    n_actions = int(getattr(run.tape.spaces[1], "n", 0)) if run.plays else 0
     clear: list[Departure] = []
     tied: list[Departure] = []
     for path, row in table.items():
-        row = dict.fromkeys(range(n_actions), 0.0) | row
+        row = dict.fromkeys(range(setting.n_actions), 0.0) | row
         best = _best(row)
         is_all_tied = len(best) == len(row)
         if not best or (is_all_tied and path not in given):
@@ -88,23 +93,23 @@ def departures(greedy: Greedy, parts: Sequence[Any], run: Run) -> list[Departure
     return clear or tied
 
 
-def as_gaps(parts: Sequence[Any], run: Run) -> list[Any]:
+def as_gaps(parts: Sequence[Any], setting: Setting) -> list[Any]:
     """Return the plain parts, with each policy replaced by its distances from a right one."""
     return [
-        to_plain({each.state: each.gaps for each in departures(described, parts, run)})
+        to_plain({each.state: each.gaps for each in departures(described, parts, setting)})
         if isinstance(described, Greedy)
         else part
-        for described, part in zip(run.scenario.results, parts, strict=True)
+        for described, part in zip(setting.results, parts, strict=True)
     ]
 
 
-def _values(greedy: Greedy, parts: Sequence[Any], run: Run) -> Any:
+def _values(greedy: Greedy, parts: Sequence[Any], setting: Setting) -> Any:
     if callable(greedy.of):
-        return to_plain(greedy.of(run.case))
-    if greedy.of in run.scenario.results:
-        return parts[run.scenario.results.index(greedy.of)]
-    if greedy.of in run.call.names:
-        return to_plain(run.call.arguments[run.call.names.index(greedy.of)])
+        return to_plain(greedy.of(setting.case))
+    if greedy.of in setting.results:
+        return parts[setting.results.index(greedy.of)]
+    if greedy.of in setting.arguments:
+        return to_plain(setting.arguments[greedy.of])
     raise CourseError(f"results: {greedy.name}: no part or parameter is called {greedy.of!r}")
 
 

@@ -118,7 +118,7 @@ def result_differences(
     results, paragraphs, wrong = run.scenario.results, [], list(wrong)
     for greedy in run.scenario.policies:
         index = results.index(greedy)
-        found = departures(greedy, split(run.outcome.value, len(results)), run)
+        found = departures(greedy, split(run.outcome.value, len(results)), run.setting)
         if found and wrong[index].any():
             paragraphs.append(_wrong_policy(greedy, found))
         wrong[index] = np.zeros_like(wrong[index])

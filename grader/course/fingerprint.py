@@ -15,7 +15,13 @@ JUDGING_FOLDERS = (
     *("checks", "course", "drivers", "engine"),
     *("environments", "sandbox", "submission"),
 )
-JUDGING_FILES = ("course/general_mistakes.toml", "parameters.py", "results.py", "seeds.py")
+JUDGING_FILES = (
+    "course/general_mistakes.toml",
+    "general_mistakes.py",
+    "parameters.py",
+    "results.py",
+    "seeds.py",
+)
 USES_UNDECLARED = "u"
 DIGEST_LENGTH = 12  # hex digits: short, since a gradebook holds four for every mark
 

@@ -8,22 +8,19 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from .markers import in_solution
 from .modules import Module
+from .protocols import CourseLike
 from .skeletons import base_names
 
-if TYPE_CHECKING:
-    from .model import Course
 
-
-def exercise_modules(course: Course) -> list[str]:
+def exercise_modules(course: CourseLike) -> list[str]:
     """Return the stems of the files that hold exercises."""
     return list(dict.fromkeys(exercise.module for exercise in course.exercises.values()))
 
 
-def given_modules(course: Course, stems: Iterable[str]) -> list[str]:
+def given_modules(course: CourseLike, stems: Iterable[str]) -> list[str]:
     """Return the files to which the given imports of these lead, each after those that it needs."""
     ordered: dict[str, None] = {}
     seen = set()
@@ -40,7 +37,7 @@ def given_modules(course: Course, stems: Iterable[str]) -> list[str]:
     return list(ordered)
 
 
-def given_imports(course: Course, module: Module) -> Iterator[tuple[ast.stmt, str]]:
+def given_imports(course: CourseLike, module: Module) -> Iterator[tuple[ast.stmt, str]]:
     """Yield each import of another file of the reference that is given, with that file's stem.
 
     Where exercises have no markers, `from .file import helper` keeps a helper private. Only a base
@@ -68,13 +65,13 @@ def given_imports(course: Course, module: Module) -> Iterator[tuple[ast.stmt, st
                 yield node, stem
 
 
-def exercise_bases(course: Course, module: Module) -> list[str]:
+def exercise_bases(course: CourseLike, module: Module) -> list[str]:
     """Return the names from which the file's exercises inherit."""
     own = [each for name, each in module.definitions.items() if name in course.exercises]
     return [name for definition in own for name in base_names(definition.node)]
 
 
-def students_write(course: Course, module: Module, line: int) -> bool:
+def students_write(course: CourseLike, module: Module, line: int) -> bool:
     """Return whether a line of the reference is for students to write, and not given to them."""
     if module.regions:
         return in_solution(module.regions, line)

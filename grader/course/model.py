@@ -52,6 +52,11 @@ class Exercise:
         return self.assignment.course
 
     @property
+    def folder(self) -> Path:
+        """The assignment's folder, which holds the checks and their data."""
+        return self.assignment.folder
+
+    @property
     def module(self) -> str:
         return self.course.reference.functions[self.name][0].path.stem
 

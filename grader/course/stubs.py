@@ -9,12 +9,12 @@ from __future__ import annotations
 import ast
 import copy
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from ..errors import CourseError
 from .given import exercise_bases, exercise_modules, given_imports, given_modules, students_write
 from .markers import SOLUTION, in_solution
 from .modules import Module
+from .protocols import CourseLike, ExerciseLike
 from .skeletons import (
     MARKED_GAP,
     PLAIN_GAP,
@@ -26,17 +26,16 @@ from .skeletons import (
     skeleton,
 )
 
-if TYPE_CHECKING:
-    from .model import Course, Exercise
 
-
-def stub_files(course: Course, exercises: Sequence[Exercise] | None = None) -> dict[str, str]:
+def stub_files(
+    course: CourseLike, exercises: Sequence[ExerciseLike] | None = None
+) -> dict[str, str]:
     """Return the text of these exercises' files and of the given modules, by file name."""
     chosen = list(course.exercises.values()) if exercises is None else exercises
     return _files(course, chosen, course.exercises, course.rules.strip(), PROMPTED_GAP)
 
 
-def given_files(course: Course) -> dict[str, bytes]:
+def given_files(course: CourseLike) -> dict[str, bytes]:
     """Return, by file name, the files with no exercise that come with the stubs."""
     homes = exercise_modules(course)
     stems = sorted(set(given_modules(course, homes)).difference(homes))
@@ -44,7 +43,7 @@ def given_files(course: Course) -> dict[str, bytes]:
     return {m.path.name: skeleton(m, course.exercises, PROMPTED_GAP).encode() for m in modules}
 
 
-def starter_texts(course: Course) -> dict[str, str]:
+def starter_texts(course: CourseLike) -> dict[str, str]:
     """Return, by file name, the starter code that is more than the stubs of functions."""
     texts = {name: content.decode() for name, content in given_files(course).items()}
     for stem in exercise_modules(course):
@@ -56,12 +55,12 @@ def starter_texts(course: Course) -> dict[str, str]:
     return texts
 
 
-def kit_reference(course: Course, exercises: Sequence[Exercise]) -> dict[str, str]:
+def kit_reference(course: CourseLike, exercises: Sequence[ExerciseLike]) -> dict[str, str]:
     """Return a reference with no solutions, from which `stub_files` makes the same stubs."""
     return _files(course, exercises, {each.name for each in exercises}, "", MARKED_GAP)
 
 
-def stub(exercise: Exercise) -> str:
+def stub(exercise: ExerciseLike) -> str:
     """Return the exercise's definition as students get it."""
     module, node = exercise.course.reference.functions[exercise.name]
     if not module.regions:
@@ -71,7 +70,7 @@ def stub(exercise: Exercise) -> str:
     return "\n".join(text.split("\n")[first_line(found[-1]) - 1 : found[-1].end_lineno])
 
 
-def refuse_bad_markers(course: Course) -> None:
+def refuse_bad_markers(course: CourseLike) -> None:
     """Raise if a stub would give a solution away, or could not be imported."""
     for exercise in course.exercises.values():
         module, node = course.reference.functions[exercise.name]
@@ -88,13 +87,13 @@ def refuse_bad_markers(course: Course) -> None:
 
 
 def _files(
-    course: Course,
-    exercises: Sequence[Exercise],
+    course: CourseLike,
+    exercises: Sequence[ExerciseLike],
     importable: Collection[str],
     rules: str,
     gap: Sequence[str],
 ) -> dict[str, str]:
-    by_module: dict[str, list[Exercise]] = {}
+    by_module: dict[str, list[ExerciseLike]] = {}
     for exercise in exercises:
         by_module.setdefault(exercise.module, []).append(exercise)
     for name in given_modules(course, list(by_module)):
@@ -114,7 +113,7 @@ def _files(
     return files
 
 
-def _outlines(course: Course, exercises: Sequence[Exercise]) -> list[str]:
+def _outlines(course: CourseLike, exercises: Sequence[ExerciseLike]) -> list[str]:
     """Return the stubs of a module without markers. A class comes after those of its bases."""
     found: dict[str, str] = {}
 
@@ -132,7 +131,7 @@ def _outlines(course: Course, exercises: Sequence[Exercise]) -> list[str]:
     return list(found.values())
 
 
-def _header(course: Course, module: Module, importable: Collection[str], rules: str) -> str:
+def _header(course: CourseLike, module: Module, importable: Collection[str], rules: str) -> str:
     """The docstring and imports, less those of the reference's private helpers."""
     about = "\n\n".join(filter(None, [ast.get_docstring(module.tree), rules]))
     given = {stem for _, stem in given_imports(course, module)}
@@ -157,7 +156,7 @@ def _header(course: Course, module: Module, importable: Collection[str], rules: 
     return "\n\n".join(filter(None, blocks))
 
 
-def _refuse_private_imports(course: Course, module: Module, files: Mapping[str, str]) -> None:
+def _refuse_private_imports(course: CourseLike, module: Module, files: Mapping[str, str]) -> None:
     for node, stem in given_imports(course, module):
         source = course.reference.modules[stem]
         kept = {getattr(each, "name", "") for each in ast.parse(files[source.path.name]).body}

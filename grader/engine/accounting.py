@@ -9,19 +9,26 @@ from __future__ import annotations
 import warnings
 from dataclasses import dataclass
 
-from ..checks import Check, Finding, HiddenDraws, Trial
+from ..checks import Check, Finding, HiddenDraws
 from ..checks.actions import Actions
+from ..course.trial import ExerciseTrial
 from ..errors import CourseError
+from ..general_mistakes import (
+    KEEPS_STATE,
+    LEARNS_NOTHING,
+    NO_EXPERIENCE,
+    SEED_INSIDE_FUNCTION,
+    WRONG_FORM,
+)
 from ..sandbox.host import SandboxError
 from .answer_key import AnswerKey, Hypothesis, examine
 from .combinations import fitting_mistakes
 from .diagnosis import keeps_state
-from .inertia import LEARNS_NOTHING, ignores_the_data, is_constant
+from .inertia import ignores_the_data, is_constant
 from .leniency import CRASH, LenientTrial
 from .symptoms import guess_from_source
 
 MAX_CARRIED = 4  # a longer chain of known mistakes is more likely a coincidence than the truth
-FIXED_SEED, KEEPS_STATE, WRONG_FORM = "seed-inside-function", "keeps-state", "wrong-form"
 
 
 @dataclass
@@ -52,7 +59,7 @@ class Failure:
 class Account:
     """All that is wrong with one function. Call `judge` for each check in order, then `probe`."""
 
-    def __init__(self, trial: Trial, key: AnswerKey) -> None:
+    def __init__(self, trial: ExerciseTrial, key: AnswerKey) -> None:
         self.strict, self.strict_key = trial, key
         self.trial, self.key = LenientTrial(trial), key.tolerant()  # these carry the errors
         self.failures: list[Failure] = []
@@ -143,7 +150,7 @@ class Account:
             self._explain_disagreement(failure)
         elif finding.run:
             self._explain_conduct(failure)
-        if not failure.names or failure.names == ("no-experience",):
+        if not failure.names or failure.names == (NO_EXPERIENCE,):
             failure.guess = guess_from_source(self.trial, check, finding)
 
     def _explain_conduct(self, failure: Failure) -> None:
@@ -168,7 +175,7 @@ class Account:
             lone = [hypothesis.names for hypothesis in fitting[:1] if len(hypothesis.names) == 1]
             failure.names = (*(lone[0] if lone else ()), LEARNS_NOTHING)
         elif isinstance(check, Actions) and check.has_fixed_seed(self.trial, self.key.right):
-            failure.names = (FIXED_SEED,)
+            failure.names = (SEED_INSIDE_FUNCTION,)
             failure.is_carried = self._has_fixed_seed = True
         elif fitting := self._known_mistakes(failure):
             failure.names, failure.is_carried = fitting[0].names, True

@@ -14,6 +14,7 @@ from .diagnosis import CLEARING
 
 FIXED_SEED = 0  # its cases move no point, so it does no harm that they can be known
 CASES = 9
+MAX_NAME_LENGTH = 40  # of an exception's class, which the student may have named
 DIGITS = 3  # coarse, so that float32 and the order of a sum seldom matter
 
 
@@ -21,8 +22,8 @@ def signature(account: Account, failure: Failure) -> str:
     """Return the check, and then the kind of error or a digest of results on fixed cases."""
     check, run = failure.check, failure.finding.run
     if run and (fault := run.outcome.fault):
-        kind = fault.message.partition(":")[0] if fault.kind == "exception" else fault.kind
-        return f"{check.name}: {kind.splitlines()[0]:.40}"
+        kind = fault.error_type if fault.kind == "exception" else fault.kind
+        return f"{check.name}: {kind[:MAX_NAME_LENGTH]}"
     if failure.is_in_long_run:
         return f"{check.name}: long runs"
     if check.statistical or not check.scenarios or account.strict.stopped:

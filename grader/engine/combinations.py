@@ -13,11 +13,12 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from ..checks import Check, Finding, Trial
+from ..checks import Check, Finding
 from ..checks.cases import Run
 from ..checks.conduct import misconduct
 from ..checks.solution import CrashedError, Solution
 from ..course.rounds import EndlessError
+from ..course.trial import ExerciseTrial
 from .answer_key import AnswerKey, Hypothesis, examine
 from .diagnosis import CLEARING, known_mistakes
 from .small_runs import is_small, small_runs
@@ -32,7 +33,7 @@ SAME = 1e-12  # results that differ by less did so only in rounding
 
 
 def fitting_mistakes(
-    trial: Trial, check: Check, finding: Finding, key: AnswerKey, *, seek_three: bool = True
+    trial: ExerciseTrial, check: Check, finding: Finding, key: AnswerKey, *, seek_three: bool = True
 ) -> list[Hypothesis]:
     """Return the forms of one mistake that fits, or of a pair, or of the first of three."""
     if fitting := known_mistakes(trial, check, finding, key, key.mistakes(check.sign)):
@@ -66,7 +67,9 @@ class _Profile:
 
 
 class _PairSearch:
-    def __init__(self, trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> None:
+    def __init__(
+        self, trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequence[Run]
+    ) -> None:
         self._trial, self._check, self._key = trial, check, key
         self._standard: dict[Run, np.ndarray] = {}
         for run in runs:

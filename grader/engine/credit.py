@@ -11,19 +11,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..checks import Check, Trial
+from ..checks import Check
 from ..checks.cases import Run
 from ..checks.conduct import misconduct
 from ..checks.entries import numbers_in
 from ..checks.replay import CONVINCING
 from ..checks.solution import UnansweredError
 from ..checks.values import read_like, split
+from ..course.trial import ExerciseTrial
+from ..general_mistakes import TOO_FEW_EPISODES, WRONG_FORM
 from ..reports.text import listed
 from ..sandbox.plain_data import to_plain
-from .accounting import WRONG_FORM, Account, Failure
+from .accounting import Account, Failure
 from .answer_key import AnswerKey
 from .diagnosis import CLEARING
-from .leniency import TOO_FEW
 from .small_runs import USUAL, is_small, small_runs
 
 # Shares of the exercise, by the most that the code gets right.
@@ -92,7 +93,7 @@ def set_aside(account: Account, failure: Failure) -> Credit | None:
         if not any(any(run.numbers) for run in kept):
             return Credit(NOTHING_RIGHT, f"{what} that leaves no result to judge")
         is_rare = len(kept) < MIN_SHARE_KEPT * len(made) and all(map(is_small, kept))
-        if is_rare or (TOO_FEW in failure.names and any(map(_is_cut_short, made))):
+        if is_rare or (TOO_FEW_EPISODES in failure.names and any(map(_is_cut_short, made))):
             return Credit(RIGHT_IN_ONE_SETTING, f"{what} on most inputs")
     if not failure.is_crash:
         return None
@@ -143,11 +144,11 @@ def weight_lost(account: Account, check: Check) -> float:
     return _share(account.trial, lost)
 
 
-def _share(trial: Trial, checks: Sequence[Check]) -> float:
+def _share(trial: ExerciseTrial, checks: Sequence[Check]) -> float:
     return sum(each.weight for each in checks) / sum(each.weight for each in trial.exercise.checks)
 
 
-def _all_right(trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
+def _all_right(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
     """Whether some reading matches all the runs, and not merely because all results are zero."""
     if any(misconduct(trial, run) for run in runs):
         return False
@@ -167,7 +168,7 @@ def _all_right(trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) 
     return False
 
 
-def _resembles(trial: Trial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
+def _resembles(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
     """Whether the code moves the entries that the reference moves, and is no copy of an input."""
     shared: list[bool] = []
     for run in runs:

@@ -8,11 +8,12 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 
-from ..checks import Check, Finding, Trial
+from ..checks import Check, Finding
 from ..checks.cases import Run
 from ..checks.replay import Comparison, Replay, compare
 from ..checks.solution import CrashedError, TooManySequencesError
 from ..checks.values import FormError
+from ..course.trial import ExerciseTrial
 from .answer_key import AnswerKey, Hypothesis
 
 # How much better than any other a mistake must fit, in log likelihood.
@@ -26,7 +27,11 @@ CLEARING = (CrashedError, TooManySequencesError, FormError)
 
 
 def known_mistakes(
-    trial: Trial, check: Check, finding: Finding, key: AnswerKey, among: Iterable[Hypothesis]
+    trial: ExerciseTrial,
+    check: Check,
+    finding: Finding,
+    key: AnswerKey,
+    among: Iterable[Hypothesis],
 ) -> list[Hypothesis]:
     """Return those that account for all that the code did in this check, best first.
 
@@ -79,7 +84,7 @@ class _Suspect:
             self.score = -math.inf
 
 
-def _witnesses(trial: Trial, check: Check, finding: Finding) -> list[tuple[Check, Run]]:
+def _witnesses(trial: ExerciseTrial, check: Check, finding: Finding) -> list[tuple[Check, Run]]:
     """Return the runs that clear most mistakes quickly, each with the check that judges it."""
     # The true mistake accounts for the run that failed, and for the small ones that passed too.
     witnesses = [
@@ -98,7 +103,7 @@ def _witnesses(trial: Trial, check: Check, finding: Finding) -> list[tuple[Check
 
 
 def _rounds(
-    trial: Trial, check: Check, finding: Finding, key: AnswerKey
+    trial: ExerciseTrial, check: Check, finding: Finding, key: AnswerKey
 ) -> list[tuple[Check, range]]:
     """Return the checks and batches that suspects meet in turn, until one leads clearly."""
     # Draws fit a near miss more easily than results do, so a name must hold on a fresh batch too.
@@ -138,7 +143,7 @@ def _survivors(suspects: list[_Suspect]) -> list[_Suspect]:
     return suspects or (_survivors(waiting) if waiting else [])
 
 
-def keeps_state(trial: Trial, finding: Finding, key: AnswerKey) -> bool:
+def keeps_state(trial: ExerciseTrial, finding: Finding, key: AnswerKey) -> bool:
     """Whether the very first run, which was right, now ends otherwise on the same experience."""
     check = trial.exercise.checks[0]
     if trial.stopped or not (finding.run and isinstance(check, Replay)):
@@ -159,7 +164,7 @@ def keeps_state(trial: Trial, finding: Finding, key: AnswerKey) -> bool:
     return False
 
 
-def _is_right(trial: Trial, run: Run, key: AnswerKey) -> bool:
+def _is_right(trial: ExerciseTrial, run: Run, key: AnswerKey) -> bool:
     try:
         comparison = compare(trial, run, key.right)
     except TooManySequencesError:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ..checks import Trial
 from ..course import Exercise
 from ..course.installing import MissingPackagesError, require_installed
+from ..course.trial import ExerciseTrial
 from ..errors import CourseError, UngradableError
 from ..leads.excerpts import helpers_of, syntax_errors
 from ..results import ExerciseResult, Result
@@ -145,10 +145,10 @@ def _attempt(
 ) -> Attempt:
     seed = derive(seed, exercise.name)
 
-    trials: dict[ChildRunner, Trial] = {}
+    trials: dict[ChildRunner, ExerciseTrial] = {}
 
     def grade(runner: ChildRunner) -> ExerciseResult:
-        trial = trials[runner] = Trial(exercise, runner, seed, answer.build.text)
+        trial = trials[runner] = ExerciseTrial(exercise, runner, seed, answer.build.text)
         result = run_checks(trial, AnswerKey(exercise), file)
         result.output = runner.output
         if result.status != "passed":

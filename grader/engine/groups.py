@@ -11,8 +11,9 @@ from copy import copy
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from ..checks import Check, Trial
+from ..checks import Check
 from ..course import Exercise
+from ..course.trial import ExerciseTrial
 from ..recorded.record import Record
 from ..results import CheckResult, ExerciseResult
 from .marks import LEAST_LOSS, NOTHING_ELSE, share_out
@@ -49,7 +50,9 @@ def has_groups(exercise: Exercise) -> bool:
     return exercise.gives_partial_credit and len({check.group for check in exercise.checks}) > 1
 
 
-def mark_by_groups(trial: Trial, grade: Callable[[Trial], ExerciseResult]) -> ExerciseResult:
+def mark_by_groups(
+    trial: ExerciseTrial, grade: Callable[[ExerciseTrial], ExerciseResult]
+) -> ExerciseResult:
     """Return the groups' results as one. `trial` has been through all the checks already.
 
     A check that needs a failed one of another group is left out, since it would charge that fault
@@ -86,10 +89,10 @@ def mark_by_groups(trial: Trial, grade: Callable[[Trial], ExerciseResult]) -> Ex
 
 
 def _grade_group(
-    trial: Trial,
+    trial: ExerciseTrial,
     checks: Sequence[Check],
     so_far: ExerciseResult,
-    grade: Callable[[Trial], ExerciseResult],
+    grade: Callable[[ExerciseTrial], ExerciseResult],
 ) -> ExerciseResult | None:
     """Return the result of the checks that can run, or None if none can."""
     exercise = trial.exercise
@@ -115,7 +118,7 @@ def _grade_group(
     return result
 
 
-def _as_waiting(trial: Trial, check: Check, earlier: Sequence[CheckResult]) -> CheckResult:
+def _as_waiting(trial: ExerciseTrial, check: Check, earlier: Sequence[CheckResult]) -> CheckResult:
     """Return the result that the check has if it cannot run."""
     unmet = next((name for name in check.needs if name not in trial.passed), "")
     causes = {result.name: result.same_cause_as for result in earlier}

@@ -6,8 +6,8 @@ import ast
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..checks import Trial
 from ..course import Exercise
+from ..course.trial import ExerciseTrial
 from ..parameters import ENV, parameter_for
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
@@ -16,7 +16,7 @@ from ..sandbox.runner import ChildRunner
 from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Submission
-from .answer_key import AnswerKey, examine
+from .checking import passes_all
 from .loading import Attempt, behaves_as_in, best_attempt
 
 
@@ -64,12 +64,8 @@ def _passes(helper: Exercise, submission: Submission, sandbox: Sandbox, seed: in
     seed = derive(seed, helper.name)
 
     def grade(runner: ChildRunner) -> ExerciseResult:
-        trial, key = Trial(helper, runner, seed), AnswerKey(helper)
-        for check in helper.checks:
-            if examine(trial, check, key):
-                return ExerciseResult(helper.name, "failed", [])
-            trial.passed.add(check.name)
-        return ExerciseResult(helper.name, "passed", [])
+        has_passed = passes_all(ExerciseTrial(helper, runner, seed))
+        return ExerciseResult(helper.name, "passed" if has_passed else "failed", [])
 
     program = replace(answer.program, parameters=tuple(helper.parameters))
     return best_attempt(program, sandbox, grade, {}).result.status == "passed"

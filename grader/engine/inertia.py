@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Batch, Check, Network, Tensor, Trial
+from ..checks import Batch, Check, Network, Tensor
 from ..checks.cases import Run
 from ..checks.entries import numbers_in
+from ..course.trial import ExerciseTrial
 from ..environments.problems import Natural, Problem, Scripted
 from ..sandbox.calls import Call, Outcome
 from ..seeds import derive
 
-LEARNS_NOTHING = "learns-nothing"
 RUNS_TRIED = 8  # the last of the first scenario, in which there is the most to learn
 # So much noise in the rewards moves even a table of integers.
 ADDED_NOISE = 40.0
 SHRINK = 0.83  # for other numbers. It keeps a probability or a discount in its range
 
 
-def ignores_the_data(trial: Trial, check: Check) -> bool:
+def ignores_the_data(trial: ExerciseTrial, check: Check) -> bool:
     """Whether the code, with the same seeds, returns the same for other rewards or inputs."""
     runs, scenario = _answered(trial, check), check.scenarios[0]
     if not runs:
@@ -45,7 +45,7 @@ def ignores_the_data(trial: Trial, check: Check) -> bool:
     return all(map(_is_unchanged, runs[-len(calls) :], outcomes))
 
 
-def is_constant(trial: Trial, check: Check) -> bool:
+def is_constant(trial: ExerciseTrial, check: Check) -> bool:
     """Whether all results hold a single number throughout, such as zero."""
     return len({x for run in _answered(trial, check) for x in run.numbers}) < 2
 
@@ -55,7 +55,7 @@ def _is_unchanged(run: Run, other: Outcome) -> bool:
     return not other.fault and np.array_equal(before, after, equal_nan=True)
 
 
-def _answered(trial: Trial, check: Check) -> list[Run]:
+def _answered(trial: ExerciseTrial, check: Check) -> list[Run]:
     return [run for run in trial.runs(check.scenarios[0]) if not run.outcome.fault]
 
 

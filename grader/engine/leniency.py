@@ -14,32 +14,41 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import Scenario, Steps, Trial
+from ..checks import Scenario, Steps
 from ..checks.cases import Run, steps_of, with_episodes, with_steps
 from ..checks.conduct import misconduct
 from ..checks.values import parts_of
+from ..course.trial import ExerciseTrial
 from ..environments.problems import LongEnough, Problem
-from ..sandbox.calls import BARE_RESET, BOTH_FLAGS, FOUR_FROM_STEP, RESET, Call, Outcome, Rng
+from ..general_mistakes import (
+    MODIFIES_INPUT,
+    OLD_GYM_RESET,
+    OLD_GYM_STEP,
+    SAME_RESET_SEED,
+    STEPS_AFTER_TERMINATED,
+    TOO_FEW_EPISODES,
+    TOO_FEW_STEPS,
+    TOO_MANY_EPISODES,
+    TOO_MANY_STEPS,
+)
+from ..sandbox.calls import RESET, Call, Outcome, Rng
 
 CRASH = "crash"  # stands for any fault that has no name
-TOO_FEW, TOO_MANY = "too-few-episodes", "too-many-episodes"
-TOO_FEW_STEPS, TOO_MANY_STEPS = "too-few-steps", "too-many-steps"
-MODIFIES, SAME_SEED = "modifies-input", "same-reset-seed"
 # What the environment can go along with: misuses that it names itself, and the old Gym library's
 # interface, which shows only as some exception.
-MISUSES = (BOTH_FLAGS, TOO_MANY, TOO_MANY_STEPS)
-OLD_INTERFACES = ((FOUR_FROM_STEP,), (BARE_RESET,), (FOUR_FROM_STEP, BARE_RESET))
-AMENDED = frozenset({TOO_FEW, MODIFIES, SAME_SEED})
+MISUSES = (STEPS_AFTER_TERMINATED, TOO_MANY_EPISODES, TOO_MANY_STEPS)
+OLD_INTERFACES = ((OLD_GYM_STEP,), (OLD_GYM_RESET,), (OLD_GYM_STEP, OLD_GYM_RESET))
+AMENDED = frozenset({TOO_FEW_EPISODES, MODIFIES_INPUT, SAME_RESET_SEED})
 # Estimates this large have diverged, and code that meets them may crash in any way.
 DIVERGED = 1e12
 FIXED_EPISODES = 1000  # the most that code is let play, if it ignores how many are asked for
 STEPS_OVER = 30  # times as many steps as were asked for are let by, as when they count as episodes
 
 
-class LenientTrial(Trial):
+class LenientTrial(ExerciseTrial):
     """The same runs as a trial's, but for the mistakes that it excuses."""
 
-    def __init__(self, strict: Trial) -> None:
+    def __init__(self, strict: ExerciseTrial) -> None:
         super().__init__(strict.exercise, strict.runner, strict.seed)
         self.source, self._strict = strict.source, strict
         self.habits: tuple[str, ...] = ()
@@ -54,7 +63,7 @@ class LenientTrial(Trial):
 
     def excuse(self, name: str) -> None:
         # A count that ignores its argument is too high in some runs and too low in others.
-        self.excused |= {name, TOO_FEW} if name == TOO_MANY else {name}
+        self.excused |= {name, TOO_FEW_EPISODES} if name == TOO_MANY_EPISODES else {name}
         self._kept.clear()
 
     def drop_unplayed_entries(self, run: Run) -> bool:
@@ -140,13 +149,15 @@ class LenientTrial(Trial):
         return self._kept[run]
 
     def _amended(self, run: Run) -> Run:
-        if MODIFIES in self.excused and run.outcome.modified:
+        if MODIFIES_INPUT in self.excused and run.outcome.modified:
             run = replace(run, outcome=replace(run.outcome, modified=[]))
-        if SAME_SEED in self.excused and run.outcome.same_seed:
+        if SAME_RESET_SEED in self.excused and run.outcome.same_seed:
             run = replace(run, outcome=replace(run.outcome, same_seed=False))
         if TOO_FEW_STEPS in self.excused or TOO_MANY_STEPS in self.habits:
             run = _with_steps_taken(run)
-        if run.outcome.fault or not (TOO_FEW in self.excused or TOO_MANY in self.habits):
+        if run.outcome.fault or not (
+            TOO_FEW_EPISODES in self.excused or TOO_MANY_EPISODES in self.habits
+        ):
             return run
         if not run.plays or len(run.tape.episodes) == run.episodes_asked:
             return run
@@ -170,10 +181,8 @@ class LenientTrial(Trial):
         if not run.plays or not (self.excused or self.habits):
             return False
         if not run.tape.steps:
-            return TOO_FEW in self.excused
-        if FOUR_FROM_STEP in self.habits and any(
-            cut and not end for *_, end, cut in run.tape.steps
-        ):
+            return TOO_FEW_EPISODES in self.excused
+        if OLD_GYM_STEP in self.habits and any(cut and not end for *_, end, cut in run.tape.steps):
             return True  # with one flag, code cannot tell a truncation
         finding = misconduct(self._strict, run)
         return finding is not None and finding.mistake in self.excused - AMENDED
@@ -224,7 +233,7 @@ def _with_steps_taken(run: Run) -> Run:
 def _lenient(call: Call, habits: tuple[str, ...]) -> Call:
     if not habits:
         return call
-    if TOO_MANY in habits and call.max_episodes:
+    if TOO_MANY_EPISODES in habits and call.max_episodes:
         call = replace(call, max_episodes=max(call.max_episodes + 1, FIXED_EPISODES))
     if TOO_MANY_STEPS in habits and call.max_steps:
         call = replace(call, max_steps=STEPS_OVER * call.max_steps)

@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from ..checks import Trial
+from ..course.trial import ExerciseTrial
 from ..results import ExerciseResult
 from ..sandbox import limits
 from ..sandbox.calls import Fault, Outcome
@@ -31,7 +31,7 @@ class Attempt:
     runner: ChildRunner
     result: ExerciseResult
     helpers: Mapping[str, Function]  # the right ones that were served to the child
-    trial: Trial | None = None  # its runs and findings, for the leads
+    trial: ExerciseTrial | None = None  # its runs and findings, for the leads
 
     @property
     def fault(self) -> Fault | None:

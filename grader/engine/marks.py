@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from ..course import Exercise
 from ..errors import CourseError
+from ..general_mistakes import LEARNS_NOTHING
 from ..reports.text import listed
 from ..results import CheckResult
 from ..sandbox.host import SandboxError
 from .accounting import Account, Failure
 from .behaviour import signature
 from .credit import NOTHING_RIGHT, Credit, set_aside, unexplained, weight_lost
-from .inertia import LEARNS_NOTHING
 
 LEAST_LOSS = 0.01  # of the points, and in points: wrong code never gets full marks
 NOTHING_ELSE = "Nothing else was found wrong."

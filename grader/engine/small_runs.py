@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from ..checks import Scenario, Trial
+from ..checks import Scenario
 from ..checks.cases import Run, episodes_of
 from ..checks.recipes.simpler import simpler_scenarios
+from ..course.trial import ExerciseTrial
 
 USUAL = "on small cases"
 MAX_RUNS = 14
 MAX_STEPS = 60
 
 
-def small_runs(trial: Trial, scenario: Scenario, batches: int = 1) -> dict[str, list[Run]]:
+def small_runs(trial: ExerciseTrial, scenario: Scenario, batches: int = 1) -> dict[str, list[Run]]:
     """Return the scenario's small runs, as it is and in each simpler setting.
 
     Each key completes "It is right ...".

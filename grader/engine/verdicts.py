@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from ..checks import Check, Finding, Trial
+from ..checks import Check, Finding
 from ..course import Exercise
+from ..course.trial import ExerciseTrial
 from ..reports.text import listed
 from ..results import WHOLE_EXERCISE, CheckResult, ExerciseResult, Status
 from .accounting import Account, Failure
-from .answer_key import AnswerKey, examine
+from .answer_key import AnswerKey
+from .checking import each_check
 from .groups import has_groups, mark_by_groups
 from .marks import mark, share_out, title_of
 from .reproduction import reproduction
@@ -18,7 +20,7 @@ from .reproduction import reproduction
 UNEXPLAINED = "The grader failed while it explained this mark, which may be too low"
 
 
-def run_checks(trial: Trial, key: AnswerKey, file: str) -> ExerciseResult:
+def run_checks(trial: ExerciseTrial, key: AnswerKey, file: str) -> ExerciseResult:
     """Return the checks' results, the mistakes and the mark."""
     result, account = _run_together(trial, key, file)
     if not has_groups(trial.exercise) or _is_all_named(account):
@@ -31,12 +33,11 @@ def _is_all_named(account: Account) -> bool:
     return all(failure.names and failure.is_carried for failure in account.failures)
 
 
-def _run_together(trial: Trial, key: AnswerKey, file: str) -> tuple[ExerciseResult, Account]:
-    exercise, account = trial.exercise, Account(trial, key)
-    for check in exercise.checks:
-        finding = None
-        if trial.passed.issuperset(check.needs) and not (finding := examine(trial, check, key)):
-            trial.passed.add(check.name)
+def _run_together(
+    trial: ExerciseTrial, key: AnswerKey, file: str
+) -> tuple[ExerciseResult, Account]:
+    account = Account(trial, key)
+    for check, finding in each_check(trial, key):
         account.judge(check, finding)
     account.probe()
     trial.findings = {each.check.name: each.finding for each in reversed(account.failures)}
@@ -107,13 +108,13 @@ def _check_results(account: Account, file: str) -> list[CheckResult]:
     """Return each check's status and message. Only those that passed have points as yet."""
     exercise = account.trial.exercise
     results: dict[str, CheckResult] = {}
-    reported: dict[str, CheckResult] = {}  # by cause
+    reported: dict[Hashable, CheckResult] = {}  # by cause
     for check in exercise.checks:
         points = exercise.points_for(check)
         if failures := account.failures_of(check):
             result = _failed(exercise, check, failures, file)
             fault = failures[0].finding.run and failures[0].finding.run.outcome.fault
-            cause = result.mistake or (fault and fault.message.partition("\n")[0]) or check.name
+            cause = result.mistake or (fault.identity if fault else check.name)
             first = reported.setdefault(cause, result)
             if first is not result:
                 result = _following(check, points, first, 'Same cause as "{}".')

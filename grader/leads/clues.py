@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Collection, Iterable
 
+from ..general_mistakes import NO_EXPERIENCE, TOO_FEW_EPISODES, TOO_MANY_EPISODES
 from .evidence import Evidence
 from .lines import LOOPS, Function, Line
 
@@ -59,7 +60,7 @@ def was_stopped_outside_a_loop(e: Evidence) -> list[Line]:
 
 def ends_the_faulty_loop(e: Evidence) -> list[Line]:
     """What ends the loop over episodes or the loop over steps, whichever was misplayed."""
-    if e.finding.mistake in ("too-few-episodes", "too-many-episodes", "no-experience"):
+    if e.finding.mistake in (TOO_FEW_EPISODES, TOO_MANY_EPISODES, NO_EXPERIENCE):
         return _ending(e, e.episode_loops)
     return _ending(e, e.step_loops or e.episode_loops)
 

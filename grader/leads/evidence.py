@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..checks import Check, Finding
+from ..general_mistakes import WRONG_FORM
 from .comparison import Comparison
 from .lines import Line, Variable, called_name
 from .listing import Listing
@@ -26,7 +27,7 @@ def symptom_of(check: Check, finding: Finding) -> Symptom:
         return "timeout" if fault.kind == "stopped" else "crash"
     if run and run.outcome.modified:
         return "input"
-    if finding.mistake == "wrong-form":
+    if finding.mistake == WRONG_FORM:
         return "form"
     if run and run.plays:
         played = len(run.tape.episodes)

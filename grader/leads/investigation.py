@@ -11,12 +11,13 @@ from itertools import islice
 
 import numpy as np
 
-from ..checks import Check, Finding, Trial
+from ..checks import Check, Finding
 from ..checks.cases import Run
 from ..checks.solution import Solution, UnansweredError
 from ..checks.values import FormError
 from ..course.modules import methods_of
 from ..course.stubs import stub
+from ..course.trial import ExerciseTrial
 from ..results import ExerciseResult
 from ..sandbox.program import Program
 from ..submission.building import Build
@@ -43,7 +44,7 @@ class Investigation:
 
     def __init__(
         self,
-        trial: Trial,
+        trial: ExerciseTrial,
         build: Build,
         program: Program,
         open_child: OpenChild,

@@ -6,19 +6,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
+from ..general_mistakes import (
+    MISSING_RESET,
+    STEPS_AFTER_TERMINATED,
+    STEPS_AFTER_TRUNCATED,
+    TOO_MANY_EPISODES,
+    TOO_MANY_STEPS,
+)
+
 RESET = -1  # stands for `env.reset()` in a log of actions
 # A log holds RESET, a discrete action's number, or a list of a continuous action's numbers.
 Log = list[Any]
 # The mistakes that the environment names. A name has a cost, so a child may claim no other.
 NAMED_MISUSES = (
-    "missing-reset",
-    "too-many-episodes",
-    "too-many-steps",
-    "steps-after-terminated",
-    "steps-after-truncated",
+    MISSING_RESET,
+    TOO_MANY_EPISODES,
+    TOO_MANY_STEPS,
+    STEPS_AFTER_TERMINATED,
+    STEPS_AFTER_TRUNCATED,
 )
-# Wrong uses of the environment that it can go along with, each by the name of its mistake.
-FOUR_FROM_STEP, BARE_RESET, BOTH_FLAGS = "old-gym-step", "old-gym-reset", "steps-after-terminated"
 
 FaultKind = Literal[
     "exception",  # the function raised
@@ -96,6 +102,15 @@ class Fault:
     missing_module: str | None = None  # the package whose absence caused it
     # The file and line of each of the student's frames, outermost first.
     places: list[tuple[str, int]] = field(default_factory=list)
+    code: str = ""  # the student's line in the innermost of those
+    error_type: str = ""  # the name of the exception's class
+    error_text: str = ""  # the first line of what it says, or of the failure that led to it
+    missing_name: str | None = None  # the global name whose absence it reports
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """What two faults with one cause have in common, wherever they happened."""
+        return self.kind, self.error_type, self.error_text
 
 
 @dataclass

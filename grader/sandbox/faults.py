@@ -17,6 +17,7 @@ Sources = Mapping[str, Sequence[str]]  # the lines of each of the student's file
 
 FRAMES_KEPT = 4  # at each end of a long traceback
 TEXT_KEPT = 600
+LINE_KEPT = 200  # characters of a line of code
 UNWRITTEN = "raiseNotDefined"  # what the stubs of Berkeley's Pacman projects call. It exits
 OUT_OF_MEMORY = "Your code ran out of memory. Does a list or an array grow without end?"
 
@@ -37,7 +38,14 @@ class Cause(NamedTuple):
 
 
 def from_exception(error: BaseException, sources: Sources, cause: Cause | None = None) -> Fault:
-    """`cause` is the earlier failure that led to the error, if there is one."""
+    """Return the error as a fault. `cause` is the earlier failure that led to it, if any."""
+    fault = _classify(error, sources, cause)
+    fault.error_type, fault.missing_name = type(error).__name__, missing_name(error)
+    fault.error_text = (cause.message if cause else _text_of(error)).partition("\n")[0]
+    return fault
+
+
+def _classify(error: BaseException, sources: Sources, cause: Cause | None) -> Fault:
     from .recording import Misuse, SettingError, explain_missing  # the judge has no gymnasium
 
     stack = [
@@ -89,11 +97,15 @@ def missing_module(error: BaseException) -> str | None:
     return name if isinstance(name, str) and name.isidentifier() else None
 
 
-def describe(error: BaseException) -> str:
+def _text_of(error: BaseException) -> str:
     try:
-        text = str(error)[:TEXT_KEPT]
+        return str(error)[:TEXT_KEPT]
     except Exception:  # the student's own __str__
-        text = ""
+        return ""
+
+
+def describe(error: BaseException) -> str:
+    text = _text_of(error)
     if isinstance(error, OSError) and error.errno == errno.EFBIG:
         text = "the file is larger than graded code may write"
     if isinstance(error, PermissionError):
@@ -108,7 +120,9 @@ def located(kind: FaultKind, message: str, frames: Sequence[Frame], sources: Sou
         entries[FRAMES_KEPT:-FRAMES_KEPT] = [f"  ... {len(entries) - 2 * FRAMES_KEPT} more calls"]
     named = [frame.function for frame in frames if not frame.function.startswith("<")]
     places = [(frame.file, frame.line) for frame, _ in groupby(frames)][-FRAMES_KEPT:]
-    return Fault(kind, "\n".join([message, *entries]), named[-1] if named else None, places=places)
+    code = _code_at(frames[-1], sources) if frames else ""
+    function = named[-1] if named else None
+    return Fault(kind, "\n".join([message, *entries]), function, places=places, code=code)
 
 
 def _show(frame: Frame, times: int, sources: Sources) -> str:
@@ -117,10 +131,14 @@ def _show(frame: Frame, times: int, sources: Sources) -> str:
         text += f", in {frame.function}"
     if times > 1:
         text += f" ({times} times)"
-    lines = sources[frame.file]
-    if 0 < frame.line <= len(lines):
-        text += f"\n    {lines[frame.line - 1].strip()[:200]}"
+    if code := _code_at(frame, sources):
+        text += f"\n    {code}"
     return text
+
+
+def _code_at(frame: Frame, sources: Sources) -> str:
+    lines = sources[frame.file]
+    return lines[frame.line - 1].strip()[:LINE_KEPT] if 0 < frame.line <= len(lines) else ""
 
 
 def _explain(error: BaseException) -> tuple[FaultKind, str]:

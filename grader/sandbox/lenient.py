@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..environments.problems import Problem
-from .calls import BARE_RESET, BOTH_FLAGS, FOUR_FROM_STEP, Call
+from ..general_mistakes import OLD_GYM_RESET, OLD_GYM_STEP, STEPS_AFTER_TERMINATED
+from .calls import Call
 from .recording import RecordingEnv
 
 
@@ -17,18 +18,18 @@ class LenientEnv(RecordingEnv):
 
     def reset(self, **options: Any) -> Any:
         observation, extra = super().reset(**options)
-        return observation if BARE_RESET in self.habits else (observation, extra)
+        return observation if OLD_GYM_RESET in self.habits else (observation, extra)
 
     def step(self, action: Any) -> Any:
         observation, reward, terminated, truncated, extra = super().step(action)
         done = terminated or truncated
-        if FOUR_FROM_STEP in self.habits:
+        if OLD_GYM_STEP in self.habits:
             return observation, reward, done, extra
         return (
             observation,
             reward,
             terminated,
-            done if BOTH_FLAGS in self.habits else truncated,
+            done if STEPS_AFTER_TERMINATED in self.habits else truncated,
             extra,
         )
 

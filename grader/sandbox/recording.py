@@ -16,6 +16,13 @@ from gymnasium.envs.registration import EnvSpec
 from ..environments.actions import BadActionError, as_array, explain_bad_action, read_continuous
 from ..environments.problems import Finite, Interval, Problem, is_continuous
 from ..environments.trying import action_at
+from ..general_mistakes import (
+    MISSING_RESET,
+    STEPS_AFTER_TERMINATED,
+    STEPS_AFTER_TRUNCATED,
+    TOO_MANY_EPISODES,
+    TOO_MANY_STEPS,
+)
 from .calls import RESET, Log
 from .faults import describe
 
@@ -247,19 +254,19 @@ class RecordingEnv(gym.Env):
             return Misuse(
                 f"Your code began step {self._steps + 1:,}, but it should take {self._steps:,} "
                 "in all.",
-                "too-many-steps",
+                TOO_MANY_STEPS,
             )
         if not self.actions_taken:
-            return Misuse("env.step was called before env.reset().", "missing-reset")
+            return Misuse("env.step was called before env.reset().", MISSING_RESET)
         if self.actions_taken[-1] == RESET:
             return Misuse(
                 f"Your code began episode {self._finished + 1}, but was asked for only "
                 f"{self._max_episodes}.",
-                "too-many-episodes",
+                TOO_MANY_EPISODES,
             )
         flag = "truncated" if self._truncated else "terminated"
         return Misuse(
             f"env.step was called again after it had returned {flag}=True. The episode is over "
             "then, and the next one starts with env.reset().",
-            f"steps-after-{flag}",
+            STEPS_AFTER_TRUNCATED if self._truncated else STEPS_AFTER_TERMINATED,
         )

@@ -123,13 +123,16 @@ def _log(value: Any) -> Log:
 def _fault(body: Any) -> Fault:
     _require(type(body) is dict and body.keys() == _FAULT_FIELDS)
     _require(body["kind"] in get_args(FaultKind))
-    optional = [body[key] for key in ("function", "mistake", "missing_module")]
-    names = [None if name is None else text(name) for name in optional]
     _require(type(body["places"]) is list)
     places = [(text(file), integer(line)) for file, line in map(pair, body["places"][:MAX_TEXTS])]
-    function, mistake, missing_module = names
-    mistake = mistake if mistake in NAMED_MISUSES else None
-    return Fault(body["kind"], text(body["message"]), function, mistake, missing_module, places)
+    fields: dict[str, Any] = {
+        key: text(body[key]) for key in ("message", "code", "error_type", "error_text")
+    }
+    for key in ("function", "mistake", "missing_module", "missing_name"):
+        fields[key] = None if body[key] is None else text(body[key])
+    if fields["mistake"] not in NAMED_MISUSES:
+        fields["mistake"] = None
+    return Fault(body["kind"], places=places, **fields)
 
 
 def _plain(value: Any, depth: int) -> Any:

@@ -13,7 +13,15 @@ from ..settings import PACKAGE, Settings
 DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 SYSTEM = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo")
 SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime")
-NEEDED_PARTS = ("drivers", "environments", "sandbox", "__init__.py", "errors.py", "seeds.py")
+NEEDED_PARTS = (
+    "drivers",
+    "environments",
+    "sandbox",
+    "__init__.py",
+    "errors.py",
+    "general_mistakes.py",
+    "seeds.py",
+)
 # Every child imports these, and parts of them only when first used, which is after confinement.
 NEEDED_LIBRARIES = ("numpy", "gymnasium")
 MAX_FOLDERS_SEARCHED = 50  # for a sample file, so that a huge tree with no files costs little

@@ -9,6 +9,7 @@ from typing import Any
 from .course import find_course
 from .engine.grading import working_program
 from .errors import InputError, suggestion
+from .recorded.exercise import as_checked
 from .sandbox.calls import Call
 from .sandbox.execution import prepare, result_of
 from .sandbox.host import Sandbox
@@ -53,7 +54,7 @@ def run_case(
 def _call(exercise: str, scenario: str, seed: int, number: int) -> Call:
     [chosen] = find_course().select(only=[exercise])
     # In a kit these differ, and a failure may come from the kit or from the marking.
-    checks = [*chosen.checks, *chosen.assignment.checks[exercise]]
+    checks = [*as_checked(chosen).checks, *chosen.assignment.checks[exercise]]
     scenarios = {s.name: s for check in checks for s in (*check.scenarios, *check.probes)}
     if scenario not in scenarios:
         raise InputError(f"{exercise} has no cases {scenario!r}.{suggestion(scenario, scenarios)}")

@@ -14,8 +14,9 @@ from ..checks.cases import Run, Scenario
 from ..course import Course, Exercise
 from ..course.trial import ExerciseTrial
 from ..engine import grade_exercise
-from ..engine.answer_key import AnswerKey, examine
+from ..engine.answer_key import examine
 from ..engine.checking import passes_all
+from ..engine.live_key import LiveKey
 from ..results import ExerciseResult
 from ..sandbox.calls import Call, Outcome, Runner
 from ..sandbox.execution import execute
@@ -84,7 +85,7 @@ class Bench:
         with self.load(exercise, source) as runner:
             trial = ExerciseTrial(exercise, runner, seed)
             trial.passed.update(other.name for other in exercise.checks)
-            return examine(trial, check, AnswerKey(exercise)) is not None
+            return examine(trial, check, LiveKey(exercise)) is not None
 
     def tally(self, miss: Callable[[int], str], count: int, *purpose: object) -> Tally:
         """Tests the promise of 99 in 100. `miss(seed)` says what went wrong, if anything.

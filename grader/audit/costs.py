@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..course import Exercise
 from ..course.trial import ExerciseTrial
 from ..course.variants import Variant
-from ..engine.answer_key import AnswerKey, Hypothesis
+from ..engine.answer_key import Hypothesis
+from ..engine.live_key import LiveKey
 from ..engine.marks import LEAST_LOSS
 from ..engine.verdicts import run_checks
 from ..general_mistakes import LEARNS_NOTHING
@@ -18,7 +19,7 @@ MAX_GAIN_WITHOUT_A_NAME = 0.35
 ROUNDING = 0.011  # scores are in hundredths of a point
 
 
-class _KeyWithoutMistakes(AnswerKey):
+class _KeyWithoutMistakes(LiveKey):
     def mistakes(self, sign: str | None) -> list[Hypothesis]:
         return []
 

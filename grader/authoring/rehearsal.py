@@ -24,6 +24,7 @@ from ..course.settings import refuse_unknown
 from ..course.trial import ExerciseTrial
 from ..engine.answer_key import AnswerKey, examine
 from ..engine.checking import each_check
+from ..engine.live_key import LiveKey
 from ..environments.problems import Gym
 from ..environments.table import Table
 from ..errors import CourseError
@@ -48,7 +49,7 @@ def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
             if isinstance(check, PlainCheck) and check.mistake:
                 refuse_unknown([check.mistake], course.mistakes, "mistake")
     with _placing(exercise, exercise.checks[0]):
-        key = AnswerKey(exercise)
+        key = LiveKey(exercise)
     answer = Submission(course.reference.files(), course.modules).find(exercise.name)
     if answer is None or answer.problem or not answer.started:
         cause = answer.problem if answer and answer.problem else "it has no solution yet"

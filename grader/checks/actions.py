@@ -145,8 +145,8 @@ class Actions(Check):
                 # A mistake that draws would not repeat itself.
                 fits, repeated = not _same_again(trial, run), True
             yield sample.log_chance if fits else -math.inf
-        # A kit may have no record of the mistake just where the code went wrong.
-        if trial.exercise.record and 0 in batches and not self._beats(trial, judged, right):
+        # The mistake may have no answer just where the code went wrong.
+        if mistake.is_sampled and 0 in batches and not self._beats(trial, judged, right):
             yield -math.inf
 
     def _beats(self, trial: Trial, samples: Sequence[Sample], right: Solution) -> bool:

@@ -83,14 +83,15 @@ class PlainCheck(Check):
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         if not __debug__:
             raise CourseError("Python's -O turns `assert` off. Unset PYTHONOPTIMIZE.")
-        function = _Isolated(self, trial)
+        reference = _Reference(trial, solution.function) if solution.function else None
+        function = _Isolated(self, trial, reference)
         error = self._attempt(function)
         if function.trouble:
             raise function.trouble
         if function.finding or function.unjudged or not error:
             return function.finding
-        if not trial.exercise.course.is_kit:
-            self._must_pass_the_reference(trial)
+        if reference:
+            self._must_pass_the_reference(trial, reference)
         if isinstance(error, AssertionError):
             cause = str(error).strip() or f"This does not hold: {self.name}."
         else:
@@ -114,10 +115,9 @@ class PlainCheck(Check):
             return TypeError("a check must `assert`, and not return its verdict")
         return None if function.calls else TypeError("the check never calls the function")
 
-    def _must_pass_the_reference(self, trial: Trial) -> None:
+    def _must_pass_the_reference(self, trial: Trial, reference: _Reference) -> None:
         """The same inputs tell a broken check from a result that no check could use."""
-        reference = Trial(trial.exercise, _Reference(trial), trial.seed)
-        function = _Isolated(self, reference)
+        function = _Isolated(self, Trial(trial.exercise, reference, trial.seed), reference)
         error = self._attempt(function)
         if function.trouble or error:
             path = Path(self._body.__code__.co_filename)
@@ -140,8 +140,8 @@ class _Halt(BaseException):
 class _Isolated:
     """The function as a check sees it. `rng` may be left out, and is fresh for each call."""
 
-    def __init__(self, check: PlainCheck, trial: Trial) -> None:
-        self._check, self.trial = check, trial
+    def __init__(self, check: PlainCheck, trial: Trial, reference: _Reference | None) -> None:
+        self._check, self.trial, self._reference = check, trial, reference
         if trial.exercise.is_class and not check.driver:
             raise CourseError(f"{check.name}: a class is checked through `@check(driver=...)`")
         self._scenario = Scenario(check.name, lambda rng: [], check.seconds, driver=check.driver)
@@ -204,17 +204,16 @@ class _Isolated:
 
     def _read(self, run: Run) -> Any:
         """The same for every allowed form, so that what works on the reference works on all."""
-        is_kit, plain = self.trial.exercise.course.is_kit, run.outcome.value
+        reference, plain = self._reference, run.outcome.value
         answer = None
-        if not is_kit and self._is_keyed is None:
-            self._is_keyed = has_mapping(answer := _Reference(self.trial).result(run.call))
+        if reference and self._is_keyed is None:
+            self._is_keyed = has_mapping(answer := reference.result(run.call))
         with suppress(KeyedError):
             if not self._is_keyed:
                 return as_numbers(plain)
-        if is_kit:
+        if not reference:  # only its result could say what form the keys should have
             self.unjudged = True
             return None
-        reference = _Reference(self.trial)
         try:
             return in_the_form_of(reference.result(run.call) if answer is None else answer, plain)
         except TypeError:
@@ -239,9 +238,9 @@ class _Reference:
     notes: list[str] = []
     global_envs: list[str] = []
 
-    def __init__(self, trial: Trial) -> None:
-        reference, name = trial.exercise.course.reference, trial.exercise.name
-        self._function, self.path = reference.function(name), reference.functions[name][0].path
+    def __init__(self, trial: Trial, function: Body) -> None:
+        module, _ = trial.exercise.course.reference.functions[trial.exercise.name]
+        self._function, self.path = function, module.path
 
     def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
         from ..sandbox.execution import execute

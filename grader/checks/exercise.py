@@ -35,6 +35,3 @@ class CheckedExercise(Protocol):
 
     @property
     def course(self) -> Any: ...
-
-    @property
-    def record(self) -> Any: ...

@@ -215,7 +215,7 @@ class Replay(Check):
 
 
 def _neutral(run: Run, right: Solution) -> float:
-    """A run on which a kit does not know a mistake counts as it would for the reference."""
+    """Return the reference's fit to a run, which stands in where a mistake has no answer."""
     try:
         return -10 * np.log(len(right.candidates(run)) or 1)
     except UnansweredError:

@@ -67,6 +67,14 @@ class CrashedError(Exception):
 class Solution(Protocol):
     """All that a check may ask of the reference, an allowed reading or a known mistake."""
 
+    @property
+    def function(self) -> Callable[..., Any] | None:
+        """Return its code, to call with any arguments, or None if only its answers are known."""
+
+    @property
+    def is_sampled(self) -> bool:
+        """Return whether it has answers for only a sample of the runs."""
+
     def answer(self, run: Run) -> list[np.ndarray]:
         """The result of a function that draws nothing."""
 
@@ -80,12 +88,13 @@ class Solution(Protocol):
 class LiveSolution:
     """With `ties`, any tie-break is right, however the function breaks its own."""
 
+    is_sampled = False
     _searches_every_choice = False
 
     def __init__(
         self, function: Callable[..., Any], max_sequences: int = MAX_SEQUENCES, ties: bool = False
     ) -> None:
-        self._function, self._max_sequences, self._ties = function, max_sequences, ties
+        self.function, self._max_sequences, self._ties = function, max_sequences, ties
         self._found: dict[tuple[Run, int], list[Candidate]] = {}
 
     def answer(self, run: Run) -> list[np.ndarray]:
@@ -101,7 +110,7 @@ class LiveSolution:
         if any(chances[label] < max(chances) for label in found.tied):
             self._refuse("in a function that makes one draw, tied actions must be the likeliest")
         if self._ties and found.is_blind:
-            self._refuse_blind(self._function)
+            self._refuse_blind(self.function)
         return chances
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
@@ -132,7 +141,7 @@ class LiveSolution:
     def _call(self, run: Run, stand_in: Any) -> Any:
         arguments = [_given(argument, stand_in) for argument in run.call.arguments]
         with np.errstate(all="ignore"):
-            return run.call.make(self._function, arguments)
+            return run.call.make(self.function, arguments)
 
     def _refuse(self, problem: str) -> NoReturn:
         raise UnreplayableError(problem)
@@ -179,6 +188,7 @@ class CarriedSolution:
 
     def __init__(self, mistake: Solution, reference: Solution | None = None) -> None:
         self._mistake, self._reference = mistake, reference
+        self.function, self.is_sampled = mistake.function, mistake.is_sampled
 
     def answer(self, run: Run) -> list[np.ndarray]:
         parts: list[np.ndarray] = self._ask(self._mistake.answer, run)

@@ -6,8 +6,7 @@ import copy
 from collections.abc import Iterable
 from typing import overload
 
-from .base import Check, Finding, Trial
-from .solution import Solution
+from .base import Check
 
 
 @overload
@@ -23,13 +22,3 @@ def withheld(checks: Check | Iterable[Check], /) -> Check | list[Check]:
     if not isinstance(checks, Iterable) or isinstance(checks, str):
         raise TypeError("withheld takes a check or a list of checks. @withheld goes above @check")
     return [withheld(each) for each in checks]
-
-
-class LeftToMarking(Check):
-    """Stands, with no points, in a kit for an exercise whose checks are all withheld."""
-
-    def __init__(self) -> None:
-        super().__init__("is begun (all checks run at marking)", [], 1, [])
-
-    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
-        return None

@@ -28,7 +28,6 @@ from .variants import Variant, read_mistakes, read_variants
 
 if TYPE_CHECKING:
     from ..checks.base import Check
-    from ..recorded.record import Record
     from ..sandbox.program import Program
     from ..submission.expected import Expected
 
@@ -80,16 +79,12 @@ class Exercise:
 
     @cached_property
     def checks(self) -> Sequence[Check]:
-        checks = self.assignment.checks[self.name]
-        return self.record.checks(checks) if self.record else checks
+        return self.assignment.checks[self.name]
 
-    @cached_property
-    def record(self) -> Record | None:
-        if not self.course.is_kit:
-            return None
-        from ..recorded.record import Record
-
-        return Record(self.course.root / RECORDED / f"{self.name}.zip")
+    @property
+    def checked_points(self) -> float:
+        """Return the points that its checks share."""
+        return self.points
 
     @property
     def level(self) -> float:
@@ -133,7 +128,7 @@ class Exercise:
         """Hundredths by weight, with the rounding spread so that they add up to the whole."""
         weights = [each.weight for each in self.checks]
         index = self.checks.index(check)
-        points = self.points - (self.record.withheld if self.record else 0)
+        points = self.checked_points
         before, after = (
             round(points * sum(weights[:end]) / sum(weights), 2) for end in (index, index + 1)
         )
@@ -208,15 +203,12 @@ class Assignment:
     @cached_property
     def checks(self) -> dict[str, Sequence[Check]]:
         from ..checks.base import validate
-        from ..checks.withholding import LeftToMarking
 
         path = self.folder / "checks.py"
         table = require(run_course_file(path), "CHECKS", dict, path)
         for exercise in self.exercises:
             checks = require(table, exercise.name, list, f"{path}: CHECKS")
-            if self.course.is_kit and not checks:
-                checks.append(LeftToMarking())
-            else:
+            if checks or not self.course.is_kit:  # all may have been withheld from a kit
                 validate(checks, f"{path}: CHECKS: {exercise.name}")
         return table
 

@@ -113,7 +113,7 @@ class Account:
                 if finding is None or check.sign is None or self._has_fixed_seed:
                     self.trial.passed.add(check.name)
                     return
-                self.key = self.strict_key  # a kit has the mistakes of this sign only one by one
+                self.key = self.strict_key  # it knows this sign's mistakes only one by one
             finding = examine(self.trial, check, self.key)
         while finding:
             run = finding.run
@@ -129,14 +129,14 @@ class Account:
         # Runs that were all set aside show nothing, and the checks that need this one must wait.
         if check.sign is None or next(self.trial.all_runs(check.scenarios), None):
             self.trial.passed.add(check.name)
-            if not self.trial.exercise.record:
+            if self.key.answers_every_case:
                 self.judged.add(check.name)
 
     def _can_carry_into(self, check: Check) -> bool:
         """A band or an assertion holds for right code, and says nothing about a mistaken one."""
         if check.sign is None or (check.statistical and self._has_fixed_seed):
             return False
-        if not self.trial.exercise.record:
+        if self.key.combines_mistakes:
             return True
         mistakes = self.trial.exercise.course.mistakes
         return all(mistakes[name].shows_in == check.sign for name in self.key.carried)
@@ -180,7 +180,7 @@ class Account:
         elif fitting := self._known_mistakes(failure):
             failure.names, failure.is_carried = fitting[0].names, True
             self.key = self.key.carrying(fitting)
-            self.trial.expect(self.key.function)
+            self.trial.expect(self.key.right.function)
         elif not self.strict.stopped and keeps_state(self.trial, finding, self.key):
             failure.names = (KEEPS_STATE,)
 
@@ -188,7 +188,7 @@ class Account:
         """Draws are only fitted, so on little evidence a second name would patch the first."""
         check = failure.check
         is_named_here = any(each.key is not failure.key for each in self.failures_of(check))
-        if self.trial.exercise.record:  # a kit knows no two mistakes together
+        if not self.key.combines_mistakes:
             return not is_named_here
         if not (isinstance(check, Actions) and self.key.carried):
             return True

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from ..checks import Check, Finding
 from ..course.trial import ExerciseTrial
 from .answer_key import AnswerKey, examine
+from .keys import key_for
 
 Examiner = Callable[[ExerciseTrial, Check, AnswerKey], Finding | None]
 
@@ -30,5 +31,5 @@ def each_check(
 
 def passes_all(trial: ExerciseTrial, examiner: Examiner = examine) -> bool:
     """Return whether every check passes. It stops at the first failure, and explains nothing."""
-    findings = each_check(trial, AnswerKey(trial.exercise), examiner)
+    findings = each_check(trial, key_for(trial.exercise), examiner)
     return all(finding is None for _, finding in findings)

@@ -38,10 +38,10 @@ def fitting_mistakes(
     """Return the forms of one mistake that fits, or of a pair, or of the first of three."""
     if fitting := known_mistakes(trial, check, finding, key, key.mistakes(check.sign)):
         return fitting
-    if check.statistical or trial.exercise.record or finding.run is None:
+    if check.statistical or not key.combines_mistakes or finding.run is None:
         return []
     failed = [finding.run] if is_small(finding.run) else []
-    groups = small_runs(trial, failed[0].scenario if failed else check.scenarios[0])
+    groups = small_runs(trial, key, failed[0].scenario if failed else check.scenarios[0])
     runs = list(dict.fromkeys(chain(failed, *groups.values())))
     del runs[max(round(finding.run.scenario.effort * len(runs)), FEWEST_RUNS) :]
     search = _PairSearch(trial, check, key, [run for run in runs if not misconduct(trial, run)])

@@ -64,7 +64,7 @@ def unexplained(account: Account, failure: Failure) -> Credit:
         least = WRONG_DRAWS if check.statistical else IN_SOME_CASES
         cost = max(least, SHARE_OF_A_CHECKS_WEIGHT * _share(trial, [check]))
         return Credit(round(cost, 2), f"a fault in {where}")
-    groups = small_runs(trial, check.scenarios[0], BATCHES)
+    groups = small_runs(trial, failure.key, check.scenarios[0], BATCHES)
     if WRONG_FORM in failure.names and _has_the_right_numbers(failure.key, groups[USUAL]):
         return Credit(IN_SOME_CASES, "right numbers in another form")
     right = [words for words, runs in groups.items() if _all_right(trial, check, failure.key, runs)]

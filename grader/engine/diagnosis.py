@@ -110,8 +110,8 @@ def _rounds(
     # So do results that may come of several hidden draws.
     loose = check.statistical or _has_hidden_draws(check, finding, key)
     made = max(trial.batches(check.scenarios), 2) if loose else 1
-    if trial.exercise.record and not check.statistical:
-        made += EXTRA_BATCHES  # a kit knows the mistakes on few runs, so it takes more to meet them
+    if not (key.answers_every_case or check.statistical):
+        made += EXTRA_BATCHES  # it knows the mistakes on few runs, so it takes more to meet them
     # Mistakes that are left level meet fresh cases: of this check, and of those passed before it.
     rounds = [(check, range(made))]
     rounds += [(check, range(k, k + 1)) for k in range(made, made + EXTRA_BATCHES)]

@@ -9,7 +9,7 @@ from ..leads.investigation import Investigation
 from ..leads.ranking import MAX_PLACES
 from ..sandbox.host import Sandbox
 from ..submission import Answer
-from .answer_key import AnswerKey
+from .keys import key_for
 from .loading import Attempt
 
 
@@ -27,7 +27,7 @@ def add_leads(attempt: Attempt, answer: Answer, sandbox: Sandbox) -> None:
 
 def investigate(attempt: Attempt, answer: Answer, sandbox: Sandbox) -> Investigation:
     assert attempt.trial
-    key, runner = AnswerKey(attempt.trial.exercise), attempt.runner
+    key, runner = key_for(attempt.trial.exercise), attempt.runner
     open_child = partial(sandbox.open, helpers=attempt.helpers)
     return Investigation(
         attempt.trial, answer.build, runner.program, open_child, key.right, key.sources

@@ -12,6 +12,7 @@ from ..course.installing import MissingPackagesError, require_installed
 from ..course.trial import ExerciseTrial
 from ..errors import CourseError, UngradableError
 from ..leads.excerpts import helpers_of, syntax_errors
+from ..recorded.exercise import as_checked
 from ..results import ExerciseResult, Result
 from ..sandbox import pytorch
 from ..sandbox.host import Sandbox, SandboxError
@@ -20,10 +21,10 @@ from ..sandbox.runner import ChildRunner
 from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Answer, Submission
-from .answer_key import AnswerKey
 from .explaining import add_leads
 from .helpers import with_right_helpers
 from .imported_packages import account_for_missing, warn_of_packages
+from .keys import key_for
 from .kit_notes import marking_notes
 from .loading import Attempt, best_attempt
 from .missing import not_found, note_misplaced_work
@@ -99,6 +100,7 @@ def grade_exercise(
     Without `serve_helpers`, a fault in another exercise that it calls counts as its own.
     Without `leads`, no time is spent on finding the lines to look at.
     """
+    exercise = as_checked(exercise)
     try:
         answer = submission.find(exercise.name) or _defined_by_running(
             exercise, submission, sandbox
@@ -128,6 +130,7 @@ def grade_exercise(
 def working_program(exercise: Exercise, answer: Answer, sandbox: Sandbox) -> Program:
     """The program under the plan by which it would be marked, for running it in other ways."""
     require_installed([exercise.assignment])
+    exercise = as_checked(exercise)
     try:
         return _attempt(exercise, answer, sandbox, 0, "", answer.program, {}).runner.program
     except (CourseError, SandboxError):  # one's own code can be run without the course's checks
@@ -149,7 +152,7 @@ def _attempt(
 
     def grade(runner: ChildRunner) -> ExerciseResult:
         trial = trials[runner] = ExerciseTrial(exercise, runner, seed, answer.build.text)
-        result = run_checks(trial, AnswerKey(exercise), file)
+        result = run_checks(trial, key_for(exercise), file)
         result.output = runner.output
         if result.status != "passed":
             result.notes += runner.notes

@@ -14,7 +14,6 @@ from itertools import groupby
 from ..checks import Check
 from ..course import Exercise
 from ..course.trial import ExerciseTrial
-from ..recorded.record import Record
 from ..results import CheckResult, ExerciseResult
 from .marks import LEAST_LOSS, NOTHING_ELSE, share_out
 
@@ -33,10 +32,6 @@ class _Group(Exercise):
     @property
     def checks(self) -> Sequence[Check]:
         return self.members
-
-    @property
-    def record(self) -> Record | None:
-        return self.whole.record
 
     @property
     def level(self) -> float:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from ..course import Exercise
 from ..course.trial import ExerciseTrial
 from ..parameters import ENV, parameter_for
+from ..recorded.exercise import as_checked
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
 from ..sandbox.program import Helper, Plan, Program
@@ -17,6 +18,7 @@ from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Submission
 from .checking import passes_all
+from .keys import key_for
 from .loading import Attempt, behaves_as_in, best_attempt
 
 
@@ -34,10 +36,12 @@ def with_right_helpers(
     at_hand = [
         h for h in callable_by(exercise) if own.fault or h.name in own.runner.report.exercises
     ]
-    faulty = [helper for helper in at_hand if not _passes(helper, submission, sandbox, seed)]
+    faulty = [
+        helper for helper in at_hand if not _passes(as_checked(helper), submission, sandbox, seed)
+    ]
     if not faulty:
         return own
-    if exercise.course.is_kit:  # which has no right versions
+    if not key_for(exercise).has_code:
         answer = submission.find(exercise.name)
         read = answer.program.globals_read if answer else ()
         if called := [helper.name for helper in faulty if helper.name in read]:

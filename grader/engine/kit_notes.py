@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..course import Exercise
+from ..recorded.exercise import RecordedExercise, as_checked
 from ..reports.text import listed, points
 
 
 def marking_notes(exercises: Sequence[Exercise]) -> list[str]:
-    records = {exercise.name: exercise.record for exercise in exercises if exercise.record}
+    """Return the notes on what a kit leaves to the marking. At marking there are none."""
+    recorded = [each for each in map(as_checked, exercises) if isinstance(each, RecordedExercise)]
+    records = {exercise.name: exercise.record for exercise in recorded}
     shortened = dict.fromkeys(name for record in records.values() for name in record.shortened)
     notes = ["This score is a self-check on recorded cases. Your mark comes from fresh ones."]
     if shortened:
@@ -23,8 +26,8 @@ def marking_notes(exercises: Sequence[Exercise]) -> list[str]:
     notes += [
         f"{exercise.name}: more is checked at marking, for {points(exercise.record.withheld)} of "
         f"its {points(exercise.points)} points. Those are not in this score."
-        for exercise in exercises
-        if exercise.record and exercise.record.withheld
+        for exercise in recorded
+        if exercise.record.withheld
     ]
     return notes if records else []
 

@@ -110,7 +110,7 @@ def _why(account: Account, costs: Sequence[Credit]) -> str:
     if everything := [credit for credit in costs if credit.cost >= NOTHING_RIGHT]:
         return f"No points, for {everything[0].words}."
     line = f"Loses {listed([f'{max(c.cost, LEAST_LOSS):.0%} for {c.words}' for c in costs])}."
-    if account.trial.exercise.record:
+    if not account.key.answers_every_case:
         return f"{line} This is an estimate: the marking looks further."
     checks = account.trial.exercise.checks
     is_whole = all(f.is_carried for f in account.failures) and not account.trouble

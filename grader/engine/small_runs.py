@@ -6,16 +6,19 @@ from ..checks import Scenario
 from ..checks.cases import Run, episodes_of
 from ..checks.recipes.simpler import simpler_scenarios
 from ..course.trial import ExerciseTrial
+from .answer_key import AnswerKey
 
 USUAL = "on small cases"
 MAX_RUNS = 14
 MAX_STEPS = 60
 
 
-def small_runs(trial: ExerciseTrial, scenario: Scenario, batches: int = 1) -> dict[str, list[Run]]:
+def small_runs(
+    trial: ExerciseTrial, key: AnswerKey, scenario: Scenario, batches: int = 1
+) -> dict[str, list[Run]]:
     """Return the scenario's small runs, as it is and in each simpler setting.
 
-    Each key completes "It is right ...".
+    Each label completes "It is right ...".
     """
 
     def runs_of(each: Scenario) -> list[Run]:
@@ -29,7 +32,7 @@ def small_runs(trial: ExerciseTrial, scenario: Scenario, batches: int = 1) -> di
         groups["for a single episode"] = [r for r in usual if episodes_of(r.case) == 1]
     elif usual:
         groups["for the smallest input"] = [run for run in usual if run.number == 0]
-    if not trial.exercise.record:  # a kit has no answers for other settings
+    if key.answers_every_case:
         for words, simpler in simpler_scenarios(scenario, trial.exercise.parameters).items():
             groups[words] = runs_of(simpler)
     return groups

@@ -10,7 +10,7 @@ from typing import Any
 from ..checks import Check
 from ..checks.solution import Solution
 from ..course import Exercise
-from ..engine.answer_key import AnswerKey
+from ..engine.live_key import LiveKey
 from ..errors import CourseError
 from ..recorded.answers import NUDGES, Sheet
 from ..recorded.record import FORMAT, INDEX, RIGHT, sealed, sheet_name
@@ -42,7 +42,7 @@ def record(exercise: Exercise) -> bytes:
 
 
 def _sheets(exercise: Exercise) -> dict[str, Any]:
-    key = AnswerKey(exercise)
+    key = LiveKey(exercise)
     # A check that no mistake could explain asks no solution either, and runs in full in a kit.
     checks = [check for check in exercise.checks if check.sign and not check.is_withheld]
     readings = {check.sign: list(key.other_readings(check.sign)) for check in checks}

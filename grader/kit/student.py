@@ -9,7 +9,6 @@ from pathlib import Path
 
 from ..checks import Converges
 from ..checks.bands import bands_text, read_bands
-from ..checks.withholding import LeftToMarking
 from ..course import Assignment, Course, Exercise, assignments_of
 from ..course.explanations import explanations_file, quoted
 from ..course.finding import WORKSPACE_RECORD
@@ -138,11 +137,8 @@ def _public_checks(assignment: Assignment, experiments: bytes) -> dict[str, byte
 def _refuse_other_checks(course: Course, kit: Course) -> None:
     """The cut is made in the text, so it is tested on what the text then makes."""
     for name, exercise in kit.exercises.items():
-        left = [
-            each for each in exercise.assignment.checks[name] if type(each) is not LeftToMarking
-        ]
         public = [each for each in course.exercises[name].checks if not each.is_withheld]
-        if [each.name for each in left] != [each.name for each in public]:
+        if [each.name for each in exercise.checks] != [each.name for each in public]:
             raise CourseError(
                 f"{exercise.assignment.folder / 'checks.py'}: {name}: the withheld checks could "
                 "not be cut out. Call `withheld` by that name, in checks.py itself."

@@ -28,7 +28,10 @@ NUDGES = (1, -1)  # one pair stands for all: it reverses whatever rounding could
 
 
 class RecordedSolution:
-    """`sheet(nudge)` loads the answers for rewards so nudged."""
+    """A solution that looks its answers up. `sheet(nudge)` loads those for rewards so nudged."""
+
+    function = None
+    is_sampled = True
 
     def __init__(self, sheet: Callable[[int], Sheet]) -> None:
         self._sheet = sheet

@@ -91,13 +91,15 @@ class Folder(pytest.Directory):
 
     def check_names(self, exercise: Exercise) -> list[str]:
         """Return the names of its tests, importing an assignment's packages only if they run."""
+        from ..recorded.exercise import as_checked
+
         if exercise.assignment.has_own_packages:
             answer = None
             with suppress(InputError):  # its test reports that the work cannot be read
                 answer = self._submission.find(exercise.name)
             if not (answer and answer.started) or exercise.assignment.missing_packages():
                 return [WHOLE_EXERCISE]
-        return [check.name for check in exercise.checks]
+        return [check.name for check in as_checked(exercise).checks]
 
     @cached_property
     def _submission(self) -> Submission:

@@ -9,7 +9,7 @@ import click
 import pytest
 
 from grader.engine import explaining, grade_submission
-from grader.engine.answer_key import AnswerKey
+from grader.engine.live_key import LiveKey
 from grader.leads.instrumenting import Instrumenter
 from grader.leads.listing import Listing
 from grader.reports.leads import leads_text, rows_at
@@ -172,7 +172,7 @@ def test_the_first_wrong_update_is_worked_in_numbers_that_add_up(grade):
 
 
 def test_without_the_reference_the_students_own_sum_is_shown(grade, monkeypatch):
-    monkeypatch.setattr(AnswerKey, "sources", lambda self: [])
+    monkeypatch.setattr(LiveKey, "sources", lambda self: [])
     source, line = changed("reward + gamma *", "reward - gamma *")
     result = grade("q_learning", source)
     assert "your code worked out a wrong entry as:\n    yours " in message_of(result)

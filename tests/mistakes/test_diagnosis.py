@@ -9,8 +9,9 @@ from grader.checks import Trial
 from grader.checks.solution import MistakenSolution
 from grader.course import find_course
 from grader.engine import grade_exercise
-from grader.engine.answer_key import AnswerKey, Hypothesis
+from grader.engine.answer_key import Hypothesis
 from grader.engine.diagnosis import known_mistakes
+from grader.engine.live_key import LiveKey
 from grader.sandbox.execution import execute
 from grader.sandbox.host import Sandbox
 from grader.submission import Submission
@@ -60,13 +61,13 @@ def test_an_unknown_mistake_gets_no_name(named):
 
 
 def test_mistakes_that_fit_equally_get_no_name(named, monkeypatch):
-    mistakes = AnswerKey.mistakes
+    mistakes = LiveKey.mistakes
 
     def with_twins(key, sign):
         forms = mistakes(key, sign)
         return [*forms, *(replace(each, names=(f"twin of {each.names[0]}",)) for each in forms)]
 
-    monkeypatch.setattr(AnswerKey, "mistakes", with_twins)
+    monkeypatch.setattr(LiveKey, "mistakes", with_twins)
     assert named("td0", form("fixed-alpha", "td0")) is None
 
 
@@ -79,7 +80,7 @@ def test_a_crash_clears_a_mistake_but_a_fault_of_the_comparison_is_not_swallowed
     runner = SimpleNamespace(
         run=lambda calls, seconds: [execute(wrong, call) for call in calls], global_envs=[]
     )
-    trial, key, check = Trial(exercise, runner, 0), AnswerKey(exercise), exercise.checks[0]
+    trial, key, check = Trial(exercise, runner, 0), LiveKey(exercise), exercise.checks[0]
     finding = check.examine(trial, key.right)
     known = [
         Hypothesis(("crashes",), MistakenSolution(failing)),

@@ -175,7 +175,7 @@ def grading(course, options):
 
 def own_cost(course, exercise, seed):
     """Return the CPU seconds that the reference itself takes over an exercise's calls."""
-    from grader.sandbox.execution import prepare
+    from grader.sandbox.child.execution import prepare
 
     function, seconds = course.reference.function(exercise.name), 0.0
     scenarios = {s.name: s for check in exercise.checks for s in check.scenarios}

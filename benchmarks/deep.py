@@ -24,7 +24,7 @@ import torch
 
 from grader.engine.pool import run_all
 from grader.plots import perceptron
-from grader.sandbox.in_process import LocalFunction
+from grader.sandbox.child.in_process import LocalFunction
 from grader.sandbox.program import Plan
 from grader.submission import Submission
 from tests.solutions.corpus import COURSE, right_solutions, wrong_solutions

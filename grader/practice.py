@@ -11,9 +11,9 @@ from .engine.grading import working_program
 from .errors import InputError, suggestion
 from .recorded.exercise import as_checked
 from .sandbox.calls import Call
-from .sandbox.execution import prepare, result_of
+from .sandbox.child.execution import prepare, result_of
+from .sandbox.child.in_process import LocalFunction
 from .sandbox.host import Sandbox
-from .sandbox.in_process import LocalFunction
 from .student.handin import read_work
 from .student.location import workspace_root
 from .submission import Submission

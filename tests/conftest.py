@@ -133,10 +133,10 @@ def as_root():
     """Skips the test unless root can become another user. In CI, root may not skip it."""
     if sys.platform != "linux" or os.geteuid() != 0:
         pytest.skip("needs root, on Linux")
-    from grader.sandbox.confinement import walls
+    from grader.sandbox.confinement import restrictions
 
     home_is_closed = not Path("~root").expanduser().stat().st_mode & 0o001
-    if not (walls.spare_users() and home_is_closed):
+    if not (restrictions.spare_users() and home_is_closed):
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("needs a root that may change user, and whose home is closed to others")
 

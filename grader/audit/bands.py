@@ -23,7 +23,7 @@ from ..course.reference import EditError
 from ..engine.pool import run_all
 from ..errors import course_error
 from ..parameters import EPSILON, parameter_for
-from ..sandbox.execution import prepare
+from ..sandbox.child.execution import prepare
 from ..sandbox.plain_data import result_to_plain
 from ..seeds import derive
 from .bench import Bench

@@ -19,7 +19,7 @@ from ..engine.checking import passes_all
 from ..engine.live_key import LiveKey
 from ..results import ExerciseResult
 from ..sandbox.calls import Call, Outcome, Runner
-from ..sandbox.execution import execute
+from ..sandbox.child.execution import execute
 from ..sandbox.host import Sandbox
 from ..seeds import derive
 from ..submission import Submission

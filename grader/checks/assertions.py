@@ -243,17 +243,17 @@ class _Reference:
         self._function, self.path = function, module.path
 
     def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
-        from ..sandbox.execution import execute
+        from ..sandbox.child.execution import execute
 
         return [self._placed(partial(execute, self._function, call)) for call in calls]
 
     def result(self, call: Call) -> Any:
-        from ..sandbox.execution import prepare
+        from ..sandbox.child.execution import prepare
 
         return self._placed(lambda: call.make(self._function, prepare(call)))
 
     def _placed(self, work: Callable[[], Any]) -> Any:
-        from ..sandbox.recording import Misuse
+        from ..sandbox.child.recording import Misuse
 
         try:
             return work()

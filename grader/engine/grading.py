@@ -16,8 +16,8 @@ from ..recorded.exercise import as_checked
 from ..results import ExerciseResult, Result
 from ..sandbox import pytorch
 from ..sandbox.host import Sandbox, SandboxError
+from ..sandbox.judge.runner import ChildRunner
 from ..sandbox.program import Plan, Program
-from ..sandbox.runner import ChildRunner
 from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Answer, Submission

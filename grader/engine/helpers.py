@@ -12,8 +12,8 @@ from ..parameters import ENV, parameter_for
 from ..recorded.exercise import as_checked
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox
+from ..sandbox.judge.runner import ChildRunner
 from ..sandbox.program import Helper, Plan, Program
-from ..sandbox.runner import ChildRunner
 from ..sandbox.served import Function
 from ..seeds import derive
 from ..submission import Submission

@@ -191,7 +191,10 @@ class LenientTrial(ExerciseTrial):
         """Whether the named mistakes make the reference crash, loop or overflow on this call."""
         if not self._standard:
             return False
-        from ..sandbox.recording import Misuse, RecordingEnv  # imports gymnasium, which is slow
+        from ..sandbox.child.recording import (  # imports gymnasium, which is slow
+            Misuse,
+            RecordingEnv,
+        )
 
         rng = np.random.default_rng(call.seed)
         arguments = [

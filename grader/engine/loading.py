@@ -16,8 +16,8 @@ from ..results import ExerciseResult
 from ..sandbox import limits
 from ..sandbox.calls import Fault, Outcome
 from ..sandbox.host import Sandbox
+from ..sandbox.judge.runner import Batch, ChildRunner
 from ..sandbox.program import Plan, Program
-from ..sandbox.runner import Batch, ChildRunner
 from ..sandbox.served import Function
 
 # Code that ran out of time is not waited for in full again, only to see whether anything changed.

@@ -12,7 +12,7 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from .table import Outcome, Table
+from .table import Successor, Table
 
 CARDS = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}  # an ace is 1
 
@@ -69,7 +69,7 @@ def _draw_to(least: int, total: int, usable_ace: bool) -> dict[tuple[int, bool],
     return dict(hands)
 
 
-def _stick(position: Position) -> list[Outcome]:
+def _stick(position: Position) -> list[Successor]:
     rewards: dict[float, float] = defaultdict(float)
     for (dealer, _), chance in _draw_to(17, *_add(0, False, position.dealer)).items():
         won = dealer > 21 or dealer < position.total
@@ -77,8 +77,8 @@ def _stick(position: Position) -> list[Outcome]:
     return [(chance, STATES[position], reward, True) for reward, chance in rewards.items()]
 
 
-def _hit(position: Position) -> list[Outcome]:
-    outcomes: list[Outcome] = []
+def _hit(position: Position) -> list[Successor]:
+    outcomes: list[Successor] = []
     for card, chance in CARDS.items():
         total, usable_ace = _add(position.total, position.usable_ace, card)
         if total > 21:

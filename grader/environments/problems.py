@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from .table import Simulator, Step, Table
+from .table import Simulator, StepResult, Table
 
 Ending = Literal["terminated", "aliased", "truncated", "both", "interrupted"]
 
@@ -163,7 +163,7 @@ class _Script(Simulator):
         self._decimals = problem.decimals
         self._terminal = problem.table.n_states
 
-    def _last_step(self, state: int, reward: float, terminated: bool) -> Step:
+    def _last_step(self, state: int, reward: float, terminated: bool) -> StepResult:
         # Moving on here, and not at a reset, lets a spare reset leave the script where it was.
         ending = self._ending
         if ending == "interrupted":

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 # Probability, next state, mean reward, terminated: the layout of Gymnasium's toy-text `P`.
-Outcome = tuple[float, int, float, bool]
+Successor = tuple[float, int, float, bool]
 # Observation, reward, terminated, truncated.
-Step = tuple[int, float, bool, bool]
+StepResult = tuple[int, float, bool, bool]
 
 
 @dataclass(frozen=True)
 class Table:
-    outcomes: Sequence[Sequence[Sequence[Outcome]]]  # by state, then action
+    outcomes: Sequence[Sequence[Sequence[Successor]]]  # by state, then action
     start: Sequence[float]  # the chance of starting in each state
     noise: float = 0.0  # rewards are uniform within this distance of their mean
 
@@ -53,7 +53,7 @@ class Simulator:
                     break
         return self.state
 
-    def step(self, action: int) -> Step:
+    def step(self, action: int) -> StepResult:
         left = self._random.random()
         for chance, state, reward, terminated in self._outcomes[self.state][action]:  # noqa: B007
             left -= chance
@@ -69,5 +69,5 @@ class Simulator:
             return state, reward, terminated, False
         return self._last_step(state, reward, terminated)
 
-    def _last_step(self, state: int, reward: float, terminated: bool) -> Step:
+    def _last_step(self, state: int, reward: float, terminated: bool) -> StepResult:
         return state, reward, terminated, True

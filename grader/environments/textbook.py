@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 
 from .blackjack import blackjack
-from .table import Outcome, Table
+from .table import Successor, Table
 
 __all__ = [
     "blackjack",
@@ -53,7 +53,7 @@ def random_walk(n_states: int = 5, left_reward: float = 0.0) -> Table:
         raise ValueError(f"A walk needs an odd number of states to have a middle, not {n_states}.")
     ends = {0: float(left_reward), n_states + 1: 1.0}
 
-    def arrive(state: int) -> list[Outcome]:
+    def arrive(state: int) -> list[Successor]:
         return [(1.0, state, ends.get(state, 0.0), state in ends)]
 
     states = range(n_states + 2)
@@ -128,7 +128,7 @@ def dyna_maze() -> Table:
     return _grid(MAZE_SHAPE, move, start=(2, 0), goals=[goal])
 
 
-def _terminal(state: int, n_actions: int) -> list[list[Outcome]]:
+def _terminal(state: int, n_actions: int) -> list[list[Successor]]:
     return [[(1.0, state, 0.0, True)] for _ in range(n_actions)]
 
 
@@ -145,7 +145,7 @@ def _grid(
     """`move(cell, aim)` gives where a step toward `aim` lands, before the walls, and its reward."""
     cells = [(row, column) for row in range(shape[0]) for column in range(shape[1])]
 
-    def step(cell: Cell, down: int, right: int) -> list[Outcome]:
+    def step(cell: Cell, down: int, right: int) -> list[Successor]:
         landing, reward = move(cell, (cell[0] + down, cell[1] + right))
         landing = _inside(landing, shape)
         return [(1.0, cells.index(landing), reward, landing in goals)]

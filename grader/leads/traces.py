@@ -20,8 +20,8 @@ from ..checks.solution import LiveSolution, TooManySequencesError
 from ..checks.values import FormError, rounding
 from ..course.deciding.flow import CodeFlow
 from ..course.deciding.rewriting import HOOKS, replayable
+from ..sandbox.judge.runner import ChildRunner
 from ..sandbox.program import Program
-from ..sandbox.runner import ChildRunner
 from ..sandbox.tracing import MAX_NOTES, MAX_NUMBERS, NOTE, UNREAD, TraceFull, Tracer
 from ..submission.building import Build
 from ..submission.syntax import compile_statement

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..environments.env import TableEnv
 from ..environments.table import Table
-from ..sandbox.quick_choice import QuickGenerator
+from ..sandbox.child.quick_choice import QuickGenerator
 from ..seeds import derive
 from .episodes import one_for_each_episode
 

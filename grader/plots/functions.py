@@ -14,8 +14,8 @@ from ..checks.values import FormError, part_of, to_array
 from ..course import Course
 from ..engine.grading import working_program
 from ..errors import InputError
+from ..sandbox.child.in_process import LocalFunction
 from ..sandbox.host import Sandbox
-from ..sandbox.in_process import LocalFunction
 from ..sandbox.plain_data import to_plain
 from ..sandbox.program import Program
 from ..submission import Submission

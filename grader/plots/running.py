@@ -21,7 +21,7 @@ from typing import Any
 from .. import system
 from ..course import Course
 from ..errors import InputError, course_error
-from ..sandbox import quick_choice, unattended
+from ..sandbox.child import quick_choice, unattended
 from .catalog import Entry, read_experiments
 from .experiment import Experiment, Results, Run
 from .functions import Function

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from .. import system
 from . import confinement, limits, scratch
-from .processes import LOAD_TORCH, Forked, Lane, Process, Spawned
-from .settings import PACKAGE, SandboxError, Settings, clean_environment, library_path
+from .judge.processes import Forked, LauncherConnection, Process, Spawned
+from .settings import LOAD_TORCH, PACKAGE, SandboxError, Settings, clean_environment, library_path
 
 if TYPE_CHECKING:
+    from .judge.runner import ChildRunner, Fatal
     from .program import Program
-    from .runner import ChildRunner, Fatal
     from .served import Function
 
 __all__ = ["Sandbox", "SandboxError"]
@@ -42,7 +42,8 @@ class Sandbox:
         confine: bool = True,
     ) -> None:
         self._owner: int | None = os.getpid()
-        self._lanes: dict[tuple[int, bool], Lane] = {}  # by process, and whether with PyTorch
+        # By the id of the judge's process, and whether the children have PyTorch.
+        self._launchers: dict[tuple[int, bool], LauncherConnection] = {}
         self._spare: Spawned | None = None  # loads PyTorch for the next child, where none forks
         self._fatal: dict[int, Fatal] = {}
         self._control: socket.socket | None = None
@@ -70,7 +71,7 @@ class Sandbox:
 
         `helpers` are the right versions of `program.served`.
         """
-        from .runner import ChildRunner
+        from .judge.runner import ChildRunner
 
         start = partial(self._start_child, program.uses_torch)
         runner = ChildRunner(program, start, self._settings.memory, helpers or {})
@@ -88,8 +89,8 @@ class Sandbox:
 
     def close(self) -> None:
         for with_torch in (False, True):
-            if lane := self._lanes.pop((os.getpid(), with_torch), None):
-                lane.close()
+            if launcher := self._launchers.pop((os.getpid(), with_torch), None):
+                launcher.close()
         if self._owner != os.getpid():
             return
         self._owner = None
@@ -123,7 +124,9 @@ class Sandbox:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._server = subprocess.Popen(
-                self._settings.command("server", "serve", str(theirs.fileno()), str(os.getpid())),
+                self._settings.command(
+                    "child.server", "serve", str(theirs.fileno()), str(os.getpid())
+                ),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -140,9 +143,9 @@ class Sandbox:
         if not self._control:
             return Spawned(self._settings._replace(with_torch=with_torch))
         key = os.getpid(), with_torch
-        if key not in self._lanes:
-            self._lanes[key] = Lane(self._control, with_torch)
-        return Forked(self._lanes[key])
+        if key not in self._launchers:
+            self._launchers[key] = LauncherConnection(self._control, with_torch)
+        return Forked(self._launchers[key])
 
 
 def _builtin_course(path: list[str]) -> list[str]:

@@ -11,6 +11,9 @@ from ..system import CHILD_VARIABLES, ONE_THREAD
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
+# Requests to the fork server: a launcher, one whose children have PyTorch, or to load PyTorch.
+LAUNCHER, TORCH_LAUNCHER, LOAD_TORCH = b"launcher", b"torch launcher", b"load torch"
+
 # The package's parent is on the path for one import only: in a checkout it holds the reference.
 _BOOTSTRAP = """\
 import gc, json, sys

@@ -13,10 +13,10 @@ from grader.checks.solution import LiveSolution
 from grader.checks.tape import Tape
 from grader.environments.problems import Gym, Interval
 from grader.environments.vectors import Vectors
-from grader.sandbox import replies
 from grader.sandbox.calls import RESET, Outcome
-from grader.sandbox.execution import execute
-from grader.sandbox.recording import Misuse, RecordingEnv
+from grader.sandbox.child.execution import execute
+from grader.sandbox.child.recording import Misuse, RecordingEnv
+from grader.sandbox.judge import replies
 
 EPISODES = [(3, "terminated"), (2, "truncated"), (4, "both")]
 

@@ -16,7 +16,7 @@ from grader.checks.solution import CrashedError, LiveSolution, MistakenSolution
 from grader.environments.problems import Interval
 from grader.environments.vectors import Vectors
 from grader.errors import CourseError
-from grader.sandbox.execution import execute
+from grader.sandbox.child.execution import execute
 
 PROBLEM = Vectors(3, Interval(2, -1, 1), [(7, "terminated"), (12, "truncated")])
 LEARNER = """

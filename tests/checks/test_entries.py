@@ -13,9 +13,10 @@ from grader.checks.revival import in_the_form_of
 from grader.checks.values import FormError, parts_of, read_like
 from grader.checks.wording import differences, show
 from grader.recorded.answers import _arrays, stored_layout
-from grader.sandbox import limits, replies
+from grader.sandbox import limits
 from grader.sandbox.calls import Call
-from grader.sandbox.execution import execute
+from grader.sandbox.child.execution import execute
+from grader.sandbox.judge import replies
 
 S, T, UNSEEN = (13, 2, False), (20, 10, True), (4, 1, False)
 ROWS = {S: np.array([0.0, -0.5]), T: np.array([0.75, 0.0])}

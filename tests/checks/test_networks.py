@@ -15,7 +15,7 @@ from grader.course.finding import builtin_root
 from grader.drivers.networks.events import Kind
 from grader.environments.vectors import Vectors
 from grader.sandbox.calls import Outcome
-from grader.sandbox.execution import execute
+from grader.sandbox.child.execution import execute
 
 torch = pytest.importorskip("torch")
 COURSE = load_course(builtin_root())

@@ -10,7 +10,7 @@ from grader.checks.cases import Run
 from grader.checks.recipes.worlds import Worlds, script
 from grader.checks.solution import LiveSolution
 from grader.course.reference import Reference
-from grader.sandbox.execution import execute
+from grader.sandbox.child.execution import execute
 
 PARAMETERS = ("env", "n_episodes", "alpha", "epsilon", "gamma", "rng")
 IMPORTS = """

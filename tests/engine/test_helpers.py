@@ -3,8 +3,8 @@
 import pytest
 
 from grader.engine.helpers import callable_by
-from grader.sandbox import served
-from grader.sandbox.replies import MalformedError
+from grader.sandbox.judge import helper_calls
+from grader.sandbox.judge.replies import MalformedError
 
 HEAD = "def discounted_returns(rewards, gamma):\n"
 WRONG = f"{HEAD}    return [sum(rewards[t:]) for t in range(len(rewards))]\n"
@@ -66,12 +66,12 @@ def test_the_judge_survives_any_arguments(course):
 
     def ask(**changed):
         arguments = [(given | changed)[name] for name in parameters["f"]]
-        return served.answer(helpers, parameters, ["f", arguments])
+        return helper_calls.answer(helpers, parameters, ["f", arguments])
 
     assert ask() == pytest.approx([2.0])
     assert ask(gamma=1.0) is ask(P="text") is ask(R=[[0.0] * 10**6]) is None
     with pytest.raises(MalformedError):
-        served.answer(helpers, parameters, ["value_iteration", []])
+        helper_calls.answer(helpers, parameters, ["value_iteration", []])
 
 
 @pytest.mark.deep

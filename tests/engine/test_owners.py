@@ -11,10 +11,11 @@ import pytest
 
 from grader.course import load_course
 from grader.engine import grade_submission
-from grader.sandbox import limits, watch
+from grader.sandbox import limits
 from grader.sandbox.calls import Call
-from grader.sandbox.execution import execute
+from grader.sandbox.child.execution import execute
 from grader.sandbox.host import Sandbox
+from grader.sandbox.judge import monitor
 from grader.submission import Submission
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -93,7 +94,7 @@ def test_a_request_that_the_child_cannot_read_is_the_courses(grade_walk):
     "line",
     [
         "env._dynamics = None",
-        "raise sys.modules['grader.sandbox.recording'].SettingError(error(), [-1, 0])",
+        "raise sys.modules['grader.sandbox.child.recording'].SettingError(error(), [-1, 0])",
     ],
 )
 def test_a_student_cannot_pass_the_blame_to_the_course(grade_walk, line):
@@ -136,16 +137,16 @@ def test_a_full_disk_is_the_machines_fault(grade, monkeypatch):
 @linux
 @pytest.mark.parametrize(("sent", "cause"), [("SIGKILL", "killed"), ("SIGSTOP", "too little time")])
 def test_a_child_that_the_machine_kills_or_starves_gets_no_mark(grade, monkeypatch, sent, cause):
-    class Unlucky(watch.Watch):
+    class Unlucky(monitor.Monitor):
         def send(self, request):
             self.requests = getattr(self, "requests", 0) + 1
             if self.requests == 2:
                 os.kill(self._process.pid, getattr(signal, sent))
             super().send(request)
 
-    monkeypatch.setattr("grader.sandbox.runner.Watch", Unlucky)
+    monkeypatch.setattr("grader.sandbox.judge.runner.Monitor", Unlucky)
     monkeypatch.setattr(limits, "wall_seconds", lambda seconds: 1 if seconds < 50 else 100)
-    monkeypatch.setattr(limits.Meter, "is_asleep", lambda meter: False)  # it waits for a core
+    monkeypatch.setattr(monitor.Meter, "is_asleep", lambda meter: False)  # it waits for a core
     result = grade("incremental_mean", MEAN.format("pass"))
     assert result.status == "error" and cause in result.checks[0].message
 

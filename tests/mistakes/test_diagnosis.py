@@ -12,7 +12,7 @@ from grader.engine import grade_exercise
 from grader.engine.answer_key import Hypothesis
 from grader.engine.diagnosis import known_mistakes
 from grader.engine.live_key import LiveKey
-from grader.sandbox.execution import execute
+from grader.sandbox.child.execution import execute
 from grader.sandbox.host import Sandbox
 from grader.submission import Submission
 

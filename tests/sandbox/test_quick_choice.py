@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.sandbox import quick_choice
+from grader.sandbox.child import quick_choice
 
 weights = st.lists(st.integers(0, 9), min_size=1, max_size=6).filter(any).map(np.array)
 

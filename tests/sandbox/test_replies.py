@@ -5,8 +5,8 @@ import math
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.sandbox import replies
 from grader.sandbox.calls import Outcome
+from grader.sandbox.judge import replies
 
 FIELDS = list(vars(Outcome()))
 ANY_JSON = st.recursive(

@@ -10,6 +10,8 @@ import pytest
 from grader.drivers.networks import inputs
 from grader.drivers.networks.events import Recorder
 from grader.sandbox import served
+from grader.sandbox.child.proxies import proxy
+from grader.sandbox.judge import helper_calls
 
 pytestmark = pytest.mark.deep
 
@@ -17,10 +19,10 @@ pytestmark = pytest.mark.deep
 def through_the_judge(helper, *parameters):
     def ask(name, arguments):
         request = json.loads(json.dumps([name, arguments]))
-        answer = served.answer({name: helper}, {name: parameters}, request)
+        answer = helper_calls.answer({name: helper}, {name: parameters}, request)
         return pickle.loads(pickle.dumps(answer))
 
-    return served.proxy("helper", parameters, None, ask)
+    return proxy("helper", parameters, None, ask)
 
 
 def arguments():
@@ -86,4 +88,4 @@ def test_a_helper_of_arrays_may_be_given_a_tensor():
 )
 def test_the_judge_refuses_what_is_too_large_or_malformed(argument):
     request = ["helper", [served.WITH_TENSORS, argument]]
-    assert served.answer({"helper": lambda x: 1}, {"helper": ("x",)}, request) is None
+    assert helper_calls.answer({"helper": lambda x: 1}, {"helper": ("x",)}, request) is None

@@ -8,7 +8,7 @@ import pytest
 from grader.checks.cases import Run
 from grader.engine.reproduction import reproduction
 from grader.sandbox.calls import Outcome
-from grader.sandbox.execution import prepare
+from grader.sandbox.child.execution import prepare
 
 # Fails with a number that depends on the arguments, the environment and every generator.
 SARSA = """\

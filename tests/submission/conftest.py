@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.sandbox.in_process import LocalFunction
+from grader.sandbox.child.in_process import LocalFunction
 from grader.sandbox.program import Plan
 from grader.submission import Submission
 

@@ -30,8 +30,8 @@ def choose(settings: Settings) -> str | None:
     return None
 
 
-class Cell:
-    """A scratch folder and its walls. It is built once, and holds one child after another."""
+class Jail:
+    """A scratch folder with its limits and confinement, built once for one child after another."""
 
     def __init__(self, settings: Settings, scratch: str, parent: int) -> None:
         self.scratch = scratch
@@ -40,11 +40,11 @@ class Cell:
         self._limits = limits.kernel_limits(settings.memory)
         self._failure: OSError | None = None
         if sys.platform == "linux":
-            from .walls import Walls
+            from .restrictions import Restrictions
 
             try:
-                self._walls = Walls(settings, scratch)
-                self.descriptors = self._walls.descriptors
+                self._restrictions = Restrictions(settings, scratch)
+                self.descriptors = self._restrictions.descriptors
             except OSError as error:
                 self._failure = error
 
@@ -54,6 +54,6 @@ class Cell:
             raise self._failure
         limits.limit_self(self._limits)
         if sys.platform == "linux":
-            self._walls.close_in(self._parent)
+            self._restrictions.apply(self._parent)
         for name in ("HOME", "USERPROFILE", "TMPDIR"):
             os.environ[name] = self.scratch

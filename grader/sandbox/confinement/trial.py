@@ -16,7 +16,7 @@ import tempfile
 
 from .. import limits, scratch
 from ..settings import PACKAGE, Settings, clean_environment
-from . import USER, Cell, paths
+from . import USER, Jail, paths
 
 assert sys.platform == "linux"
 
@@ -46,7 +46,7 @@ def run(settings: Settings, folder: str, parent: str) -> None:
     hidden = _hidden_samples(settings, rules)
     closed = _guarded_by_modes(settings) if settings.protection == USER else []
     os.chdir(folder)
-    Cell(settings, folder, int(parent)).enter()
+    Jail(settings, folder, int(parent)).enter()
     for library in {os.path.dirname(file) for file in needed} - {PACKAGE}:
         os.listdir(library)  # as an import does
     if not all(map(paths.can_read, needed)):

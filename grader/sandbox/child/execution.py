@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..environments.problems import Problem
-from ..seeds import derive
-from .calls import Call, Outcome, Rng, Seed
+from ...environments.problems import Problem
+from ...seeds import derive
+from ..calls import Call, Outcome, Rng, Seed
+from ..plain_data import result_to_plain, to_plain
+from ..reporting import as_reported
 from .lenient import LenientEnv, open_env
-from .plain_data import result_to_plain, to_plain
 from .quick_choice import QuickGenerator
 from .randomness import seed_everything
 from .recording import RecordingEnv, SettingError
-from .reporting import as_reported
 
 _MUTABLE = (list, dict, set, np.ndarray)
 _RANDOM = (Rng, Problem)

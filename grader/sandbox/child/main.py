@@ -17,16 +17,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from .. import system
-from . import faults, limits, pytorch, quick_choice, randomness, unattended
-from .calls import Call, Outcome
-from .confinement import Cell
+from ... import system
+from .. import faults, limits, pytorch
+from ..calls import Call, Outcome
+from ..confinement import Jail
+from ..program import Program
+from ..settings import Settings
+from ..tracing import Tracer
+from . import quick_choice, randomness, unattended
+from .exceptions import from_exception
 from .execution import execute
 from .loader import Loader
-from .program import Program
 from .recording import SettingError
-from .settings import Settings
-from .tracing import Tracer
 from .working_folder import WorkingFolder
 
 # Taken now, since student code may patch the modules.
@@ -82,28 +84,28 @@ class Child:
         while line:
             line = line[_write(self._replies, line) :]
 
-    def main(self, cell: Cell, requests: Callable[[], Iterator[bytes]]) -> NoReturn:
+    def main(self, jail: Jail, requests: Callable[[], Iterator[bytes]]) -> NoReturn:
         try:
             try:
                 incoming = requests()
                 first = next(incoming)
-                self._move_in(cell)
+                self._confine(jail)
             except Exception as error:
                 self.send("failed", f"{type(error).__name__}: {error}")
             else:
                 # Only this first message is sent before any student code has run.
                 self.send("ready", os.getpid())
                 program = _unpickle(first)
-                folder = WorkingFolder(cell.scratch, program.files)
+                folder = WorkingFolder(jail.scratch, program.files)
                 folder.enter()
                 folder.allow_copying()
                 self.serve(program, folder, incoming)
         finally:
             _exit(0)
 
-    def _move_in(self, cell: Cell) -> None:
-        os.chdir(cell.scratch)
-        cell.enter()
+    def _confine(self, jail: Jail) -> None:
+        os.chdir(jail.scratch)
+        jail.enter()
         faulthandler.enable(self._replies)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGUSR1, self._replies, chain=True)
@@ -129,7 +131,7 @@ class Child:
             except BaseException as error:
                 if isinstance(error, MemoryError):
                     _release(error)
-                fault = faults.from_exception(error, program.sources, loader.cause(error))
+                fault = from_exception(error, program.sources, loader.cause(error))
                 log = error.log if isinstance(error, SettingError) else []
                 self._answer("outcome", vars(Outcome(log=log)) | {"fault": vars(fault)})
 
@@ -248,4 +250,4 @@ def run_spawned(settings: Settings, scratch: str, parent: str) -> None:
         yield from iter(inbox.get, None)
 
     incoming = read_requests(requests)
-    Child(replies).main(Cell(settings, scratch, int(parent)), receive)
+    Child(replies).main(Jail(settings, scratch, int(parent)), receive)

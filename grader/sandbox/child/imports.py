@@ -11,8 +11,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from ..program import Program
 from .definitions import Definitions
-from .program import Program
 
 # Names that need something which a child lacks, and the modules that do the same without it.
 ALIASES = {"gym": "gymnasium", "tqdm.notebook": "tqdm.std"}

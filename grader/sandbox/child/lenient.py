@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..environments.problems import Problem
-from ..general_mistakes import OLD_GYM_RESET, OLD_GYM_STEP, STEPS_AFTER_TERMINATED
-from .calls import Call
+from ...environments.problems import Problem
+from ...general_mistakes import OLD_GYM_RESET, OLD_GYM_STEP, STEPS_AFTER_TERMINATED
+from ..calls import Call
 from .recording import RecordingEnv
 
 

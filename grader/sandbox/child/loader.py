@@ -18,14 +18,15 @@ from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
 
-from . import limits
+from .. import limits
+from ..faults import describe
+from ..program import LoadReport, Program, Step
+from ..served import Ask
 from .definitions import Definitions, called_by_position, called_names
-from .faults import Cause, describe, missing_module, missing_name
+from .exceptions import Cause, missing_module, missing_name
 from .imports import Importer, is_slow_to_import
 from .namespaces import imported_by_python, new_module, share_builtins
-from .program import LoadReport, Program, Step
 from .rewinding import Timeline
-from .served import Ask
 from .timer import CutShort, Timer
 from .working_folder import WorkingFolder
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from types import FrameType, ModuleType
 from typing import Any
 
-from .program import Program, Step
-from .served import Ask, Function, proxy
+from ..program import Program, Step
+from ..served import Ask, Function
+from .proxies import proxy
 
 
 class Definitions:

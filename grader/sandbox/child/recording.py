@@ -13,18 +13,18 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from ..environments.actions import BadActionError, as_array, explain_bad_action, read_continuous
-from ..environments.problems import Finite, Interval, Problem, is_continuous
-from ..environments.trying import action_at
-from ..general_mistakes import (
+from ...environments.actions import BadActionError, as_array, explain_bad_action, read_continuous
+from ...environments.problems import Finite, Interval, Problem, is_continuous
+from ...environments.trying import action_at
+from ...general_mistakes import (
     MISSING_RESET,
     STEPS_AFTER_TERMINATED,
     STEPS_AFTER_TRUNCATED,
     TOO_MANY_EPISODES,
     TOO_MANY_STEPS,
 )
-from .calls import RESET, Log
-from .faults import describe
+from ..calls import RESET, Log
+from ..faults import describe
 
 # Seeds drawn at random coincide now and then, but not this many times running.
 SEEDS_THAT_SHOW_A_HABIT = 30

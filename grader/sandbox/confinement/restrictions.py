@@ -20,7 +20,7 @@ _OVERRIDE_MODES, _READ_ANYTHING, _CHOWN_SETGID_SETUID = 1 << 1, 1 << 2, 1 | 1 <<
 MAX_THREADS = 64
 
 
-class Walls:
+class Restrictions:
     def __init__(self, settings: Settings, scratch: str) -> None:
         self.descriptors: list[int] = []
         self._kind = settings.protection
@@ -43,7 +43,7 @@ class Walls:
                 capabilities = _capabilities()
                 self._kept = capabilities & _READ_ANYTHING or capabilities & _OVERRIDE_MODES
 
-    def close_in(self, parent: int) -> None:
+    def apply(self, parent: int) -> None:
         if self._kind:
             self._drop_privileges()
         # Only now, since a change of user clears it.

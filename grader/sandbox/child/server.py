@@ -1,8 +1,8 @@
-"""The clean process that children are forked from. It sees descriptors and process ids only.
+"""The fork server, a clean process for children to start from. It sees only descriptors and ids.
 
-The server forks a lane for each process that uses the sandbox, and a lane forks the children.
-When a child first needs PyTorch, the server forks a second server, which loads it and forks lanes
-of its own. So PyTorch is imported once, and other children stay small and quick to fork.
+The server forks a launcher for each judge, and a launcher forks that judge's children. When a child
+first needs PyTorch, the server forks a second server, which loads it and forks launchers of its
+own. So PyTorch is imported once, and other children stay small and quick to fork.
 """
 
 from __future__ import annotations
@@ -19,10 +19,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
-from . import child, pytorch, scratch
-from .confinement import Cell
-from .processes import LANE
-from .settings import Settings
+from .. import pytorch, scratch
+from ..confinement import Jail
+from ..settings import LAUNCHER, Settings
+from . import main
 
 assert sys.platform == "linux"
 
@@ -31,7 +31,7 @@ TORCH_REHEARSALS = 2  # its time is mostly spent outside the interpreter
 
 
 def serve(settings: Settings, control_descriptor: str, parent: str) -> NoReturn:
-    child.prepare()
+    main.prepare()
     _warm_up(_REHEARSAL, REHEARSALS)
     _Server(settings, socket.socket(fileno=int(control_descriptor))).run(int(parent))
     scratch.remove(settings.folder)
@@ -41,7 +41,7 @@ def serve(settings: Settings, control_descriptor: str, parent: str) -> NoReturn:
 class _Server:
     def __init__(self, settings: Settings, control: socket.socket) -> None:
         self._settings, self._control = settings, control
-        # Its closing tells the lanes to end, even if the server is killed.
+        # Its closing tells the launchers to end, even if the server is killed.
         self._lifeline, self._held = os.pipe()
         self._torch_server: socket.socket | None = None
 
@@ -52,8 +52,8 @@ class _Server:
                 message, descriptors, _, _ = socket.recv_fds(self._control, 16, 1)
                 if not message:
                     break
-                if message == LANE:
-                    _fork(self._run_lane, *descriptors)
+                if message == LAUNCHER:
+                    _fork(self._run_launcher, *descriptors)
                 else:
                     self._ask_torch_server(descriptors)
         self._let_go()
@@ -68,19 +68,19 @@ class _Server:
         if self._torch_server:
             self._torch_server.close()
 
-    def _run_lane(self, descriptor: int) -> None:
+    def _run_launcher(self, descriptor: int) -> None:
         self._let_go()
-        _Lane(self._settings, socket.socket(fileno=descriptor)).run(self._lifeline)
+        _Launcher(self._settings, socket.socket(fileno=descriptor)).run(self._lifeline)
 
-    def _ask_torch_server(self, lanes: list[int]) -> None:
-        """Start it if need be, and pass on the request for a lane if there is one."""
+    def _ask_torch_server(self, launchers: list[int]) -> None:
+        """Start it if need be, and pass on the request for a launcher if there is one."""
         if not self._torch_server:
             self._torch_server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            _fork(partial(self._run_torch_server, lanes, os.getpid()), theirs.detach())
-        for lane in lanes:
-            with contextlib.suppress(OSError):  # the judge then finds its lane closed
-                socket.send_fds(self._torch_server, [LANE], [lane])
-            os.close(lane)
+            _fork(partial(self._run_torch_server, launchers, os.getpid()), theirs.detach())
+        for launcher in launchers:
+            with contextlib.suppress(OSError):  # the judge then finds its launcher closed
+                socket.send_fds(self._torch_server, [LAUNCHER], [launcher])
+            os.close(launcher)
 
     def _run_torch_server(self, inherited: list[int], parent: int, control: int) -> None:
         self._let_go()
@@ -88,18 +88,18 @@ class _Server:
             os.close(descriptor)
         with contextlib.suppress(Exception):  # the code's own import will then say why
             pytorch.install(self._settings.folder)
-            from ..drivers.networks import buffers, calling, live  # noqa: F401
+            from ...drivers.networks import buffers, calling, live  # noqa: F401
 
             _warm_up(pytorch.REHEARSAL, TORCH_REHEARSALS)
         _Server(self._settings, socket.socket(fileno=control)).run(parent)
 
 
-class _Lane:
+class _Launcher:
     def __init__(self, settings: Settings, channel: socket.socket) -> None:
         self._settings = settings
         self._channel = channel
-        self._busy: dict[int, Cell] = {}
-        self._free: list[Cell] = []
+        self._busy: dict[int, Jail] = {}
+        self._free: list[Jail] = []
 
     def run(self, lifeline: int) -> None:
         try:
@@ -119,33 +119,33 @@ class _Lane:
         if not self._free:
             folder = os.path.join(self._settings.folder, os.urandom(8).hex())
             os.mkdir(folder, 0o700)
-            self._free.append(Cell(self._settings, folder, os.getpid()))
-        cell = self._free.pop()
-        pid = _fork(lambda *pipes: self._become_child(cell, *pipes), requests, replies)
-        self._busy[pid] = cell
-        return b"%d %s" % (pid, os.fsencode(cell.scratch))
+            self._free.append(Jail(self._settings, folder, os.getpid()))
+        jail = self._free.pop()
+        pid = _fork(lambda *pipes: self._become_child(jail, *pipes), requests, replies)
+        self._busy[pid] = jail
+        return b"%d %s" % (pid, os.fsencode(jail.scratch))
 
     @staticmethod
-    def _become_child(cell: Cell, requests: int, replies: int) -> None:
+    def _become_child(jail: Jail, requests: int, replies: int) -> None:
         os.setpgid(0, 0)
         os.dup2(1, 2)
         previous = 2
-        for kept in sorted({requests, replies, *cell.descriptors}):
+        for kept in sorted({requests, replies, *jail.descriptors}):
             if kept > previous + 1:
                 os.closerange(previous + 1, kept)
             previous = kept
         os.closerange(previous + 1, 1024)
-        child.Child(replies).main(cell, lambda: child.read_requests(requests))
+        main.Child(replies).main(jail, lambda: main.read_requests(requests))
 
     def _end(self, pid: int) -> bytes:
-        cell = self._busy.pop(pid)
+        jail = self._busy.pop(pid)
         os.kill(pid, signal.SIGKILL)
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)  # an unconfined child may have started others
         code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         with contextlib.suppress(OSError):  # only a folder known to be empty is used again
-            scratch.empty(cell.scratch)
-            self._free.append(cell)
+            scratch.empty(jail.scratch)
+            self._free.append(jail)
         return b"%d" % code
 
 
@@ -188,10 +188,10 @@ def _warm_up(source: str, times: int) -> None:
     import cloudpickle  # noqa: F401
     import numpy as np
 
-    from ..environments.problems import Scripted
-    from ..environments.table import Table
-    from .calls import Call, Rng
-    from .program import Program
+    from ...environments.problems import Scripted
+    from ...environments.table import Table
+    from ..calls import Call, Rng
+    from ..program import Program
     from .working_folder import WorkingFolder
 
     gc.freeze()  # or the rehearsal would sweep all that is imported
@@ -200,6 +200,6 @@ def _warm_up(source: str, times: int) -> None:
     request = pickle.dumps([Call((problem, np.ones((2, 1)), Rng()), 0)], pickle.HIGHEST_PROTOCOL)
     nowhere = sys.stdout.fileno()  # the answers are not read
     for _ in range(times):
-        child.Child(nowhere).serve(program, folder, iter([request]))
+        main.Child(nowhere).serve(program, folder, iter([request]))
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     gc.freeze()

@@ -8,8 +8,8 @@ import re
 import sys
 from typing import Any, get_args
 
-from .calls import NAMED_MISUSES, RESET, Fault, FaultKind, Log, Outcome
-from .program import LoadReport
+from ..calls import NAMED_MISUSES, RESET, Fault, FaultKind, Log, Outcome
+from ..program import LoadReport
 
 MAX_DEPTH = 24
 MAX_TEXT = 10_000

@@ -9,10 +9,12 @@ import sys
 import time
 from typing import Any
 
-from . import limits, replies
-from .faults import OUT_OF_MEMORY
+from .. import limits
+from ..faults import OUT_OF_MEMORY
+from ..settings import SandboxError
+from . import replies
+from .meter import Meter, scratch_is_overfull
 from .processes import Process
-from .settings import SandboxError
 
 TICK = 0.05
 SHARED_MEMORY = 200 * limits.MB  # libraries' code becomes resident as it is used
@@ -27,10 +29,10 @@ class StoppedError(Exception):
     """The child is of no more use. The text says why, to a student."""
 
 
-class Watch:
+class Monitor:
     def __init__(self, process: Process, memory: int, given_entries: int) -> None:
         """`given_entries` of the scratch folder are the submission's own files."""
-        self.meter = limits.Meter(process.pid)
+        self.meter = Meter(process.pid)
         self._process = process
         self._memory = memory
         self._memory_at_start = 0
@@ -45,7 +47,7 @@ class Watch:
 
     def start_measuring(self, pid: int) -> None:
         """Follow the child from when it is ready. Until then, what it holds is the libraries'."""
-        self.meter = limits.Meter(pid)
+        self.meter = Meter(pid)
         self._memory_at_start = self.meter.memory()
         self._is_ready = True
 
@@ -89,7 +91,7 @@ class Watch:
             )
 
     def check_disk(self) -> None:
-        if limits.scratch_is_overfull(self._process.scratch, self._given_entries):
+        if scratch_is_overfull(self._process.scratch, self._given_entries):
             raise StoppedError(
                 f"Your code wrote more than {limits.SCRATCH_SIZE // limits.MB} MB or "
                 f"{limits.SCRATCH_ENTRIES:,} files."
@@ -166,7 +168,8 @@ class Watch:
             and (data := self._process.receive(TICK)) != b""
         ):
             last_words = (last_words + (data or b""))[-DUMP_SIZE:]
-            asleep += TICK * (data is None and self.meter.is_asleep())
+            if data is None and self.meter.is_asleep():
+                asleep += TICK
         self._add_to_dump(bytes(last_words))
 
     def _add_to_dump(self, data: bytes) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from . import limits
+from .. import limits
 from .imports import AliasFinder
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-from .program import PACKAGE_FILE, Program
+from ..program import PACKAGE_FILE, Program
 from .working_folder import WorkingFolder
 
 

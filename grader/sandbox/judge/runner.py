@@ -11,15 +11,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..environments.problems import Natural, Scripted
-from ..errors import CourseError
-from . import limits, replies, served
-from .calls import Call, Fault, Outcome, Rng
-from .faults import Frame, located
+from ...environments.problems import Natural, Scripted
+from ...errors import CourseError
+from .. import limits, served
+from ..calls import Call, Fault, Outcome, Rng
+from ..faults import Frame, located
+from ..program import LoadReport, Program
+from ..settings import SandboxError
+from . import helper_calls, replies
+from .monitor import UNREADABLE, Monitor, StoppedError
 from .processes import Process
-from .program import LoadReport, Program
-from .settings import SandboxError
-from .watch import UNREADABLE, StoppedError, Watch
 
 _DATA = frozenset({bool, int, float, np.ndarray, Natural, Rng, Scripted})
 _PLAYBACK = """
@@ -56,13 +57,13 @@ class ChildRunner:
         self.batches: list[Batch] = []
         self._start = start
         self._memory = memory
-        self._watch: Watch | None = None
+        self._monitor: Monitor | None = None
         self._fault: Fault | None = None
         self._statement: int | None = None
 
     @property
     def output(self) -> str:
-        return self._watch.output if self._watch else ""
+        return self._monitor.output if self._monitor else ""
 
     @property
     def notes(self) -> list[str]:
@@ -81,11 +82,11 @@ class ChildRunner:
         while True:
             skipped = {number: fatal[key] for number, key in enumerate(keys) if key in fatal}
             self.program = replace(self.program, skipped=skipped)
-            watch = self._greet()
+            monitor = self._greet()
             try:
-                return self._follow_loading(watch)
+                return self._follow_loading(monitor)
             except (StoppedError, replies.MalformedError) as error:
-                fault = self._stop(watch, error)
+                fault = self._stop(monitor, error)
             statement = self._statement
             if statement is None or statement in skipped or len(skipped) >= limits.MAX_SKIPPED:
                 self._fault = fault
@@ -102,46 +103,46 @@ class ChildRunner:
         return outcomes
 
     def close(self) -> None:
-        if self._watch:
-            self._watch.end()
+        if self._monitor:
+            self._monitor.end()
 
     def _run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
-        watch = self._watch
-        assert watch
+        monitor = self._monitor
+        assert monitor
         if self._fault:
             return [Outcome(fault=self._fault)]
         outcomes: list[Outcome] = []
         request = _pickle(list(calls))
-        watch.allow(seconds, limits.RENEWALS * seconds)
-        watch.send(request)
+        monitor.allow(seconds, limits.RENEWALS * seconds)
+        monitor.send(request)
         deadline = time.thread_time() + limits.RENEWALS * seconds
         try:
             for call in calls:
-                kind, body = watch.next()
+                kind, body = monitor.next()
                 while kind == "helper":
-                    self._serve(watch, body, deadline)
-                    kind, body = watch.next()
+                    self._serve(monitor, body, deadline)
+                    kind, body = monitor.next()
                 if kind != "outcome":
                     raise replies.MalformedError
                 outcomes.append(replies.outcome(body, len(call.arguments)))
                 if fault := outcomes[-1].fault:
-                    watch.require_disk_space()
+                    monitor.require_disk_space()
                     if fault.kind == "stopped":
                         self._fault = fault
-                        watch.end()
+                        monitor.end()
                     return outcomes
-            watch.check_disk()
+            monitor.check_disk()
         except (StoppedError, replies.MalformedError) as error:
-            self._fault = self._stop(watch, error)
+            self._fault = self._stop(monitor, error)
             outcomes[len(calls) - 1 :] = []
             outcomes.append(Outcome(fault=self._fault))
         return outcomes
 
-    def _serve(self, watch: Watch, request: Any, deadline: float) -> None:
+    def _serve(self, monitor: Monitor, request: Any, deadline: float) -> None:
         if time.thread_time() > deadline:
             raise StoppedError("Your code calls its helpers without end. Does each loop finish?")
         parameters = {name: helper.parameters for name, helper in self.program.served.items()}
-        watch.send(pickle.dumps(served.answer(self.helpers, parameters, request)))
+        monitor.send(pickle.dumps(helper_calls.answer(self.helpers, parameters, request)))
         self.helpers_called.add(request[0])
 
     def _rule_out_the_course(
@@ -165,43 +166,43 @@ class ChildRunner:
         if fault and fault.kind == "setting":
             raise CourseError(f"The course's own code fails in the sandbox. {fault.message}")
 
-    def _greet(self) -> Watch:
+    def _greet(self) -> Monitor:
         given_entries = sum(name.count("/") + 1 for name in self.program.files)
-        watch = self._watch = Watch(self._start(), self._memory, given_entries)
-        watch.send(pickle.dumps(self.program))
+        monitor = self._monitor = Monitor(self._start(), self._memory, given_entries)
+        monitor.send(pickle.dumps(self.program))
         try:
-            kind, body = watch.next()
+            kind, body = monitor.next()
         except (StoppedError, replies.MalformedError):
-            kind, body = "failed", f"its process ended with code {watch.end()}"
+            kind, body = "failed", f"its process ended with code {monitor.end()}"
         if kind != "ready":
             raise SandboxError(f"The sandbox for student code could not be set up: {body}")
-        watch.start_measuring(body)  # on Windows, the process that we started is a launcher
-        return watch
+        monitor.start_measuring(body)  # on Windows, the process that we started is a launcher
+        return monitor
 
-    def _follow_loading(self, watch: Watch) -> None:
+    def _follow_loading(self, monitor: Monitor) -> None:
         n_steps = len(self.program.steps)
         self._statement = None
-        deadline = watch.meter.cpu() + limits.LOAD_SECONDS
-        watch.allow(limits.IMPORT_SECONDS)
-        kind, body = watch.next()
+        deadline = monitor.meter.cpu() + limits.LOAD_SECONDS
+        monitor.allow(limits.IMPORT_SECONDS)
+        kind, body = monitor.next()
         while kind == "statement":
             self._statement, seconds = replies.announcement(body, n_steps)
             # The child ends its own statements. This limit is for one that will not be ended.
-            watch.allow(min(seconds, limits.PATIENT_SECONDS) + limits.GRACE_SECONDS)
-            if watch.cpu > deadline:
+            monitor.allow(min(seconds, limits.PATIENT_SECONDS) + limits.GRACE_SECONDS)
+            if monitor.cpu > deadline:
                 self._statement = None
                 raise StoppedError("The top-level lines of your code take too long to run.")
-            kind, body = watch.next()
+            kind, body = monitor.next()
         if kind == "stopped":
             raise StoppedError(replies.text(body))
         if kind != "loaded":
             raise replies.MalformedError
         self.report = replies.load_report(body, n_steps)
 
-    def _stop(self, watch: Watch, error: Exception) -> Fault:
-        watch.end()
+    def _stop(self, monitor: Monitor, error: Exception) -> Fault:
+        monitor.end()
         sources = self.program.sources
-        frames = [Frame(*frame) for frame in replies.dumped_frames(watch.dump, list(sources))]
+        frames = [Frame(*frame) for frame in replies.dumped_frames(monitor.dump, list(sources))]
         return located("stopped", str(error) or UNREADABLE, frames, sources)
 
 

@@ -12,13 +12,11 @@ import sys
 import threading
 from typing import Protocol
 
-from .. import system
-from . import scratch
-from .settings import SandboxError, Settings, clean_environment
+from ... import system
+from .. import scratch
+from ..settings import LAUNCHER, TORCH_LAUNCHER, SandboxError, Settings, clean_environment
 
 CHUNK = 2**16
-# What the server is asked for: a lane, a lane whose children have PyTorch, or just to load PyTorch.
-LANE, TORCH_LANE, LOAD_TORCH = b"lane", b"torch lane", b"load torch"
 
 
 class Process(Protocol):
@@ -38,7 +36,7 @@ class Process(Protocol):
         """Kills it if it still runs, and gives its exit code, which is negative for a signal."""
 
 
-class Lane:
+class LauncherConnection:
     """One process's line to the server."""
 
     def __init__(self, control: socket.socket, with_torch: bool) -> None:
@@ -47,7 +45,9 @@ class Lane:
         self._channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._channel.settimeout(None)
         with theirs, contextlib.suppress(OSError):  # `ask` reports a server that has gone
-            socket.send_fds(control, [TORCH_LANE if with_torch else LANE], [theirs.fileno()])
+            socket.send_fds(
+                control, [TORCH_LAUNCHER if with_torch else LAUNCHER], [theirs.fileno()]
+            )
 
     def ask(self, message: bytes, *descriptors: int) -> bytes:
         assert sys.platform == "linux"
@@ -70,14 +70,14 @@ class Lane:
 
 
 class Forked:
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, launcher: LauncherConnection) -> None:
         assert sys.platform == "linux"
-        self._lane = lane
+        self._launcher = launcher
         self._unsent = memoryview(b"")
         requests, self._requests = os.pipe()
         self._replies, replies = os.pipe()
         try:
-            pid, folder = lane.ask(b"start", requests, replies).split(b" ", 1)
+            pid, folder = launcher.ask(b"start", requests, replies).split(b" ", 1)
         except BaseException:
             self._close()
             raise
@@ -105,11 +105,11 @@ class Forked:
     def interrupt(self) -> None:
         assert sys.platform == "linux"
         with contextlib.suppress(OSError):
-            os.kill(self.pid, signal.SIGUSR1)  # the id is ours until the lane is told to wait
+            os.kill(self.pid, signal.SIGUSR1)  # the id is ours until the launcher is told to wait
 
     def end(self) -> int:
         try:
-            return int(self._lane.ask(b"%d" % self.pid))
+            return int(self._launcher.ask(b"%d" % self.pid))
         finally:
             self._close()
 
@@ -135,7 +135,7 @@ class Spawned:
 
         self.scratch = tempfile.mkdtemp(dir=settings.folder)
         self._process = subprocess.Popen(
-            settings.command("child", "run_spawned", self.scratch, str(os.getpid())),
+            settings.command("child.main", "run_spawned", self.scratch, str(os.getpid())),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self.scratch,

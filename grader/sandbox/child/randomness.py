@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from . import pytorch
+from .. import pytorch
 
 # Taken now, since `np.random.seed = 0` is a slip that students make.
 _seed_python, _seed_numpy = random.seed, np.random.seed

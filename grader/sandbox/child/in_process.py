@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
-from ..errors import InputError
-from . import pytorch
+from ...errors import InputError
+from .. import pytorch
+from ..program import Program
 from .loader import Loader
-from .program import Program
 from .randomness import seed_everything
 from .working_folder import WorkingFolder
 

@@ -18,12 +18,13 @@ from pathlib import Path
 
 import psutil
 
-from grader.classroom.gradebook import Record, open_gradebook
-from grader.classroom.overrides import make_changes
-from grader.classroom.publishing import publish
-from grader.classroom.roster import Person
-from grader.classroom.stored_files import store_files, stored_files
-from grader.classroom.students import load_students
+from grader.classroom.gradebook.book import open_gradebook
+from grader.classroom.gradebook.enrolment import load_students
+from grader.classroom.gradebook.overrides import make_changes
+from grader.classroom.gradebook.records import SubmissionRecord
+from grader.classroom.gradebook.stored_files import store_files, stored_files
+from grader.classroom.lms.roster import Person
+from grader.classroom.output.publishing import publish
 
 from .generated_class import EXERCISES, RIGHT, edited
 from .timing import GRADE, run
@@ -59,12 +60,12 @@ def make_class(folder, size):
         book.set(policies=[(POLICY, EXERCISES)], questions={"why": QUESTION})
         book.set(prompts={"why": QUESTION["prompt"]})
         for entry, source in list(zip(entries, sources, strict=True))[len(originals) :]:
-            reading = replace(source.reading, digest=f"{entry.id}-{source.digest}")
+            intake = replace(source.intake, digest=f"{entry.id}-{source.digest}")
             files = stored_files(book.folder, source.digest) | {"why.md": b"Because. " * 100}
-            store_files(book.folder, reading.digest, files)
+            store_files(book.folder, intake.digest, files)
             fingerprints = {name: mark.fingerprint for name, mark in source.marks.items()}
             results = book.results(source.entry.id).values()
-            book.save(Record(entry, True), reading, results, fingerprints, {})
+            book.save(SubmissionRecord(entry, True), intake, results, fingerprints, {})
         for student in load_students(book)[::2]:
             values = {"score": 1, "comment": "Nearly right."}
             book.add_changes(make_changes(student, EXERCISES[1], values, "marker"))

@@ -15,11 +15,12 @@ from pathlib import Path
 
 import click
 
-from grader.classroom.gradebook import Reading, open_gradebook
-from grader.classroom.layouts import Entry
-from grader.classroom.shingles import shingles_of
-from grader.classroom.similarity import find_similar
-from grader.classroom.students import load_students
+from grader.classroom.gradebook.book import open_gradebook
+from grader.classroom.gradebook.enrolment import load_students
+from grader.classroom.gradebook.records import Intake
+from grader.classroom.lms.layouts import Entry
+from grader.classroom.similarity.listing import find_similar
+from grader.classroom.similarity.shingles import shingles_of
 from grader.results import ExerciseResult
 from tests.solutions.copies import disguised, generated_student, listed, shingles_in, styles
 from tests.solutions.corpus import COURSE
@@ -92,7 +93,7 @@ def measure_runs(size):
     def hand_in(record, digest):
         answers = generated_student(rng, 0).items()
         results = [ExerciseResult(name, "passed", [], code=code) for name, code in answers]
-        book.save(record, Reading(digest), results, dict.fromkeys(points, ""), {})
+        book.save(record, Intake(digest), results, dict.fromkeys(points, ""), {})
 
     def seconds():
         students, started = load_students(book), time.process_time()

@@ -95,7 +95,7 @@ def read_course(course: Course) -> None:
 
 def read_assignment(assignment: Assignment) -> None:
     """Read an assignment's own files, without grading anything."""
-    from ..classroom.lateness import read_policy
+    from ..classroom.gradebook.lateness import read_policy
     from ..plots.catalog import experiments_of
     from ..student.hints import read_hints
     from ..student.lessons import require_figures

@@ -12,14 +12,15 @@ from click import style
 
 from ..reports.text import one_line, plural, points
 from ..results import FORMAT
-from .roster import name_words
-from .rubrics import describe
-from .stale import FEEDBACK, FINAL, UPLOAD
-from .students import Student
+from .gradebook.attention import reasons_to_look
+from .gradebook.rubrics import describe
+from .gradebook.stale import FEEDBACK, FINAL, UPLOAD
+from .gradebook.students import Student
+from .lms.roster import name_words
 
 if TYPE_CHECKING:
-    from .export import Export
-    from .moves import Move
+    from .grading.moves import Move
+    from .output.export import Export
 
 LISTED = 30
 WIDEST_LABEL = 36
@@ -35,6 +36,7 @@ def class_lines(
     out: Path,
     layout: str,
 ) -> Iterator[str]:
+    """Yield the summary of `grade class`."""
     counts = Counter(student.status for student in students).most_common()
     statuses = ", ".join(f"{count} {status}" for status, count in counts)
     yield style(one_line(title), bold=True)
@@ -52,7 +54,9 @@ def class_lines(
     yield from _section("Scores that moved", moved)
     # Errors come first, so that a long list of missing students cannot hide them.
     by_urgency = sorted(students, key=lambda student: student.status != "error")
-    needy = [(each.label, " ".join(reasons)) for each in by_urgency if (reasons := each.attention)]
+    needy = [
+        (each.label, " ".join(reasons)) for each in by_urgency if (reasons := reasons_to_look(each))
+    ]
     needy += [(name, "This file's name does not say whose it is.") for name in unmatched]
     yield from _section("Need attention", needy[:LISTED], len(needy))
     if needy[LISTED:]:
@@ -60,7 +64,10 @@ def class_lines(
 
 
 def _group_advice(students: Sequence[Student]) -> Iterator[str]:
-    """Canvas files a group's work under one member, and its gradebook does not list the others."""
+    """Yield advice if some work seems to be a group's whose members are not known.
+
+    Canvas files a group's work under one member, and its gradebook does not list the others.
+    """
     if any(each.person and each.person.group for each in students):
         return
     names = [
@@ -91,6 +98,7 @@ def class_json(
     moves: Sequence[Move],
     unmatched: Sequence[str],
 ) -> dict[str, Any]:
+    """Return the summary of `grade class --json`."""
     return {
         "format": FORMAT,
         "assignment": title,
@@ -103,7 +111,7 @@ def class_json(
                 "score": student.score,
                 "max_score": student.max_score,
                 "exercises": {name: student.score_of(name) for name in student.exercises},
-                "attention": student.attention,
+                "attention": reasons_to_look(student),
             }
             for student in students
         ],
@@ -113,6 +121,7 @@ def class_json(
 
 
 def history_lines(title: str, student: Student) -> Iterator[str]:
+    """Yield a student's standing and manual changes, for `grade override`."""
     score = f"{_shown(student.score)} / {points(student.max_score)}"
     yield style(one_line(title), bold=True)
     yield f"{student.label}: {student.status}, {score}"
@@ -122,6 +131,7 @@ def history_lines(title: str, student: Student) -> Iterator[str]:
 
 
 def export_lines(title: str, export: Export, out: Path) -> Iterator[str]:
+    """Yield the summary of `grade export`."""
     finals, filled, feedback = export.finals, export.filled, export.feedback
     marks = sum(final.score is not None for final in finals)
     penalised = sum(bool(final.penalty) for final in finals)

@@ -15,9 +15,9 @@ from ..errors import InputError
 from . import OWN_FAULT, options
 
 if TYPE_CHECKING:
-    from ..classroom.jobs import Grader
-    from ..classroom.marking import Marking
-    from ..classroom.selection import Selection
+    from ..classroom.gradebook.selection import Selection
+    from ..classroom.grading.class_run import ClassRun
+    from ..classroom.grading.jobs import Grader
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -73,13 +73,13 @@ def grade_class(
     Run it again to resume, or to grade what has changed. It remembers the exercises, the roster
     and the seed of the last run.
     """
-    from ..classroom.download import open_download
-    from ..classroom.gradebook import open_gradebook
-    from ..classroom.marking import Marking
-    from ..classroom.roster import people_in, read_class_sheet
-    from ..classroom.roster_file import refresh_roster, store_roster
-    from ..classroom.selection import adopt, select
-    from ..classroom.survey import survey
+    from ..classroom.gradebook.book import open_gradebook
+    from ..classroom.gradebook.roster_file import refresh_roster, store_roster
+    from ..classroom.gradebook.selection import adopt, select
+    from ..classroom.grading.class_run import ClassRun
+    from ..classroom.grading.mix_ups import check_download
+    from ..classroom.lms.download import open_download
+    from ..classroom.lms.roster import people_in, read_class_sheet
     from ..course.finding import refuse_handed_in_settings
 
     if download.resolve() == out.resolve():
@@ -94,8 +94,8 @@ def grade_class(
         own = [out, roster or Path(book.get("roster_file", out))]
         opened = stack.enter_context(open_download(download, layout, modules, own))
         if repeat:
-            sys.exit(_repeat(Marking(book, selection, opened, grader), repeat, as_json))
-        answered = survey(book, selection, opened, accept_download)
+            sys.exit(_repeat(ClassRun(book, selection, opened, grader), repeat, as_json))
+        answered = check_download(book, selection, opened, accept_download)
         with book.writing():  # so that a refusal changes nothing
             dropped = adopt(book, selection, seed)
             book.set(answered=answered)
@@ -106,7 +106,7 @@ def grade_class(
             notes.append(f"These no longer count towards the marks: {', '.join(dropped)}.")
         for note in notes:
             click.echo(note, err=True)
-        sys.exit(_mark(Marking(book, selection, opened, grader), as_json))
+        sys.exit(_mark(ClassRun(book, selection, opened, grader), as_json))
 
 
 @contextmanager
@@ -118,8 +118,9 @@ def _grader(
     unencrypted: bool,
     jobs: int | None,
 ) -> Iterator[Grader]:
-    from ..classroom.jobs import require_confinement, require_packages
-    from ..classroom.local import local_grader
+    """Yield the grader: this machine's cores, or a cluster. Student code cannot read `private`."""
+    from ..classroom.grading.jobs import require_confinement, require_packages
+    from ..classroom.grading.local import local_grader
     from ..sandbox.host import Sandbox
 
     require_packages(selection.course.packages.missing())
@@ -129,33 +130,34 @@ def _grader(
             yield local_grader(selection, sandbox, jobs)
         return
     try:
-        from ..classroom.cluster import cluster_grader
+        from ..classroom.grading.cluster import cluster_grader
     except ImportError as error:
         raise InputError("--scheduler needs Dask: install rlgrade[cluster].") from error
     with cluster_grader(selection, scheduler, unconfined, unencrypted) as grader:
         yield grader
 
 
-def _mark(marking: Marking, as_json: bool) -> int:
+def _mark(run: ClassRun, as_json: bool) -> int:
+    """Grade the class, write its tables and pages, and return the exit code."""
     from ..classroom import summary
-    from ..classroom.moves import find_moves
-    from ..classroom.publishing import publish
-    from ..classroom.similarity import find_similar
-    from ..classroom.stale import FINAL, withdraw_stale_exports
+    from ..classroom.gradebook.stale import FINAL, withdraw_stale_exports
+    from ..classroom.grading.moves import find_moves
+    from ..classroom.output.publishing import publish
+    from ..classroom.similarity.listing import find_similar
 
-    book, download = marking.book, marking.download
+    book, download = run.book, run.download
     was_exported = (book.folder / FINAL).exists()
     with options.progress(len(download.entries), "Grading") as advance:
-        students = marking.run(advance)
+        students = run.grade(advance)
     withdraw_stale_exports(book, students)
     if was_exported and not (book.folder / FINAL).exists():
         click.echo("The last export was removed as stale. Export again.", err=True)
-    find_similar(book, marking.selection.exercises, students)
-    publish(book, marking.selection.course)
-    documents, announced = marking.selection.reads_documents, book.get("announced", {})
+    find_similar(book, run.selection.exercises, students)
+    publish(book, run.selection.course)
+    documents, announced = run.selection.reads_documents, book.get("announced", {})
     reads_other_files = documents != book.get("read_documents", False)
     moves, scores = find_moves(announced, students, book.get("versions"), reads_other_files)
-    facts = (marking.selection.title, students, marking.graded, moves, download.unmatched)
+    facts = (run.selection.title, students, run.graded, moves, download.unmatched)
     if as_json:
         click.echo(json.dumps(summary.class_json(*facts)))
     else:
@@ -164,13 +166,14 @@ def _mark(marking: Marking, as_json: bool) -> int:
     return OWN_FAULT if any(student.status == "error" for student in students) else 0
 
 
-def _repeat(marking: Marking, wanted: str, as_json: bool) -> int:
-    from ..classroom.students import find_student, load_students
+def _repeat(run: ClassRun, wanted: str, as_json: bool) -> int:
+    """Grade one student again, compare that with the gradebook, and return the exit code."""
+    from ..classroom.gradebook.enrolment import find_student, load_students
     from ..reports.terminal import render
     from ..reports.text import points
 
-    student = find_student(load_students(marking.book), wanted)
-    result = marking.repeat(student)
+    student = find_student(load_students(run.book), wanted)
+    result = run.repeat(student)
     stored = {name: mark.score for name, mark in student.marks.items() if mark.status != "error"}
     differences = [
         f"{each.name}: {points(stored[each.name])} in the gradebook, now {points(each.score)}."
@@ -185,8 +188,8 @@ def _repeat(marking: Marking, wanted: str, as_json: bool) -> int:
     if as_json:
         click.echo(json.dumps(result.to_json(), allow_nan=False))
     else:
-        click.echo(click.style(marking.selection.title, bold=True))
-        click.echo(render(result, dict.fromkeys(marking.selection.fingerprints, student.label)))
+        click.echo(click.style(run.selection.title, bold=True))
+        click.echo(render(result, dict.fromkeys(run.selection.fingerprints, student.label)))
         _say(differences + uncompared or ["The checks gave the same scores as in the gradebook."])
     return OWN_FAULT if result.has_error else int(bool(differences))
 
@@ -201,8 +204,8 @@ def export(sheet: Path | None, out: Path, column: str | None, scale: bool | None
 
     It writes DIR/final.csv and DIR/feedback.zip, and DIR/upload.csv if there is a SHEET.
     """
-    from ..classroom.export import export_marks
-    from ..classroom.gradebook import open_gradebook
+    from ..classroom.gradebook.book import open_gradebook
+    from ..classroom.output.export import export_marks
     from ..classroom.summary import export_lines
 
     with open_gradebook(out) as book:

@@ -11,8 +11,8 @@ from ..errors import InputError
 from .classroom import FILE, marks_folder
 
 if TYPE_CHECKING:
-    from ..classroom.gradebook import Gradebook
-    from ..classroom.students import Student
+    from ..classroom.gradebook.book import Gradebook
+    from ..classroom.gradebook.students import Student
 
 FIELDS = ("score", "items", "comment", "extension", "submitted", "excused")
 
@@ -30,7 +30,7 @@ def review(out: Path, port: int, by: str | None) -> None:
 
     It prints an address that only this machine can open, and serves it until Ctrl-C.
     """
-    from ..classroom.gradebook import open_gradebook
+    from ..classroom.gradebook.book import open_gradebook
     from ..review.server import serve
 
     def announce(address: str) -> None:
@@ -71,8 +71,8 @@ def override(
     **given: Any,
 ) -> None:
     """Record a manual mark, a comment or an extension, and show the student's history."""
-    from ..classroom.gradebook import open_gradebook
-    from ..classroom.students import find_student, load_students
+    from ..classroom.gradebook.book import open_gradebook
+    from ..classroom.gradebook.enrolment import find_student, load_students
     from ..classroom.summary import history_lines
 
     values = dict.fromkeys(clear) | {key: new for key, new in given.items() if new is not None}
@@ -98,9 +98,9 @@ def _change(
     items: tuple[str, ...],
     by: str | None,
 ) -> None:
-    from ..classroom.overrides import make_changes, overwritten, record
-    from ..classroom.rubrics import describe_fully
-    from ..classroom.students import find_student, load_students
+    from ..classroom.gradebook.enrolment import find_student, load_students
+    from ..classroom.gradebook.overrides import make_changes, overwritten, record
+    from ..classroom.gradebook.rubrics import describe_fully
 
     with book.writing():
         student = find_student(load_students(book), wanted)
@@ -130,8 +130,8 @@ def _item_keys(student: Student, exercise: str, wanted: tuple[str, ...]) -> str:
 
 
 def _import(book: Gradebook, sheet: Path, replace: bool, by: str | None) -> None:
-    from ..classroom.importing import plan_import
-    from ..classroom.overrides import record
+    from ..classroom.gradebook.importing import plan_import
+    from ..classroom.gradebook.overrides import record
 
     with book.writing():
         plan = plan_import(book, sheet, by)
@@ -145,7 +145,7 @@ def _import(book: Gradebook, sheet: Path, replace: bool, by: str | None) -> None
 
 
 def _publish(book: Gradebook, withdrawn: list[str]) -> None:
-    from ..classroom.publishing import publish
+    from ..classroom.output.publishing import publish
 
     publish(book)
     if withdrawn:

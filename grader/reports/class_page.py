@@ -71,7 +71,7 @@ class Topic:
 
 
 @dataclass
-class Likeness:
+class SimilarPair:
     """Two submissions that are worth a look side by side, or one and the reference."""
 
     first: str  # a student's id
@@ -107,7 +107,7 @@ class Overview:
     students: Sequence[Standing]
     mistakes: Mapping[str, Sequence[str]]  # the title and the explanation of each
     unmatched: Sequence[str] = ()  # files that belong to nobody
-    similar: Sequence[Likeness] = ()
+    similar: Sequence[SimilarPair] = ()
 
     @cached_property
     def by_id(self) -> dict[str, Standing]:

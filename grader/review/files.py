@@ -8,10 +8,10 @@ import re
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from ..classroom.gradebook import Gradebook
-from ..classroom.presenting import prompts_of
-from ..classroom.stored_files import stored_files
-from ..classroom.students import Student
+from ..classroom.gradebook.book import Gradebook
+from ..classroom.gradebook.stored_files import stored_files
+from ..classroom.gradebook.students import Student
+from ..classroom.output.presenting import prompts_of
 from ..questions import Attachment, find_answers
 from ..questions.attachments import OTHER
 from ..reports.text import one_line

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from werkzeug.datastructures import MultiDict
 
-from ..classroom import overrides
-from ..classroom.gradebook import Change
-from ..classroom.overrides import (
+from ..classroom.gradebook import overrides
+from ..classroom.gradebook.overrides import (
     PER_EXERCISE,
     WHOLE,
     Values,
@@ -17,8 +16,9 @@ from ..classroom.overrides import (
     overwritten,
     parse_points,
 )
-from ..classroom.rubrics import describe_fully
-from ..classroom.students import Student
+from ..classroom.gradebook.records import Change
+from ..classroom.gradebook.rubrics import describe_fully
+from ..classroom.gradebook.students import Student
 from ..errors import InputError
 from ..reports.text import points, printable
 

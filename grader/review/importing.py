@@ -11,7 +11,7 @@ from flask import Blueprint, flash, redirect, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.utils import secure_filename
 
-from ..classroom.importing import plan_import
+from ..classroom.gradebook.importing import plan_import
 from ..errors import InputError
 from .pages import opened, render
 from .saving import record_changes, writing

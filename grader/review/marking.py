@@ -5,7 +5,7 @@ from __future__ import annotations
 from flask import Blueprint, redirect, request, session
 from flask.typing import ResponseReturnValue
 
-from ..classroom import overrides
+from ..classroom.gradebook import overrides
 from ..errors import InputError
 from ..reports.text import one_line, plural
 from .forms import Conflict, MarkForm, as_seen, changes_for

@@ -11,8 +11,8 @@ from urllib.parse import quote
 from flask import abort, current_app, get_flashed_messages, request, session
 from jinja2 import Template
 
-from ..classroom.gradebook import Gradebook
-from ..classroom.students import Student
+from ..classroom.gradebook.book import Gradebook
+from ..classroom.gradebook.students import Student
 from ..reports.class_page import Standing
 from ..reports.templating import template
 from .state import Classroom, Snapshot

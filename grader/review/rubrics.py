@@ -8,10 +8,10 @@ from typing import Any
 from flask import Blueprint, redirect, request, session
 from flask.typing import ResponseReturnValue
 
-from ..classroom import overrides
-from ..classroom.gradebook import Change
-from ..classroom.rubrics import describe_fully, load_rubrics
-from ..classroom.students import Student
+from ..classroom.gradebook import overrides
+from ..classroom.gradebook.records import Change
+from ..classroom.gradebook.rubrics import describe_fully, load_rubrics
+from ..classroom.gradebook.students import Student
 from ..errors import InputError
 from ..reports.text import plural
 from .forms import Conflict

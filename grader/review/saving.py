@@ -10,8 +10,9 @@ from typing import Any
 
 from flask import flash, g, request
 
-from ..classroom import overrides
-from ..classroom.gradebook import Change, Gradebook
+from ..classroom.gradebook import overrides
+from ..classroom.gradebook.book import Gradebook
+from ..classroom.gradebook.records import Change
 from ..errors import InputError
 from .forms import Conflict
 from .pages import classroom

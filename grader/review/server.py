@@ -11,8 +11,8 @@ from pathlib import Path
 from flask import Flask
 from waitress.server import create_server
 
-from ..classroom.overrides import author_of
-from ..classroom.sheets import MAX_BYTES
+from ..classroom.gradebook.overrides import author_of
+from ..classroom.lms.sheets import MAX_BYTES
 from ..errors import InputError
 from . import access, files, importing, marking, rubrics, views
 from .state import Classroom

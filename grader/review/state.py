@@ -10,12 +10,14 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..classroom.finals import Final, final_marks
-from ..classroom.gradebook import Change, Gradebook, open_gradebook
-from ..classroom.presenting import overview_of, standing_of
-from ..classroom.publishing import publish
-from ..classroom.rubrics import EVERYONE
-from ..classroom.students import Enrolment, Student, load_enrolment
+from ..classroom.gradebook.book import Gradebook, open_gradebook
+from ..classroom.gradebook.enrolment import Enrolment, load_enrolment
+from ..classroom.gradebook.finals import FinalMark, final_marks
+from ..classroom.gradebook.records import Change
+from ..classroom.gradebook.rubrics import EVERYONE
+from ..classroom.gradebook.students import Student
+from ..classroom.output.presenting import overview_of, standing_of
+from ..classroom.output.publishing import publish
 from ..errors import InputError
 from ..reports.class_page import Overview, Standing
 
@@ -30,7 +32,7 @@ class Snapshot:
     revision: int
     last_change: int
     enrolment: Enrolment
-    finals: dict[str, Final]  # by id
+    finals: dict[str, FinalMark]  # by id
     standings: dict[str, Standing]
     overview: Overview
     rubric_history: list[Change]

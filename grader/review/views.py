@@ -9,11 +9,11 @@ from flask import Blueprint, abort, flash, redirect, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from ..classroom.gradebook import Gradebook
-from ..classroom.presenting import prompts_of, review_of
-from ..classroom.rubrics import describe
-from ..classroom.similarity import side_by_side
-from ..classroom.students import Student
+from ..classroom.gradebook.book import Gradebook
+from ..classroom.gradebook.rubrics import describe
+from ..classroom.gradebook.students import Student
+from ..classroom.output.presenting import prompts_of, review_of
+from ..classroom.similarity.listing import side_by_side
 from ..errors import InputError
 from ..questions import find_answers
 from ..reports.class_page import render_class_page
@@ -112,10 +112,10 @@ def similar() -> str:
     """Show two similar submissions side by side."""
     with opened() as (book, snapshot):
         ids = asked_student(snapshot).id, request.args.get("other", "")
-        for likeness in snapshot.overview.similar:
-            if (likeness.first, likeness.second) == ids:
-                sides = side_by_side(book, snapshot.students, likeness)
-                return render("similar.html", snapshot, likeness=likeness, sides=sides)
+        for pair in snapshot.overview.similar:
+            if (pair.first, pair.second) == ids:
+                sides = side_by_side(book, snapshot.students, pair)
+                return render("similar.html", snapshot, pair=pair, sides=sides)
     abort(404, "These two are not listed as alike now. The class may have been graded again.")
 
 

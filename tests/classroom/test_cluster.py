@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from grader.classroom.cluster import require_encryption
+from grader.classroom.grading.cluster import require_encryption
 from grader.errors import InputError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers confine only on Linux")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.dates import column_to_iso, parse_time
+from grader.classroom.lms.dates import column_to_iso, parse_time
 
 YY = f"{date.today().year % 100:02}"
 

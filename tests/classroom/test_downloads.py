@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.download import open_download
-from grader.classroom.layouts import LAYOUTS, detect_layout, find_entries
+from grader.classroom.lms.download import open_download
+from grader.classroom.lms.layouts import LAYOUTS, detect_layout, find_entries
 from grader.errors import InputError, UngradableError
 
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import grader.engine
-from grader.classroom import jobs
+from grader.classroom.grading import jobs
 from grader.errors import UngradableError
 from grader.results import CheckResult, ExerciseResult
 

@@ -9,10 +9,10 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from grader.classroom.gradebook import open_gradebook
-from grader.classroom.overrides import make_changes
-from grader.classroom.stored_files import stored_files
-from grader.classroom.students import load_students
+from grader.classroom.gradebook.book import open_gradebook
+from grader.classroom.gradebook.enrolment import load_students
+from grader.classroom.gradebook.overrides import make_changes
+from grader.classroom.gradebook.stored_files import stored_files
 from grader.cli import main
 
 

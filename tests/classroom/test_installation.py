@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from grader import engine
-from grader.classroom.installation import describe_changes, find_installation
+from grader.classroom.grading.installation import describe_changes, find_installation
 
 NEEDS_EXTRA = "def double(x):\n    import extra\n    return extra.TWO * x\n"
 

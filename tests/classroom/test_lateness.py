@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from grader.classroom.lateness import LatePolicy, Timing, read_policy
+from grader.classroom.gradebook.lateness import LatePolicy, Timing, read_policy
 from grader.course import Course
 from grader.errors import CourseError
 

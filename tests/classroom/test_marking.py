@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom import jobs, local
-from grader.classroom.gradebook import open_gradebook
+from grader.classroom.gradebook.book import open_gradebook
+from grader.classroom.grading import jobs, local
 from grader.sandbox.host import Sandbox
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and its limits")

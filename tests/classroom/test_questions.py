@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom.gradebook import open_gradebook
-from grader.classroom.rubrics import item_key
+from grader.classroom.gradebook.book import open_gradebook
+from grader.classroom.gradebook.rubrics import item_key
 from grader.kit import autograder
 from grader.review.server import create_app
 from grader.review.state import Classroom

@@ -4,10 +4,10 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from grader.classroom.gradebook import Record
-from grader.classroom.layouts import Entry
-from grader.classroom.matching import identify, pair
-from grader.classroom.roster import Person, people_in, read_class_sheet
+from grader.classroom.gradebook.records import SubmissionRecord
+from grader.classroom.lms.layouts import Entry
+from grader.classroom.lms.matching import identify, pair
+from grader.classroom.lms.roster import Person, people_in, read_class_sheet
 from grader.errors import InputError
 
 CLEAN = 'student_id,name\n007,"Élève, One"\ns2,Student 2\n'
@@ -19,7 +19,7 @@ def people(tmp_path, content):
 
 
 def works(layout, *pairs):
-    return [Record(Entry(id, name, layout), True) for id, name in pairs]
+    return [SubmissionRecord(Entry(id, name, layout), True) for id, name in pairs]
 
 
 @pytest.mark.parametrize(

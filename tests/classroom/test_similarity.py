@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom import shingles
-from grader.classroom.shingles import shingles_of
+from grader.classroom.similarity import shingles
+from grader.classroom.similarity.shingles import shingles_of
 from grader.review.server import create_app
 from grader.review.state import Classroom
 from tests.solutions.copies import disguised, generated_student, listed, shingles_in, styles

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from grader.classroom.columns import find_columns
-from grader.classroom.roster import people_in, read_class_sheet
+from grader.classroom.lms.columns import find_columns
+from grader.classroom.lms.roster import people_in, read_class_sheet
 
 
 @dataclass

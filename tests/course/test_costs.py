@@ -8,7 +8,7 @@ from io import BytesIO
 import pytest
 from click.testing import CliRunner
 
-from grader.classroom.lateness import read_policy
+from grader.classroom.gradebook.lateness import read_policy
 from grader.cli import main
 from grader.course import Course, find_course, load_course
 from grader.course.costs import DEFAULT_COST
@@ -133,7 +133,7 @@ def test_a_mark_depends_on_its_own_costs_and_on_no_deadline(course_with):
 
 
 def test_settings_reach_workers_gradescope_and_the_kit(course_with, tmp_path):
-    from grader.classroom.cluster import _course_files as cluster_files
+    from grader.classroom.grading.cluster import _course_files as cluster_files
 
     course = course_with("costs.subtracts.first = 0.1\nassignments.b.partial_credit = false")
     sent = pickle.dumps(course.exercises["first"])

@@ -2,8 +2,8 @@
 
 import ast
 
-from grader.classroom.likeness import Work, find_likenesses
-from grader.classroom.shingles import shingles_of
+from grader.classroom.similarity.comparison import ShingledWork, find_similar_pairs
+from grader.classroom.similarity.shingles import shingles_of
 from grader.leads.excerpts import helpers_of
 from grader.submission import Submission
 
@@ -97,10 +97,12 @@ def styles():
 
 def listed(code, reference, names, behaviours=None):
     """Return the pairs in a class that was set these exercises. "" stands for the reference."""
-    works = [Work(id, {n: each[n] for n in names if n in each}) for id, each in code.items()]
+    works = [
+        ShingledWork(id, {n: each[n] for n in names if n in each}) for id, each in code.items()
+    ]
     for work in works if behaviours else ():
         work.behaviours = {"td0": behaviours[work.id]}
-    found = find_likenesses(works, {name: reference[name] for name in names})
+    found = find_similar_pairs(works, {name: reference[name] for name in names})
     return {frozenset((each.first, each.second)) for each in found}
 
 

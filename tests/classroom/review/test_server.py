@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grader.classroom.gradebook import open_gradebook
-from grader.classroom.rubrics import item_key
-from grader.classroom.stored_files import FOLDER, store_files
-from grader.classroom.students import load_students
+from grader.classroom.gradebook.attention import reasons_to_look
+from grader.classroom.gradebook.book import open_gradebook
+from grader.classroom.gradebook.enrolment import load_students
+from grader.classroom.gradebook.rubrics import item_key
+from grader.classroom.gradebook.stored_files import FOLDER, store_files
 from grader.kit.archives import own_requirements
 from grader.kit.package import package_files
 
@@ -167,9 +168,9 @@ def test_a_resubmission_is_not_marked_unseen_and_its_old_mark_can_be_confirmed(c
     course.hand_in({"s2.py": course.HALF, "s3/s3.py": course.HALF})
     course.grade()
     assert "handed in other files" in marker.send(SQUARE("s2"), stale, 409, score="1")
-    assert students(course)["s3"].attention
+    assert reasons_to_look(students(course)["s3"])
     marker.save(SQUARE("s3"), confirm="on")
-    assert not students(course)["s3"].attention
+    assert not reasons_to_look(students(course)["s3"])
 
 
 @pytest.mark.parametrize("score", ["7", "-1", "nan", "two"])
@@ -219,6 +220,8 @@ def test_a_sheet_is_previewed_and_then_imported(course, markers):
 def test_kits_and_other_commands_do_without_the_web_framework():
     assert not [name for name in package_files() if "review" in name]
     assert not [each for each in own_requirements() if "flask" in each]
-    code = "import sys, grader.cli.review, grader.classroom.importing; print(*sys.modules)"
+    code = (
+        "import sys, grader.cli.review, grader.classroom.gradebook.importing; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert "click" in loaded and not {"flask", "werkzeug", "waitress"} & {*loaded}

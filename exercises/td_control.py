@@ -19,6 +19,7 @@ Rules for every exercise
   for such departures up to this horizon: 3,000 episodes in a run, 10,000 steps in an episode,
   importance ratios of 1,000, a floor under `epsilon` of 0.001, and an `alpha` or `epsilon` that
   falls by a fifth in a run's first 3,000 steps. Beyond it wrong code may pass, but is still wrong.
+  The exercises with networks state a nearer horizon of their own.
 - You may print, add helpers, and import your other files. Speed is not graded.
 
 Section numbers are those of Sutton and Barto, Reinforcement Learning: An Introduction, 2nd ed.

@@ -20,6 +20,10 @@ Ending = Literal["terminated", "aliased", "truncated", "both", "interrupted"]
 class LongEnough(BaseException):
     """Ends a call at the last step of an "interrupted" episode. `except Exception` lets it by."""
 
+    @classmethod
+    def after(cls, steps: int) -> LongEnough:
+        return cls(f"all is well: this case asks only that {steps:,} steps be taken")
+
 
 class Dynamics(Protocol):
     def reset(self) -> Any: ...
@@ -120,6 +124,21 @@ class Gym(Problem):
 
 
 @dataclass(frozen=True)
+class Retimed(Problem):
+    """A problem whose time limit gives way to this length and ending. It may still terminate."""
+
+    problem: Problem
+    steps: int
+    ending: Ending
+
+    def open(self, seed: int) -> Dynamics:
+        return _Retimed(self.problem.open(seed), self.steps, self.ending)
+
+    def spaces(self) -> tuple[Any, Any]:
+        return self.problem.spaces()
+
+
+@dataclass(frozen=True)
 class Steady(Problem):
     """A problem whose experience depends on the actions alone: a spare reset changes nothing."""
 
@@ -167,13 +186,35 @@ class _Script(Simulator):
         # Moving on here, and not at a reset, lets a spare reset leave the script where it was.
         ending = self._ending
         if ending == "interrupted":
-            raise LongEnough(
-                f"all is well: this case asks only that {self._limit:,} steps be taken"
-            )
+            raise LongEnough.after(self._limit)
         self._limit, self._ending = next(self._episodes)
         if ending == "terminated":
             return self._terminal, reward, True, False
         return state, reward, ending != "truncated", ending != "aliased"
+
+
+class _Retimed:
+    def __init__(self, dynamics: Dynamics, steps: int, ending: Ending) -> None:
+        self._dynamics, self._limit, self._ending = dynamics, steps, ending
+        self._steps = 0
+
+    def reset(self) -> Any:
+        self._steps = 0
+        return self._dynamics.reset()
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool]:
+        observation, reward, terminated, _ = self._dynamics.step(action)
+        self._steps += 1
+        if terminated or self._steps < self._limit:
+            return observation, reward, terminated, False
+        if self._ending == "interrupted":
+            raise LongEnough.after(self._limit)
+        return (
+            observation,
+            reward,
+            self._ending != "truncated",
+            self._ending in ("truncated", "both"),
+        )
 
 
 class _Seeded:

@@ -49,6 +49,8 @@ WRONG = {
     "no baseline": ("G - G.mean()", "G", "update rule", "pendulum-no-baseline"),
     "variance": ("sigma * np", "sigma**2 * np", "action choice", "pendulum-variance-as-scale"),
     "clipped": ("[A[-1]]", "np.clip([A[-1]], -2, 2)", "action choice", None),
+    "never terminates": ("terminated or ", "", "end of episode", "steps-after-terminated"),
+    "capped": ("while True", "for _ in range(200)", "end of episode", "step-cap"),
 }
 
 

@@ -17,7 +17,7 @@ def decaying_q_learning(env, num_episodes, lr, discount, eps_start, eps_decay, e
     At each step, with probability epsilon take an action drawn uniformly from all the actions,
     the best included. Otherwise take an action of the highest value, in Q as the last step's
     update left it. Break ties in any way. Draw from `rng`, a numpy Generator, or from any other
-    source, but fix no seed, and give none to `env.reset`.
+    source, but fix no seed, and do not give every `env.reset` the same one.
 
     After each step, move Q[state, action] a share `lr` of the way to the reward plus `discount`
     times the next state's best value. `lr` stays as given. After `terminated` the target is the

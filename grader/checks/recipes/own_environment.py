@@ -13,7 +13,7 @@ from typing import Any, get_args
 
 from ...environments.generated import random_policy
 from ...environments.observations import PolicyTable
-from ...environments.problems import Gym, is_continuous
+from ...environments.problems import Ending, Gym, Retimed, is_continuous
 from ...environments.trying import mean_episode_length, random_episodes
 from ...parameters import Names
 from ...sandbox.calls import Driver
@@ -21,9 +21,11 @@ from ..actions import Actions
 from ..base import Check
 from ..cases import Case, Results, Scenario
 from ..convergence import Converges
+from ..endings import Endings
 from ..replay import Replay
 from .learning import (
     ACTIONS,
+    ENDING,
     ROOMY,
     UPDATE,
     Acts,
@@ -34,7 +36,7 @@ from .learning import (
     waiting_for,
 )
 from .lookalike import Lookalike
-from .worlds import MOST_ACTIONS
+from .worlds import LONG_EPISODE, MOST_ACTIONS
 
 # Enough draws to show an epsilon that is off by a quarter, even between two actions.
 STEPS_OF_A_LONG_RUN = 900
@@ -64,6 +66,16 @@ class _Cases:
             # A scale that decays by the episode, or one seed for every reset, needs many to show.
             # With no learning, rounding does not build up and hide the later draws.
             yield self._case(rng, BRIEF_EPISODES, env=replace(self._problem, limit=3), alpha=0.0)
+
+    def endings(self, rng: Random) -> Iterator[Case]:
+        """Episodes that terminate, or raise both flags, and one that outlasts the time limit."""
+        endings: tuple[Ending, ...] = ("terminated", "both")
+        for ending, steps in product(endings, TIME_LIMITS[:3]):
+            yield self._case(rng, 2, env=Retimed(self._problem, steps, ending))
+        yield from self.one_episode(rng, LONG_EPISODE, "terminated")
+
+    def one_episode(self, rng: Random, steps: int, ending: Ending) -> Iterator[Case]:
+        yield self._case(rng, 1, env=Retimed(self._problem, steps, ending))
 
     @property
     def is_continuous(self) -> bool:
@@ -136,14 +148,18 @@ def gym_checks(
     For `Box` actions they offer `sigma`, `alpha` is small, and the policy counts as learned.
     With `anywhere`, for a method that suits any environment, these are the checks of
     `learning_checks` with its `truncation`: in generated problems whose observations look like
-    those of `make()`, and then in `make()` itself.
+    those of `make()`, and then in `make()` itself. For `Box` actions, `anywhere` adds episodes of
+    other lengths and endings in `make()`, out to the horizon.
     """
     require_option("acts", acts, get_args(Acts))
     if not callable(make):
         raise TypeError("give the environment's class, or a function that makes one")
     cases = _Cases(make, extra)
     short, long = Scenario("short runs", cases.short), Scenario("long runs", cases.long, ROOMY)
-    if anywhere:
+    is_box = False
+    with suppress(Exception):  # proofreading explains an environment that cannot be made
+        is_box = cases.is_continuous
+    if anywhere and not is_box:
         checks = learning_checks(acts=acts, truncation=truncation, more=[short, long])
         lookalike = Lookalike(Gym(make), extra)
         for check in checks:
@@ -152,11 +168,12 @@ def gym_checks(
         return calling(checks, names, driver, results)
     if truncation != "never":
         raise ValueError("truncation: it describes the generated problems, so add anywhere=True")
-    learned = acts != "by policy"
-    with suppress(Exception):  # proofreading explains an environment that cannot be made
-        learned = learned or cases.is_continuous
-    checks = [
-        Replay(UPDATE, [short, long], weight=2),
+    learned = acts != "by policy" or is_box
+    checks = [Replay(UPDATE, [short, long], weight=2)]
+    if anywhere:
+        endings = Scenario("other endings", cases.endings, ROOMY)
+        checks.append(Endings(ENDING, [endings], cases.one_episode, needs=[UPDATE]))
+    checks += [
         Actions(
             ACTIONS,
             # A kit records runs that test draws only if it can hold all their outcomes. With

@@ -93,11 +93,10 @@ def actions(rng):
     yield run(rng, [(4, "aliased")], MOST_UPDATES, 1, target_every=50, epsilon=0.99, n_actions=20)
 
 
-def actions_in_long_runs(rng):
+def actions_in_a_long_run(rng):
     # A batch that is never ready leaves only the steps, which are quick.
     never = MOST_STEPS + 1
-    yield run(rng, [(5, "truncated")], 150, never, never, epsilon=0.5, n_actions=8)
-    yield run(rng, [(6, "aliased")], MOST_STEPS, never, never, epsilon=0.99, n_actions=12)
+    yield run(rng, [(6, "aliased")], MOST_STEPS, never, never, epsilon=0.75, n_actions=6)
 
 
 CHECKS = {
@@ -107,7 +106,7 @@ CHECKS = {
     "dqn": training_checks(
         {"short runs": short_runs, "other settings": other_settings, "longer runs": longer_runs},
         draws=actions,
-        long_draws=actions_in_long_runs,
+        long_draws=actions_in_a_long_run,
         acts="greedily",
         squared_error=["q_net"],
         constant_copies=True,

@@ -46,7 +46,7 @@ def ratios(rng, places, clip=None, size=2.0):
 
     A place moves by a twentieth at most, so one at 0.9 or 1.1 stays clear of the clip's edge.
     """
-    clip = rng.choice([0.25, 0.3, 0.4]) if clip is None else clip
+    clip = rng.choice([0.25, 0.3, 0.35]) if clip is None else clip
     old = [-rng.uniform(1.5, 3) - max(place, 0) * clip for place, _ in places]
     changes = [math.log(1 + clip * place * rng.uniform(0.95, 1.05)) for place, _ in places]
     return {

@@ -25,6 +25,7 @@ MAX_TOTAL_BYTES = 200 * MB
 MAX_CODE_FILES = 500
 MAX_ENTRIES = 20_000
 MAX_FOLDER_DEPTH = 20
+MAX_NAME_LENGTH = 1024  # with its folders, as on macOS. A tar allows any length
 MAX_ZIP_DEPTH = 3
 MAX_TAR_MEMBERS = 100_000  # junk counts here, since a tar has no index by which to skip it
 # Data past these limits is left out and not refused: graded functions hardly ever need any.
@@ -229,11 +230,14 @@ class _Collector:
         self._entries += 1
         if self._entries > MAX_ENTRIES:
             raise _past_limit(f"The submission has more than {MAX_ENTRIES:,} files and folders")
+        if len(name) > MAX_NAME_LENGTH:
+            raise _past_limit(f"A file's name has more than {MAX_NAME_LENGTH:,} characters")
         if name.count("/") > MAX_FOLDER_DEPTH:
             raise _past_limit(f"Folders are nested more than {MAX_FOLDER_DEPTH} deep")
 
     def _keep(self, name: str, content: bytes) -> None:
         name = name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+        name = name.replace("\0", "\ufffd")  # a tar may hold it, and no zip or file system can
         stem, suffix = posixpath.splitext(name)
         copy = 1
         while self.files.setdefault(name, content) != content:  # two files of one name: keep both

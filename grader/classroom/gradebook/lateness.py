@@ -75,13 +75,14 @@ class LatePolicy:
         With `exact`, raise ValueError for a date alone on which the deadline falls.
         """
         moment = parse_date_or_time(submitted)
-        is_due_day = moment == deadline.date()
-        deadline += timedelta(minutes=self.grace_minutes)
+        # Never added to the deadline: 9999-12-31 is a common way to say that there is none.
+        grace = timedelta(minutes=self.grace_minutes)
         if not isinstance(moment, datetime):
-            if exact and moment == deadline.date() and is_due_day and deadline.time() < LAST_MINUTE:
+            rest_of_day = datetime.combine(moment, LAST_MINUTE, deadline.tzinfo) - deadline
+            if exact and moment == deadline.date() and rest_of_day > grace:
                 raise ValueError("Handed in on the day of the deadline, but the hour is not known")
             moment = datetime.combine(moment, LAST_MINUTE)
-        return max(math.ceil((self._in_zone(moment) - deadline) / timedelta(1)), 0)
+        return max(math.ceil((self._in_zone(moment) - deadline - grace) / timedelta(1)), 0)
 
     def share_lost(self, days: float) -> float:
         """Return the share of a mark that is lost for being so many days late."""
@@ -97,7 +98,10 @@ class LatePolicy:
         A time with no zone is in the due date's, and a due date with none in this computer's.
         """
         if moment.tzinfo and not self.due.tzinfo:
-            return moment.astimezone().replace(tzinfo=None)
+            try:
+                return moment.astimezone().replace(tzinfo=None)
+            except (OverflowError, OSError) as error:
+                raise ValueError(f"{moment} is too far off for this computer's clock") from error
         return moment if moment.tzinfo else moment.replace(tzinfo=self.due.tzinfo)
 
 

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ...reports.text import one_line
+from ...reports.text import one_line, printable
 from ...reports.text import points as points_text
 from .records import Change
 
@@ -65,8 +65,9 @@ def is_item_value(value: object) -> bool:
     """Return whether a value has the form that `item_value` gives."""
     try:
         item = Item(**json.loads(str(value)))
-        return isinstance(item.key + item.text, str) and math.isfinite(item.points or 0)
-    except (ValueError, TypeError):
+        words = item.key + item.text
+        return printable(words) == words and (item.points is None or math.isfinite(item.points))
+    except (ValueError, TypeError, OverflowError, RecursionError):
         return False
 
 

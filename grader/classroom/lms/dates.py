@@ -15,6 +15,7 @@ from .spelled_dates import read_spelled
 
 END_OF_DAY = time(23, 59, 59)
 NEAR_YEARS = 3  # a year of two digits is at most this far from the present one
+MAX_LENGTH = 200  # characters. A longer text is no time, and would be slow to search
 ORDERS = ("ymd", "dmy", "mdy")
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:[+-]\d\d:\d\d)?)?")
@@ -66,6 +67,8 @@ def column_to_iso(cells: Sequence[str]) -> list[str]:
 
 def _meanings(text: str) -> dict[str, date | datetime]:
     """Return what the text means under each order of year, month and day that it allows."""
+    if len(text) > MAX_LENGTH:
+        return {}
     text = unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").strip()
     if _ISO.fullmatch(text):
         with suppress(ValueError):
@@ -102,7 +105,7 @@ def _read_english(text: str) -> date | datetime | None:
             first = parser.parse(text, default=datetime(2000, 1, 1))
             second = parser.parse(text, default=datetime(2004, 3, 3, 12))
         first.utcoffset()  # raises for an offset of a day or more
-    except (ValueError, OverflowError, parser.UnknownTimezoneWarning):
+    except (ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
         return None
     if first.date() != second.date() or not (str(first.year) in text or _is_near(first.year)):
         return None

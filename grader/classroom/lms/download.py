@@ -11,7 +11,7 @@ from pathlib import Path
 from ...errors import InputError, UngradableError
 from ...reports.text import one_line
 from ...submission.archives import DAMAGE, Budget, Member, TooLargeError, open_archive
-from ...submission.files import kind_of, leads_outside, read_files, read_members
+from ...submission.files import MAX_NAME_LENGTH, kind_of, leads_outside, read_files, read_members
 from .layouts import Entry, Names, detect_layout, find_entries
 
 MAX_TAR_GIGABYTES = 20
@@ -53,8 +53,8 @@ class _Archive:
         for member in sorted(archive, key=lambda member: member.name):
             path = re.sub(r"^(\./)+", "", member.name.replace("\\", "/"))
             steps = path.split("/")
-            if leads_outside(f"{steps[0]}/") and path:
-                self.refused.append(path)
+            if len(path) > MAX_NAME_LENGTH or (path and leads_outside(f"{steps[0]}/")):
+                self.refused.append(path[:MAX_NAME_LENGTH])
             elif steps[depth:] and all(map(_counts, steps[: depth + 1])):
                 top, *rest = steps[depth:]
                 self.names[top] = bool(rest)

@@ -73,7 +73,7 @@ def _read(text: str, language: _Language, periods: list[_Language]) -> date | da
     try:
         day = _read_date(rest, language)
         return datetime.combine(day, _read_clock(clock, periods)) if day and clock else day
-    except ValueError:  # there is no such day or hour
+    except (ValueError, OverflowError):  # there is no such day or hour
         return None
 
 

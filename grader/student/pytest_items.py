@@ -19,15 +19,19 @@ from ..reports.text import printable
 from ..results import WHOLE_EXERCISE, ExerciseResult
 from ..seeds import fresh_seed
 from .location import exercises_in
-from .pytest_plugin import NOTES
 
 if TYPE_CHECKING:
     from ..sandbox.host import Sandbox
     from ..submission import Submission
 
 
-def claim(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    """Return a collector for the folder if it is ours. Any project may have an exercises/."""
+def claim(
+    path: Path, parent: pytest.Collector, notes_key: pytest.StashKey[list[str]]
+) -> pytest.Collector | None:
+    """Return a collector for the folder if it is ours. Any project may have an exercises/.
+
+    The collector leaves its notes for the student in the configuration's stash, under that key.
+    """
     made_by_init = (path.parent / WORKSPACE_RECORD).is_file()
     try:
         course = find_course(path.parent)
@@ -37,7 +41,7 @@ def claim(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
         return None  # other tools have files named course.toml too
     has_exercises = any(_defines(path / f"{m}.py", name) for name, m in course.modules.items())
     if made_by_init or (has_exercises and _is_meant(path, course, parent.config)):
-        return Folder.from_parent(parent, path=path, course=course)
+        return Folder.from_parent(parent, path=path, course=course, notes_key=notes_key)
     return None
 
 
@@ -64,9 +68,11 @@ def _defines(file: Path, name: str) -> bool:
 
 
 class Folder(pytest.Directory):
-    def __init__(self, *, course: Course, **settings: Any) -> None:
+    def __init__(
+        self, *, course: Course, notes_key: pytest.StashKey[list[str]], **settings: Any
+    ) -> None:
         super().__init__(**settings)
-        self.course = course
+        self.course, self._notes_key = course, notes_key
         seed = self.config.getoption("grade_seed")
         self.seed: int = fresh_seed() if seed is None else seed
 
@@ -75,7 +81,7 @@ class Folder(pytest.Directory):
 
         by_file: dict[Path, list[Exercise]] = {}
         plan = exercises_in(self.path.parent, self.course)
-        self.config.stash[NOTES] = marking_notes(plan)
+        self.config.stash[self._notes_key] = marking_notes(plan)
         for exercise in plan:
             by_file.setdefault(self.path / f"{exercise.module}.py", []).append(exercise)
         for path, exercises in by_file.items():

@@ -25,4 +25,4 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Col
         return None
     from .pytest_items import claim
 
-    return claim(path, parent)
+    return claim(path, parent, NOTES)

@@ -2,7 +2,10 @@
 
 import ast
 import functools
+import graphlib
 from pathlib import Path
+
+import pytest
 
 import grader
 from grader import general_mistakes
@@ -66,6 +69,13 @@ def test_a_part_imports_only_from_lower_layers():
     assert ("engine", "checks") in {(a[1], b[1]) for a, b in edges}
     upwards = {(a, b) for a, b in edges if a[1] != b[1] and RANK[b[1]] >= RANK[a[1]]}
     assert upwards == set()
+
+
+def test_no_imports_form_a_cycle():
+    try:
+        graphlib.TopologicalSorter(imports()).prepare()
+    except graphlib.CycleError as error:
+        pytest.fail(" is imported by ".join(".".join(module) for module in error.args[1]))
 
 
 def test_each_general_mistake_has_a_constant_and_an_explanation():

@@ -188,8 +188,7 @@ def _errors(
         try:
             errors.append(_error(check, call.make(function, prepare(call)), truth))
         except Exception as error:
-            path = exercise.course.reference.functions[exercise.name][0].path
-            raise course_error(error, path) from error
+            raise course_error(error, exercise.reference_file) from error
     return np.array(errors)
 
 

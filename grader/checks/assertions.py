@@ -239,8 +239,7 @@ class _Reference:
     global_envs: list[str] = []
 
     def __init__(self, trial: Trial, function: Body) -> None:
-        module, _ = trial.exercise.course.reference.functions[trial.exercise.name]
-        self._function, self.path = function, module.path
+        self._function, self.path = function, trial.exercise.reference_file
 
     def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
         from ..sandbox.child.execution import execute

@@ -119,7 +119,9 @@ class Check(ABC):
     """One concept, with points of its own."""
 
     statistical: ClassVar[bool] = False  # whether it takes a share of the false-failure bound
-    sign: ClassVar[str | None] = None  # the kind of known mistake that could explain its failure
+    # What it compares with the reference, "result" or "actions". Known mistakes with that
+    # `shows_in` may explain its failure. With None, as for a band or an assertion, none can.
+    sign: ClassVar[str | None] = None
     makes_own_cases: ClassVar[bool] = False  # whether it can do without `scenarios`
     probes: Sequence[Scenario] = ()
     group = ""  # the method or concept with whose other checks it is marked: see `groups.py`

@@ -56,8 +56,14 @@ class Exercise:
         return self.assignment.folder
 
     @property
+    def reference_file(self) -> Path:
+        """The file that holds its solution."""
+        return self.course.reference.functions[self.name][0].path
+
+    @property
     def module(self) -> str:
-        return self.course.reference.functions[self.name][0].path.stem
+        """The stem of its file, in the reference and in the student's work."""
+        return self.reference_file.stem
 
     @cached_property
     def parameters(self) -> Parameters:

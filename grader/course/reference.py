@@ -12,7 +12,6 @@ from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
 
-from ..checks.replaying import hooks
 from ..errors import CourseError
 from .deciding.flow import CodeFlow
 from .deciding.rewriting import HOOKS, replayable
@@ -76,6 +75,8 @@ class Reference:
 
         A replay can follow its draws, and with `ties` its tie-breaks.
         """
+        from ..checks.replaying import hooks  # loads numpy, which reading a course must not
+
         namespace: dict[str, Any] = {"__name__": __name__, HOOKS: hooks}
         stoppable = bounded(namespace, name) if may_hang else None
         for code in _codes(self, name, tuple(edits), may_hang, ties):

@@ -10,7 +10,8 @@ import struct
 import sys
 
 from ..settings import PACKAGE, Settings
-from . import LANDLOCK, NAMESPACE, USER, landlock, libc, namespace, paths, seccomp
+from . import landlock, libc, namespace, paths, seccomp
+from .kinds import LANDLOCK, NAMESPACE, USER
 
 assert sys.platform == "linux"
 

@@ -16,7 +16,9 @@ import tempfile
 
 from .. import limits, scratch
 from ..settings import PACKAGE, Settings, clean_environment
-from . import USER, Jail, paths
+from . import paths
+from .jail import Jail
+from .kinds import USER
 
 assert sys.platform == "linux"
 

@@ -71,7 +71,7 @@ def is_hit(places, faulty):
 
 def fitted_weights(examples):
     """Return the weights under which the faulty lines are likeliest, by softmax regression."""
-    tables = {None: ranking.SMELLS, **ranking.WEIGHTS}
+    tables = {None: ranking.COMMON_WEIGHTS, **ranking.WEIGHTS}
     start = {(key, clue): value for key, table in tables.items() for clue, value in table.items()}
     data = []
     for evidence, faulty, share in examples:

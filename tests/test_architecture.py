@@ -10,7 +10,7 @@ import pytest
 import grader
 from grader import general_mistakes
 from grader.course import load_course
-from grader.course.finding import builtin_root
+from grader.course.discovery import builtin_root
 from grader.course.settings import read_settings
 from grader.course.variants import GENERAL_MISTAKES
 

@@ -18,7 +18,7 @@ from ..checks.cases import episodes_of, with_episodes
 from ..checks.entries import Entries
 from ..checks.values import rounding
 from ..course import Assignment, Exercise
-from ..course.finding import is_writable
+from ..course.discovery import is_writable
 from ..course.reference import EditError
 from ..engine.pool import run_all
 from ..errors import course_error
@@ -28,7 +28,7 @@ from ..sandbox.plain_data import result_to_plain
 from ..seeds import derive
 from .bench import Bench
 from .binomial import beyond_rank
-from .report import Plan, Record, Task
+from .report import AuditRecord, PartPlan, Task
 from .right_variants import other_tie_breaks
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
@@ -50,7 +50,7 @@ def update_bands(assignment: Assignment, jobs: int | None, anew: bool = False) -
     return stale
 
 
-def plan_bands(bench: Bench, measured: list[str]) -> Plan:
+def plan_bands(bench: Bench, measured: list[str]) -> PartPlan:
     tasks = [
         Task(
             (key, key in measured),
@@ -61,7 +61,9 @@ def plan_bands(bench: Bench, measured: list[str]) -> Plan:
         for key, (owner, _) in _checks(exercise.assignment).items()
         if owner is exercise
     ]
-    return Plan(tasks, "{missed:,} of {runs:,} fresh runs ended outside the {bands} stored bands.")
+    return PartPlan(
+        tasks, "{missed:,} of {runs:,} fresh runs ended outside the {bands} stored bands."
+    )
 
 
 def measure(exercise: Exercise, check: Converges) -> Band:
@@ -76,18 +78,18 @@ def measure(exercise: Exercise, check: Converges) -> Band:
     return Band(check.fingerprint, truth.round(12).tolist(), rounded_up, RUNS, RANK, _keys(truth))
 
 
-def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> Record:
+def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> AuditRecord:
     check = _checks(exercise.assignment)[key][1]
     band = read_bands(exercise.assignment.folder).get(key)
     if band is None or not _current(band, exercise, check):
         failure = "Its band is missing or out of date, and this course cannot be written to."
-        return Record(key, failure=failure)
-    truth, runs = band.true_values(), bench.effort.band_runs
+        return AuditRecord(key, failure=failure)
+    truth, runs = band.true_values(), bench.budget.band_runs
     misses = [
         int((_errors(exercise, check, function, truth, runs, bench.seed) > band.width).sum())
         for function in _right_functions(exercise, check)
     ]
-    record = Record(key, {"bands": 1, "runs": runs * len(misses), "missed": sum(misses)})
+    record = AuditRecord(key, {"bands": 1, "runs": runs * len(misses), "missed": sum(misses)})
     record.note = f"Measured a band of {band.width:.3g}, and wrote it to bands.json." * measured
     if not band.width < _untrained_error(exercise, check, truth):
         record.failure = (

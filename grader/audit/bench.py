@@ -24,8 +24,8 @@ from ..sandbox.host import Sandbox
 from ..seeds import derive
 from ..submission import Submission
 from .binomial import too_many
-from .effort import Effort
-from .report import Record
+from .budget import Budget
+from .report import AuditRecord
 
 # Wrong code may get by once in a hundred gradings. The audit calls that promise broken on
 # evidence that a kept promise gives at most once in two hundred.
@@ -35,17 +35,17 @@ SLOWDOWN, SPARE_SECONDS = 10, 0.1
 
 
 @dataclass
-class Tally:
+class MissCount:
     tried: int
     missed: int  # among the planned seeds alone, so that the rate has no bias
-    account: str  # of every miss, or empty
+    description: str  # of every miss, or empty
     broken: bool  # whether the retries refute the promise
 
-    def record(self, subject: str, success: str) -> Record:
+    def record(self, subject: str, success: str) -> AuditRecord:
         counts = {"gradings": self.tried, success: self.tried - self.missed}
         if self.broken:
-            return Record(subject, counts, failure=self.account)
-        return Record(subject, counts, note=self.account)
+            return AuditRecord(subject, counts, failure=self.description)
+        return AuditRecord(subject, counts, note=self.description)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Bench:
     exercises: Sequence[Exercise]
     sandbox: Sandbox
     seed: int
-    effort: Effort
+    budget: Budget
 
     def seeds(self, count: int, *purpose: object) -> list[int]:
         return [derive(self.seed, *purpose, number) for number in range(count)]
@@ -87,25 +87,25 @@ class Bench:
             trial.passed.update(other.name for other in exercise.checks)
             return examine(trial, check, LiveKey(exercise)) is not None
 
-    def tally(self, miss: Callable[[int], str], count: int, *purpose: object) -> Tally:
+    def count_misses(self, miss: Callable[[int], str], count: int, *purpose: object) -> MissCount:
         """Tests the promise of 99 in 100. `miss(seed)` says what went wrong, if anything.
 
         One miss proves little, so it is followed by fresh seeds, which alone decide.
         """
         misses = [(seed, text) for seed in self.seeds(count, *purpose) if (text := miss(seed))]
         if not misses:
-            return Tally(count, 0, "", broken=False)
+            return MissCount(count, 0, "", broken=False)
         missed, tried = len(misses), count
-        limit = missed + too_many(self.effort.retries, ALLOWED_MISSES, SIGNIFICANCE)
-        for seed in self.seeds(self.effort.retries, "again", *purpose):
+        limit = missed + too_many(self.budget.retries, ALLOWED_MISSES, SIGNIFICANCE)
+        for seed in self.seeds(self.budget.retries, "again", *purpose):
             tried += 1
             if text := miss(seed):
                 misses.append((seed, text))
                 if len(misses) == limit:
                     break
         what = "; ".join(dict.fromkeys(text for _, text in misses))
-        account = f"{what}, on {len(misses)} of {tried} seeds, such as {misses[0][0]}."
-        return Tally(count, missed, account, broken=len(misses) == limit)
+        description = f"{what}, on {len(misses)} of {tried} seeds, such as {misses[0][0]}."
+        return MissCount(count, missed, description, broken=len(misses) == limit)
 
     @contextmanager
     def load(self, exercise: Exercise, source: str) -> Iterator[Runner]:

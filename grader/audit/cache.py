@@ -10,13 +10,13 @@ from importlib.metadata import distributions
 from typing import Any
 
 from ..course import Course, Exercise
+from ..course.discovery import PACKAGE, is_writable
 from ..course.edits import Edit, Substitute
-from ..course.finding import PACKAGE, is_writable
 from ..course.fingerprint import digest, digest_of_files
 from ..course.variants import Variant
 from ..disk import read_versioned, write_whole
-from .effort import Effort
-from .report import Record, Task
+from .budget import Budget
+from .report import AuditRecord, Task
 
 CACHE_FILE = ".grade/audit.json"
 FORMAT = 1
@@ -29,7 +29,7 @@ class AuditCache:
         self._course, self._path = course, course.root / CACHE_FILE
         self.seed: int | None = None
         # By the task's digest: the names of its exercises, their digest, and its record.
-        self._entries: dict[str, tuple[list[str], str, Record]] = {}
+        self._entries: dict[str, tuple[list[str], str, AuditRecord]] = {}
         self._exercise_digests: dict[str, str] = {}
         packages = sorted(f"{each.name} {each.version}" for each in distributions())
         self._grader = digest(digest_of_files(sorted(PACKAGE.rglob("*.py"))), sys.version, packages)
@@ -40,15 +40,15 @@ class AuditCache:
     def start_anew(self, seed: int) -> None:
         self.seed, self._entries = seed, {}
 
-    def find(self, part: str, task: Task, effort: Effort) -> Record | None:
+    def find(self, part: str, task: Task, budget: Budget) -> AuditRecord | None:
         """Return the task's stored record, unless something that decides it has changed."""
-        _, basis, record = self._entries.get(digest(part, task.name, effort), ([], "", None))
+        _, basis, record = self._entries.get(digest(part, task.name, budget), ([], "", None))
         return record if basis == self._basis(task) else None
 
-    def add(self, part: str, task: Task, effort: Effort, record: Record) -> None:
+    def add(self, part: str, task: Task, budget: Budget, record: AuditRecord) -> None:
         if not record.failure:
             names = [exercise.name for exercise in task.exercises]
-            self._entries[digest(part, task.name, effort)] = names, self._basis(task), record
+            self._entries[digest(part, task.name, budget)] = names, self._basis(task), record
 
     def save(self) -> None:
         """Write the records, less those that this audit has found to be out of date."""
@@ -65,7 +65,7 @@ class AuditCache:
 
     def _read(self, stored: dict[str, Any]) -> None:
         self._entries = {
-            key: (list(map(str, names)), basis, Record(**record))
+            key: (list(map(str, names)), basis, AuditRecord(**record))
             for key, (names, basis, record) in stored["entries"].items()
         }
         self.seed = int(stored["seed"])

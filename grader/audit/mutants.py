@@ -14,7 +14,7 @@ from ..seeds import derive
 from .bench import Bench
 from .equivalents import FILE, Equivalent, read_equivalents, spelling
 from .mutation import Mutant, mutants_of
-from .report import Plan, Record, Task
+from .report import AuditRecord, PartPlan, Task
 
 ADVICE = f"""\
 Give each survivor a case that brings it out. If it is right code, say why in reference/{FILE}:
@@ -53,7 +53,7 @@ def targets(course: Course) -> dict[str, Target]:
     return found
 
 
-def plan_mutants(bench: Bench) -> Plan:
+def plan_mutants(bench: Bench) -> PartPlan:
     everything = targets(bench.course)
     equivalents = read_equivalents(bench.course.reference.folder)
     recorded = {(each.name, spelling(each.change)): each for each in equivalents}
@@ -67,15 +67,15 @@ def plan_mutants(bench: Bench) -> Plan:
     # What only dropped exercises use is still defined, and its record may stay.
     defined = {name for m in bench.course.reference.modules.values() for name in m.definitions}
     made = {(target.name, spelling(mutant.change)) for target, mutant in mutants}
-    tasks: list[Callable[[], Record] | Record] = [
-        Record(
+    tasks: list[Callable[[], AuditRecord] | AuditRecord] = [
+        AuditRecord(
             f"{each.name}: {each.change}",
             failure=f"{each.path.name} lists this mutant, but the code has it no more. Remove it.",
         )
         for key, each in recorded.items()
         if key not in made and (each.name in chosen or each.name not in defined)
     ]
-    size = min(bench.effort.sampled_mutants or len(mutants), len(mutants))
+    size = min(bench.budget.sampled_mutants or len(mutants), len(mutants))
     # Each mutant has a rank of its own, so that a change to one function leaves the others' alone.
     ranks = [derive(bench.seed, target.name, mutant.change) for target, mutant in mutants]
     for index in sorted(sorted(range(len(mutants)), key=ranks.__getitem__)[:size]):
@@ -84,7 +84,7 @@ def plan_mutants(bench: Bench) -> Plan:
         name = target.name, target.shared, mutant.source, equivalent and equivalent.reason
         tasks.append(Task(name, target.judges, partial(_try, bench, target, mutant, equivalent)))
     among = f"{size:,} drawn from " * (size < len(mutants))
-    return Plan(
+    return PartPlan(
         tasks,
         f"Of {among}{len(mutants):,} mutants, " + "{rejected:,} are rejected, {recorded:,} are on "
         "record as right code, {plain:,} are plainly so, and {survived:,} survive.",
@@ -92,10 +92,12 @@ def plan_mutants(bench: Bench) -> Plan:
     )
 
 
-def _try(bench: Bench, target: Target, mutant: Mutant, equivalent: Equivalent | None) -> Record:
+def _try(
+    bench: Bench, target: Target, mutant: Mutant, equivalent: Equivalent | None
+) -> AuditRecord:
     subject = f"{target.name}: {mutant.change}"
     if mutant.plainly_equivalent:
-        return Record(subject, {"plain": 1}, figures={"reason": mutant.plainly_equivalent})
+        return AuditRecord(subject, {"plain": 1}, figures={"reason": mutant.plainly_equivalent})
     edits = [(target.definition.text, mutant.source)]
     place = f"{target.definition.module.path.name}, line {target.definition.line + mutant.line - 1}"
 
@@ -112,10 +114,10 @@ def _try(bench: Bench, target: Target, mutant: Mutant, equivalent: Equivalent | 
     try:
         record = _verdict(bench, subject, place, miss, equivalent)
     except Exception as error:  # as in a grading, whatever goes wrong on our side gives no mark
-        return Record(subject, failure=f"{place}: it could not be judged: {error}")
+        return AuditRecord(subject, failure=f"{place}: it could not be judged: {error}")
     if target.shared and "survived" in record.counts:
         note = f"{record.failure} That code may serve only a dropped exercise."
-        return Record(subject, record.counts, note=note)
+        return AuditRecord(subject, record.counts, note=note)
     return record
 
 
@@ -125,17 +127,17 @@ def _verdict(
     place: str,
     miss: Callable[[int], str],
     equivalent: Equivalent | None,
-) -> Record:
+) -> AuditRecord:
     if equivalent:
-        record = Record(subject, {"recorded": 1}, figures={"reason": equivalent.reason})
-        if not all(map(miss, bench.seeds(bench.effort.mutants, subject))):
+        record = AuditRecord(subject, {"recorded": 1}, figures={"reason": equivalent.reason})
+        if not all(map(miss, bench.seeds(bench.budget.mutants, subject))):
             record.failure = (
                 f"{place}: {equivalent.path.name} lists this mutant as right code, but it is "
                 "rejected. Either that record is stale, or a check is unfair."
             )
         return record
-    tally = bench.tally(miss, bench.effort.mutants, subject)
-    account = tally.account and f"{place}: {tally.account}"
-    if tally.broken:
-        return Record(subject, {"survived": 1}, failure=account)
-    return Record(subject, {"rejected": 1}, note=account)
+    misses = bench.count_misses(miss, bench.budget.mutants, subject)
+    description = misses.description and f"{place}: {misses.description}"
+    if misses.broken:
+        return AuditRecord(subject, {"survived": 1}, failure=description)
+    return AuditRecord(subject, {"rejected": 1}, note=description)

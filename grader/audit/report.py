@@ -13,7 +13,7 @@ FORMAT = 1
 
 
 @dataclass
-class Record:
+class AuditRecord:
     subject: str
     counts: dict[str, int] = field(default_factory=dict)  # added up over the part
     failure: str = ""
@@ -27,21 +27,21 @@ class Task:
 
     name: object  # tells it from the part's other tasks, and holds all else that decides it
     exercises: Sequence[Exercise]
-    work: Callable[[], Record]
+    work: Callable[[], AuditRecord]
 
-    def __call__(self) -> Record:
+    def __call__(self) -> AuditRecord:
         return self.work()
 
 
 @dataclass
-class Part:
+class AuditPart:
     name: str
     summary: str
-    records: list[Record]
+    records: list[AuditRecord]
     advice: str  # shown after its failures
 
     @property
-    def failures(self) -> list[Record]:
+    def failures(self) -> list[AuditRecord]:
         return [record for record in self.records if record.failure]
 
     def to_json(self) -> dict[str, Any]:
@@ -58,7 +58,7 @@ class Part:
 class Report:
     seed: int
     exercises: list[str]
-    parts: list[Part]
+    parts: list[AuditPart]
     reused: int = 0  # the number of records that an earlier audit made
 
     @property
@@ -77,23 +77,23 @@ class Report:
 
 
 @dataclass
-class Plan:
+class PartPlan:
     """A part before it has run. A task that is a record already needs no work."""
 
-    tasks: Sequence[Callable[[], Record] | Record]
+    tasks: Sequence[Callable[[], AuditRecord] | AuditRecord]
     summary: str  # with the names of counts in braces
     advice: str = ""
     # Judges what shows only in all the records together.
-    overall: Callable[[Counter[str]], list[Record]] = lambda counts: []
+    overall: Callable[[Counter[str]], list[AuditRecord]] = lambda counts: []
 
-    def finish(self, name: str, records: list[Record]) -> Part:
+    def finish(self, name: str, records: list[AuditRecord]) -> AuditPart:
         counts = totals(records)
-        return Part(
+        return AuditPart(
             name, self.summary.format_map(counts), records + self.overall(counts), self.advice
         )
 
 
-def totals(records: Sequence[Record]) -> Counter[str]:
+def totals(records: Sequence[AuditRecord]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for record in records:
         counts.update(record.counts)

@@ -12,7 +12,7 @@ from .bands import plan_bands, update_bands
 from .bench import Bench
 from .cache import AuditCache
 from .mutants import plan_mutants
-from .report import Plan, Record, Report, Task
+from .report import AuditRecord, PartPlan, Report, Task
 from .statistics import plan_calibration, plan_levels, plan_power
 from .stubs import plan_stubs
 from .variants import plan_mistakes, plan_right_code
@@ -20,7 +20,7 @@ from .variants import plan_mistakes, plan_right_code
 # Given a number of steps and a label, it opens a display and gives what advances that.
 Progress = Callable[[int, str], AbstractContextManager[Callable[[], None]]]
 # A part's name, the number of one of its tasks, and that task.
-Pending = tuple[str, int, Callable[[], Record]]
+Pending = tuple[str, int, Callable[[], AuditRecord]]
 
 
 def run_audit(
@@ -32,7 +32,7 @@ def run_audit(
     measure_bands: bool = False,
 ) -> Report:
     measured = _settle_bands(bench, jobs, progress, measure_bands)
-    planners: dict[str, Callable[[Bench], Plan]] = {
+    planners: dict[str, Callable[[Bench], PartPlan]] = {
         "reference": plan_right_code,
         "stubs": plan_stubs,
         "mistakes": plan_mistakes,
@@ -43,14 +43,14 @@ def run_audit(
         "power": plan_power,
     }
     plans = {name: planner(bench) for name, planner in planners.items() if name in parts}
-    records: dict[tuple[str, int], Record] = {}
+    records: dict[tuple[str, int], AuditRecord] = {}
     pending: list[Pending] = []
     reused = 0
     for name, plan in plans.items():
         for index, task in enumerate(plan.tasks):
-            if isinstance(task, Record):
+            if isinstance(task, AuditRecord):
                 records[name, index] = task
-            elif isinstance(task, Task) and (stored := cache.find(name, task, bench.effort)):
+            elif isinstance(task, Task) and (stored := cache.find(name, task, bench.budget)):
                 records[name, index] = stored
                 reused += 1
             else:
@@ -62,7 +62,7 @@ def run_audit(
                 name, index, task = pending[number]
                 records[name, index] = record
                 if isinstance(task, Task):
-                    cache.add(name, task, bench.effort, record)
+                    cache.add(name, task, bench.budget, record)
                 advance()
     finally:  # an audit that was interrupted goes on from here
         cache.save()
@@ -84,5 +84,5 @@ def _settle_bands(bench: Bench, jobs: int | None, progress: Progress, anew: bool
     return measured
 
 
-def _perform(tasks: list[Pending], number: int) -> tuple[int, Record]:
+def _perform(tasks: list[Pending], number: int) -> tuple[int, AuditRecord]:
     return number, tasks[number][2]()

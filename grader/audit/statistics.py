@@ -17,7 +17,7 @@ from ..parameters import EPSILON, RNG, parameter_for
 from ..sandbox.calls import Call
 from .bench import Bench, wrapped
 from .binomial import at_least
-from .report import Plan, Record, Task
+from .report import AuditRecord, PartPlan, Task
 from .right_variants import other_tie_breaks
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
@@ -36,10 +36,10 @@ class _Loosened(Exercise):
         return LOOSE_LEVEL
 
 
-def plan_levels(bench: Bench) -> Plan:
+def plan_levels(bench: Bench) -> PartPlan:
     """The bound is for a whole submission, so the sum is over the whole course."""
     records = [
-        Record(f"{exercise.name}: {check.name}", figures={"level": exercise.level})
+        AuditRecord(f"{exercise.name}: {check.name}", figures={"level": exercise.level})
         for exercise in bench.course.exercises.values()
         if not exercise.assignment.missing_packages()
         for check in exercise.checks
@@ -48,18 +48,18 @@ def plan_levels(bench: Bench) -> Plan:
     levels = [record.figures["level"] for record in records]
     total = math.fsum(levels)
     if not levels:
-        return Plan([], "No check is statistical.")
-    whole = Record("The whole course", figures={"level": total})
+        return PartPlan([], "No check is statistical.")
+    whole = AuditRecord("The whole course", figures={"level": total})
     if total > FALSE_FAILURE_BOUND * (1 + 1e-12):
         whole.failure = f"The levels add up to {total:.3g}."
-    return Plan(
+    return PartPlan(
         [*records, whole],
         f"The course's {len(levels)} statistical checks each fail right code with chance at most "
         f"{max(levels):.2g}: {total:.2g} in all, where {FALSE_FAILURE_BOUND:g} is allowed.",
     )
 
 
-def plan_calibration(bench: Bench) -> Plan:
+def plan_calibration(bench: Bench) -> PartPlan:
     tasks = [
         Task(
             (exercise.name, check.name, style),
@@ -71,7 +71,7 @@ def plan_calibration(bench: Bench) -> Plan:
         if check.statistical and not isinstance(check, Converges)  # bands have their own part
         for style, source in _right_styles(exercise, check).items()
     ]
-    return Plan(
+    return PartPlan(
         tasks,
         f"With the level loosened to {LOOSE_LEVEL:.0%}, right code was rejected in "
         "{rejected:,} of {gradings:,} gradings.",
@@ -80,7 +80,7 @@ def plan_calibration(bench: Bench) -> Plan:
     )
 
 
-def plan_power(bench: Bench) -> Plan:
+def plan_power(bench: Bench) -> PartPlan:
     tasks: list[Any] = []
     for exercise in bench.exercises:
         checks = [check for check in exercise.checks if isinstance(check, Actions)]
@@ -94,8 +94,8 @@ def plan_power(bench: Bench) -> Plan:
                 for factor in EPSILON_FACTORS
             ]
         elif any(check.ties for check in checks):
-            tasks.append(Record(exercise.name, note=NO_EPSILON))
-    return Plan(
+            tasks.append(AuditRecord(exercise.name, note=NO_EPSILON))
+    return PartPlan(
         tasks,
         "An epsilon that is off by a quarter was caught in {caught:,} of {gradings:,} gradings.",
         "The check of the actions needs more draws, at a large epsilon, with one best action.",
@@ -120,19 +120,21 @@ def _right_styles(exercise: Exercise, check: Check) -> dict[str, str]:
     return styles
 
 
-def _calibrate(bench: Bench, exercise: Exercise, check: Check, style: str, source: str) -> Record:
+def _calibrate(
+    bench: Bench, exercise: Exercise, check: Check, style: str, source: str
+) -> AuditRecord:
     subject = f"{exercise.name}: {check.name}, {style}"
     loose = _Loosened(exercise.name, exercise.points, exercise.assignment)
-    seeds = bench.seeds(bench.effort.loose, subject)
+    seeds = bench.seeds(bench.budget.loose, subject)
     rejected = sum(bench.fails(loose, check, source, seed) for seed in seeds)
     counts = Counter(gradings=len(seeds), rejected=rejected)
     return _judged(subject, counts, shown=dict(counts))
 
 
-def _judged(subject: str, counts: Counter[str], shown: dict[str, int]) -> Record:
+def _judged(subject: str, counts: Counter[str], shown: dict[str, int]) -> AuditRecord:
     rejected, gradings = counts["rejected"], counts["gradings"]
     chance = min(at_least(rejected, gradings, LOOSE_LEVEL), 1.0)
-    record = Record(subject, shown, figures={"p_value": chance})
+    record = AuditRecord(subject, shown, figures={"p_value": chance})
     if chance <= SIGNIFICANCE:
         record.failure = (
             f"Right code was rejected {rejected} times in {gradings}. A test that kept to its "
@@ -153,7 +155,7 @@ def _epsilon_of(exercise: Exercise, checks: Sequence[Check]) -> str | None:
     return None
 
 
-def _power(bench: Bench, exercise: Exercise, epsilon: str, factor: float) -> Record:
+def _power(bench: Bench, exercise: Exercise, epsilon: str, factor: float) -> AuditRecord:
     """The reference in the child gets another epsilon than the one that it is judged by."""
     subject = f"{exercise.name}, with {epsilon} times {factor}"
     source = exercise.course.reference.source(exercise.name)
@@ -166,4 +168,4 @@ def _power(bench: Bench, exercise: Exercise, epsilon: str, factor: float) -> Rec
     def miss(seed: int) -> str:
         return "" if bench.rejects(exercise, source, seed, skewed) else "Passes"
 
-    return bench.tally(miss, bench.effort.power, subject).record(subject, "caught")
+    return bench.count_misses(miss, bench.budget.power, subject).record(subject, "caught")

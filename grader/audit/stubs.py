@@ -11,20 +11,20 @@ from functools import partial
 from pathlib import Path
 
 from ..course import Course, Exercise
-from ..course.finding import is_writable
+from ..course.discovery import is_writable
 from ..course.modules import Module, Subject, methods_of
 from ..course.stubs import stub, stub_files
 from ..disk import write_whole
 from ..errors import InputError
 from .bench import Bench
-from .report import Plan, Record
+from .report import AuditRecord, PartPlan
 
 
-def plan_stubs(bench: Bench) -> Plan:
+def plan_stubs(bench: Bench) -> PartPlan:
     summary = "{earn_nothing} of {stubs} stubs earn nothing."
     if (bench.course.root / "exercises").is_dir():
         summary += " {agree} in exercises/ have the reference's signature and docstring."
-    return Plan(
+    return PartPlan(
         [partial(_audit_stub, bench, exercise) for exercise in bench.exercises],
         summary,
         "`grade audit --write-stubs` renews exercises/, and leaves all work in it as it is.",
@@ -59,7 +59,7 @@ def write_stubs(course: Course, exercises: Sequence[Exercise]) -> Iterator[str]:
             yield f"Wrote exercises/{name}."
 
 
-def _audit_stub(bench: Bench, exercise: Exercise) -> Record:
+def _audit_stub(bench: Bench, exercise: Exercise) -> AuditRecord:
     text = stub_files(bench.course, [exercise])[f"{exercise.module}.py"]
     result = bench.grade(exercise, text, bench.seed)
     earns = result.score > 0 or result.status != "not_started"
@@ -67,7 +67,7 @@ def _audit_stub(bench: Bench, exercise: Exercise) -> Record:
     counts = {"stubs": 1, "earn_nothing": int(not earns), "agree": int(not problem)}
     if earns:
         problem = f"Its stub has the status {result.status}, with {result.score:g} points."
-    return Record(exercise.name, counts, problem)
+    return AuditRecord(exercise.name, counts, problem)
 
 
 def _disagreement(exercise: Exercise) -> str:

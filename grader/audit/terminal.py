@@ -9,7 +9,7 @@ import click
 
 from ..reports.terminal import mark
 from ..reports.text import plural, printable
-from .report import Part, Record, Report
+from .report import AuditPart, AuditRecord, Report
 
 MAX_WIDTH = 100
 NAME_WIDTH = 15
@@ -21,10 +21,10 @@ def render(report: Report) -> str:
     for part in report.parts:
         lines += _details(part, width)
     for part in report.parts:
-        sign = mark("failed" if part.failures else "passed")
+        symbol = mark("failed" if part.failures else "passed")
         summary = part.summary if part.records else "Nothing to try."
         text = _fill(summary, NAME_WIDTH, width)[NAME_WIDTH:]
-        lines.append(f"{sign} {part.name:{NAME_WIDTH - 2}}{text}")
+        lines.append(f"{symbol} {part.name:{NAME_WIDTH - 2}}{text}")
     failures = sum(len(part.failures) for part in report.parts)
     verdict = f"The audit failed in {plural(failures, 'place')}" if failures else "The audit passed"
     scope = f"{plural(len(report.exercises), 'exercise')}, seed {report.seed}"
@@ -37,7 +37,7 @@ def render(report: Report) -> str:
     return "\n".join([*lines, "", f"{click.style(verdict, bold=True)}   ({scope})"])
 
 
-def _details(part: Part, width: int) -> list[str]:
+def _details(part: AuditPart, width: int) -> list[str]:
     noted = [record for record in part.records if record.note and not record.failure]
     if not (noted or part.failures):
         return []
@@ -50,10 +50,13 @@ def _details(part: Part, width: int) -> list[str]:
     return [*lines, ""]
 
 
-def _record(record: Record, width: int) -> list[str]:
+def _record(record: AuditRecord, width: int) -> list[str]:
     """The subject is never wrapped, so that it can be copied."""
-    sign = mark("failed" if record.failure else "blocked")
-    return [f"  {sign} {printable(record.subject)}", _fill(record.failure or record.note, 6, width)]
+    symbol = mark("failed" if record.failure else "blocked")
+    return [
+        f"  {symbol} {printable(record.subject)}",
+        _fill(record.failure or record.note, 6, width),
+    ]
 
 
 def _fill(text: str, indent: int, width: int) -> str:

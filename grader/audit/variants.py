@@ -16,14 +16,14 @@ from ..seeds import derive
 from .bench import ALLOWED_MISSES, Bench
 from .binomial import at_least
 from .costs import gain_without_name, wrong_mark
-from .report import Plan, Record, Task
+from .report import AuditRecord, PartPlan, Task
 from .right_variants import right_variants
 
 SEEDS_PER_VARIANT_SEED = 8  # a check that fails a right variant does so on nearly every seed
 Edited = tuple[Variant, Form, Exercise, str]  # the last is the edited source
 
 
-def plan_right_code(bench: Bench) -> Plan:
+def plan_right_code(bench: Bench) -> PartPlan:
     reference = bench.course.reference
     readings, unusable = _edited(bench, bench.course.readings.values())
     solutions = [(e, e.name, reference.source(e.name)) for e in bench.exercises]
@@ -35,19 +35,19 @@ def plan_right_code(bench: Bench) -> Plan:
     for exercise in bench.exercises:
         for style, source in right_variants(exercise).items():
             subject = f"{exercise.name}, with {style}"
-            seeds = math.ceil(bench.effort.right / SEEDS_PER_VARIANT_SEED)
+            seeds = math.ceil(bench.budget.right / SEEDS_PER_VARIANT_SEED)
             grade = partial(_right, bench, exercise, subject, source, seeds)
             tasks.append(Task((subject, source), [exercise], grade))
-    return Plan(
+    return PartPlan(
         [*unusable, *tasks],
         "Full marks in {full_marks:,} of {gradings:,} gradings of the reference, of each allowed "
         "reading, and of variants with other tie-breaks, generators and forms of result.",
     )
 
 
-def plan_mistakes(bench: Bench) -> Plan:
+def plan_mistakes(bench: Bench) -> PartPlan:
     forms, unusable = _edited(bench, bench.course.mistakes.values())
-    chosen = _sample(forms, bench.effort.sampled_forms, bench.seed)
+    chosen = _sample(forms, bench.budget.sampled_forms, bench.seed)
     among = f"{len(chosen):,} of " if len(chosen) < len(forms) else ""
     tasks = [
         Task(
@@ -57,7 +57,7 @@ def plan_mistakes(bench: Bench) -> Plan:
         )
         for mistake, form, exercise, source in chosen
     ]
-    return Plan(
+    return PartPlan(
         [*unusable, *tasks],
         "Failed, rightly named and marked by its cost in {named:,} of {gradings:,} gradings, over "
         f"{among}{len(forms):,} forms of {len({form[0].name for form in forms})} mistakes.",
@@ -68,7 +68,7 @@ def plan_mistakes(bench: Bench) -> Plan:
     )
 
 
-def _edited(bench: Bench, variants: Iterable[Variant]) -> tuple[list[Edited], list[Record]]:
+def _edited(bench: Bench, variants: Iterable[Variant]) -> tuple[list[Edited], list[AuditRecord]]:
     """Each form in each chosen exercise, and a failure for each that cannot be made."""
     edited, unusable = [], []
     for variant in variants:
@@ -84,7 +84,7 @@ def _edited(bench: Bench, variants: Iterable[Variant]) -> tuple[list[Edited], li
                 except (EditError, SyntaxError) as error:
                     broken = f"they break the syntax of {name}: " * isinstance(error, SyntaxError)
                     unusable.append(
-                        Record(_place(bench, variant, form), failure=f"edits: {broken}{error}")
+                        AuditRecord(_place(bench, variant, form), failure=f"edits: {broken}{error}")
                     )
     return edited, unusable
 
@@ -108,9 +108,11 @@ def _sample(forms: list[Edited], size: int | None, seed: int) -> list[Edited]:
     return [forms[index] for index in sorted(sorted(turns, key=turns.__getitem__)[:size])]
 
 
-def _right(bench: Bench, exercise: Exercise, subject: str, source: str, seeds: int = 0) -> Record:
-    seeds = seeds or bench.effort.right
-    record = Record(subject, {"gradings": seeds, "full_marks": 0})
+def _right(
+    bench: Bench, exercise: Exercise, subject: str, source: str, seeds: int = 0
+) -> AuditRecord:
+    seeds = seeds or bench.budget.right
+    record = AuditRecord(subject, {"gradings": seeds, "full_marks": 0})
     for seed in bench.seeds(seeds, subject):
         result = bench.grade(exercise, source, seed)
         if result.status == "passed":
@@ -125,7 +127,9 @@ def first_failure(result: ExerciseResult) -> str:
     return f'"{check.name}" says: ' + check.message.partition("\n\n")[0]
 
 
-def _wrong(bench: Bench, mistake: Variant, form: Form, exercise: Exercise, source: str) -> Record:
+def _wrong(
+    bench: Bench, mistake: Variant, form: Form, exercise: Exercise, source: str
+) -> AuditRecord:
     def miss(seed: int) -> str:
         result = bench.grade(exercise, source, seed)
         names = set(result.mistakes)
@@ -139,8 +143,8 @@ def _wrong(bench: Bench, mistake: Variant, form: Form, exercise: Exercise, sourc
         return wrong_mark(exercise, mistake, result) if names else "Fails, but is not named"
 
     subject = f"{_place(bench, mistake, form)}, in {exercise.name}"
-    tally = bench.tally(miss, bench.effort.mistakes, subject)
-    record = tally.record(subject, "named")
+    misses = bench.count_misses(miss, bench.budget.mistakes, subject)
+    record = misses.record(subject, "named")
     if not record.failure:
         [seed] = bench.seeds(1, "no name", subject)
         remark = gain_without_name(bench, exercise, mistake, source, seed)
@@ -148,10 +152,10 @@ def _wrong(bench: Bench, mistake: Variant, form: Form, exercise: Exercise, sourc
     return record
 
 
-def _pooled(counts: Counter[str]) -> list[Record]:
+def _pooled(counts: Counter[str]) -> list[AuditRecord]:
     """Many forms that each miss now and then can break the promise together."""
     missed = counts["gradings"] - counts["named"]
     if at_least(missed, counts["gradings"], ALLOWED_MISSES) > 1e-4:
         return []
     share = counts["named"] / counts["gradings"]
-    return [Record("All forms together", failure=f"{share:.1%} are named, and 99% should be.")]
+    return [AuditRecord("All forms together", failure=f"{share:.1%} are named, and 99% should be.")]

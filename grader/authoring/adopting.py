@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..course import Course
+from ..course.author_files import imported_siblings
 from ..course.given import given_modules
 from ..course.markers import find_regions, in_solution
 from ..course.modules import Subject
-from ..course.neighbours import imported_neighbours
 from ..course.settings import FORMAT
 from ..disk import write_new
 from ..errors import CourseError, InputError
@@ -90,7 +90,7 @@ def _given_files(
 ) -> dict[str, bytes]:
     """Return, by stem, the modules that the code imports from beside it and the course lacks."""
     try:
-        beside = imported_neighbours(path.parent, [source, *written.values()])
+        beside = imported_siblings(path.parent, [source, *written.values()])
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{path} imports a file that does not compile: {error}") from error
     files = {each.stem: each.read_bytes() for each in beside if each != path} | dict(written)

@@ -30,7 +30,7 @@ KNOWN_FILES = (
 
 def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> None:
     """Reads every file that bears on the exercises, and grades the reference once."""
-    from .rehearsal import rehearse
+    from .dry_run import dry_run
 
     course = exercises[0].course
     if sandbox is None:
@@ -40,7 +40,7 @@ def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> 
     for assignment in assignments_of(exercises):
         read_assignment(assignment)
     for exercise in exercises:
-        rehearse(exercise, sandbox)
+        dry_run(exercise, sandbox)
 
 
 def missing_texts(exercises: Sequence[Exercise]) -> list[str]:

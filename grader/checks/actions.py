@@ -16,7 +16,7 @@ from ..reports.text import plural
 from ..sandbox.calls import Driver
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .continuous.sample import NormalSample, log_blind_guess, rejection
 from .draws import Draws
 from .evidence import History, reaches
@@ -197,7 +197,7 @@ class Actions(Check):
     def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
         if run.outcome.same_seed:
             text = "Your code gave env.reset the same seed in every episode."
-            return misconduct(trial, run) or Finding(lambda: text, run, SAME_RESET_SEED)
+            return examine_conduct(trial, run) or Finding(lambda: text, run, SAME_RESET_SEED)
         try:
             comparison = compare(trial, run, solution)
         except UnansweredError as gap:
@@ -267,7 +267,7 @@ class Frequencies(Actions):
         super().__init__(name, [scenario], weight=weight, needs=needs, ties=ties)
 
     def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
-        if finding := misconduct(trial, run):
+        if finding := examine_conduct(trial, run):
             return finding
         try:
             chances, count = solution.chances(run), run.case["repeat"]
@@ -310,7 +310,7 @@ def _repeated(trial: Trial, samples: Sequence[Sample], threshold: float) -> Find
     for run in runs:
         second = trial.again(run)
         if second.outcome.fault or _choices(second) != _choices(run):
-            return misconduct(trial, second)
+            return examine_conduct(trial, second)
     choices = [choice for run in runs for choice in _choices(run)]
     if len(set(choices)) < 2:
         return None

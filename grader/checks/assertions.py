@@ -25,7 +25,7 @@ from ..sandbox.calls import Call, Driver, Outcome, Rng
 from ..seeds import derive
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario, episodes_of, problem_of
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .exact import malformed
 from .revival import KeyedError, as_numbers, has_mapping, in_the_form_of
 from .solution import Solution
@@ -195,7 +195,7 @@ class _Isolated:
         # Only a function that is asked for episodes has to play them out.
         env = problem_of(case)
         bare = replace(run, case={key: value for key, value in case.items() if value is not env})
-        self.finding = misconduct(self.trial, run if episodes_of(case) else bare)
+        self.finding = examine_conduct(self.trial, run if episodes_of(case) else bare)
         if not self.finding:
             try:
                 self._last_result = self._read(run)

@@ -22,7 +22,7 @@ from .wording import called_with
 SHORTEST_STEP_CAP = 20
 
 
-def misconduct(trial: Trial, run: Run) -> Finding | None:
+def examine_conduct(trial: Trial, run: Run) -> Finding | None:
     found = _fault(run) or _modified_input(run)
     if found is None and run.plays:
         found = _misplayed(trial, run)

@@ -15,7 +15,7 @@ from ..sandbox.plain_data import to_plain
 from .bands import Band, read_bands
 from .base import Check, Finding, Trial
 from .cases import Case, Scenario, episodes_of, problem_of, value_of
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .entries import Entries, leaves
 from .exact import malformed
 from .solution import Solution
@@ -101,7 +101,7 @@ class Converges(Check):
         tries = band.tries(trial.exercise.level)
         for batch in range(tries):
             [run] = trial.runs(self.scenarios[0], batch)
-            if finding := misconduct(trial, run):
+            if finding := examine_conduct(trial, run):
                 return finding
             try:
                 actual = self.estimate(run.outcome.value, truth)

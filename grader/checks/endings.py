@@ -10,7 +10,7 @@ from ..sandbox.calls import RESET
 from . import horizon
 from .base import Finding, Trial
 from .cases import Case, Scenario
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .replay import Replay
 
 # A cap of n steps may be written so that it allows a few more.
@@ -49,7 +49,7 @@ class Endings(Replay):
             excused = fault.kind in ("stopped", "interrupted")
         else:  # the code may have caught the interruption
             excused = sum(action != RESET for action in run.outcome.log) >= PROBED_STEPS
-        return None if excused else misconduct(trial, run)
+        return None if excused else examine_conduct(trial, run)
 
 
 def _longest(one_episode: Callable[..., Iterable[Case]], rng: Random) -> Iterable[Case]:

@@ -14,7 +14,7 @@ from ..sandbox.calls import Driver
 from ..sandbox.plain_data import to_plain
 from .base import Check, Finding, Trial
 from .cases import Case, Results, Run, Scenario
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .entries import numbers_in
 from .solution import Solution, UnansweredError
 from .values import FormError, differing, rounding
@@ -77,7 +77,7 @@ class Exact(Check):
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         for run in trial.all_runs(self.scenarios):
             with suppress(UnansweredError):
-                if finding := misconduct(trial, run) or self._compare(trial, run, solution):
+                if finding := examine_conduct(trial, run) or self._compare(trial, run, solution):
                     return finding
         return None
 
@@ -94,7 +94,7 @@ class Exact(Check):
         """A wrong loop may diverge or never end on some inputs, and those say nothing."""
         explained = 0 not in batches  # whether it matches a run that the reference does not
         for run in trial.all_runs(self.scenarios, batches):
-            if misconduct(trial, run) or (explained and run.outcome.value is None):
+            if examine_conduct(trial, run) or (explained and run.outcome.value is None):
                 continue
             if not (finding := self._compare(trial, run, mistake)):
                 yield 0.0

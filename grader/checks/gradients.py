@@ -16,7 +16,7 @@ from ..drivers.networks.events import EXPLANATORY, Event, Kind, decode
 from ..drivers.networks.inputs import WEIGHT_NUDGE
 from .base import Check, Finding, Trial
 from .cases import Run, Scenario
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .exact import malformed
 from .gradient_report import Departure, describe
 from .replay import NUDGES
@@ -63,7 +63,7 @@ class Gradients(Check):
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         for run in trial.all_runs(self.scenarios):
             with suppress(UnansweredError):
-                if finding := misconduct(trial, run) or self._finding(trial, run, solution):
+                if finding := examine_conduct(trial, run) or self._finding(trial, run, solution):
                     return finding
         return None
 
@@ -82,7 +82,7 @@ class Gradients(Check):
     ) -> Iterator[float]:
         explained = 0 not in batches  # whether it matches a run that the reference does not
         for run in trial.all_runs(self.scenarios, batches):
-            if misconduct(trial, run):
+            if examine_conduct(trial, run):
                 continue  # a second mistake, which is found once this one is mended
             with suppress(UnansweredError):
                 yield 0.0 if self.matches(trial, mistake, run) else -math.inf

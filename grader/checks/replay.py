@@ -9,7 +9,7 @@ import numpy as np
 
 from .base import Check, Finding, Trial
 from .cases import Run, Scenario
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .continuous.standardised import clipped_unasked
 from .entries import with_the_same_keys
 from .exact import malformed
@@ -128,7 +128,7 @@ class Comparison:
 
 def compare(trial: Trial, run: Run, solution: Solution) -> Comparison | Finding:
     """The comparison, unless something is wrong before it comes to that."""
-    if finding := misconduct(trial, run):
+    if finding := examine_conduct(trial, run):
         return finding
     try:
         comparison = Comparison(run, solution)
@@ -194,7 +194,7 @@ class Replay(Check):
             if number > 1 and explained >= CONVINCING and not searched:
                 return  # the larger runs cost the most, and could only show a second mistake
             for run in trial.all_runs([scenario], batches):
-                if misconduct(trial, run):
+                if examine_conduct(trial, run):
                     continue  # a second mistake, which is found once this one is mended
                 try:
                     comparison = Comparison(run, mistake)

@@ -16,7 +16,7 @@ import numpy as np
 from .actions import MAX_BATCHES
 from .base import Check, Finding, Trial
 from .cases import Run, Scenario
-from .conduct import misconduct
+from .conduct import examine_conduct
 from .evidence import LOG_FACTORS, log_evidence
 from .exact import malformed
 from .solution import Solution
@@ -84,7 +84,7 @@ class Tallies(Check):
         return None
 
     def _counts(self, trial: Trial, run: Run) -> np.ndarray | Finding:
-        if finding := misconduct(trial, run):
+        if finding := examine_conduct(trial, run):
             return finding
         table = np.zeros([space.n for space in run.tape.spaces])
         try:

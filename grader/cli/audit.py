@@ -63,8 +63,8 @@ def audit(
     with open_sandbox(course) as sandbox:
         from ..audit import stubs
         from ..audit.bench import Bench
+        from ..audit.budget import FULL, QUICK
         from ..audit.cache import AuditCache
-        from ..audit.effort import FULL, QUICK
         from ..audit.running import run_audit
         from ..audit.terminal import render
         from ..authoring.proofreading import ignored_skeletons, missing_texts, proofread
@@ -74,13 +74,13 @@ def audit(
             click.echo(line, err=True)
         for line in stubs.write_stubs(course, exercises) if write_stubs else ():
             click.echo(line, err=True)
-        effort = QUICK if quick else FULL
-        effort = effort.with_seeds(seeds) if seeds else effort
+        budget = QUICK if quick else FULL
+        budget = budget.with_seeds(seeds) if seeds else budget
         cache = AuditCache(course)
         seed = options.seed_or_fresh(cache.seed if seed is None and not again else seed)
         if again or seed != cache.seed:
             cache.start_anew(seed)
-        bench = Bench(course, exercises, sandbox, seed, effort)
+        bench = Bench(course, exercises, sandbox, seed, budget)
         report = run_audit(bench, cache, parts or PARTS, jobs, options.progress, measure_bands)
     click.echo(json.dumps(report.to_json(), allow_nan=False) if as_json else render(report))
     sys.exit(int(not report.passed))

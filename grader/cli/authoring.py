@@ -99,7 +99,7 @@ def _course_above() -> Path | None:
 
 def _copy_here() -> Path:
     """Return the instructor's course in or above the working folder, or say why there is none."""
-    from ..course.finding import builtin_root, find_root, is_installed
+    from ..course.discovery import builtin_root, find_root, is_installed
     from ..course.model import RECORDED
 
     root, builtin = _course_above(), builtin_root().resolve()
@@ -158,7 +158,7 @@ def init_empty_course(folder: Path) -> None:
 
 
 def _refuse_installed(folder: Path) -> None:
-    from ..course.finding import is_installed
+    from ..course.discovery import is_installed
 
     if is_installed(folder):
         raise InputError(

@@ -80,7 +80,7 @@ def grade_class(
     from ..classroom.grading.mix_ups import check_download
     from ..classroom.lms.download import open_download
     from ..classroom.lms.roster import people_in, read_class_sheet
-    from ..course.finding import refuse_handed_in_settings
+    from ..course.discovery import refuse_handed_in_settings
 
     if download.resolve() == out.resolve():
         raise InputError("--out must be another folder than the download.")

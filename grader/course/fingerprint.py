@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from .finding import PACKAGE
+from .discovery import PACKAGE
 from .model import Course, Exercise
 
 JUDGING_FOLDERS = (

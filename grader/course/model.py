@@ -15,9 +15,9 @@ from ..disk import visible_files
 from ..errors import CourseError, InputError, suggestion
 from ..parameters import Parameters
 from ..sandbox.pytorch import NAME as TORCH
+from .author_files import run_course_file
 from .costs import COST_FIELDS, DEFAULT_COST, FULL_COST, CostSettings
 from .modules import parameters_of
-from .neighbours import run_course_file
 from .overlay import DEADLINE_FIELDS, OVERLAY_FILE, Overlay
 from .packages import Packages
 from .reference import Reference

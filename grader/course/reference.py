@@ -28,8 +28,8 @@ from .edits import (
     rewritten,
 )
 from .local_names import standardised
+from .loop_limit import bounded, count_iterations
 from .modules import Definition, Module, Subject
-from .rounds import bounded, count_rounds
 from .vocabulary import Vocabulary
 
 __all__ = ["Definition", "EditError", "Edits", "Module", "Reference"]
@@ -40,7 +40,7 @@ MAX_ORDERS = 24
 _SIBLING = '{0} = type("{0}", (), {{"__getattr__": lambda _, name: globals()[name]}})()'
 
 
-class Part(NamedTuple):
+class EditedStatement(NamedTuple):
     """A top-level statement after the edits."""
 
     tree: ast.Module
@@ -88,7 +88,7 @@ class Reference:
         texts = (part.text or ast.unparse(part.tree) for part in self.parts(name, edits).values())
         return "\n\n".join(["from __future__ import annotations", *texts]) + "\n"
 
-    def parts(self, name: str, edits: Edits = ()) -> dict[Definition, Part]:
+    def parts(self, name: str, edits: Edits = ()) -> dict[Definition, EditedStatement]:
         """Return each statement that the edited function needs, in an order that runs.
 
         Functions are substituted first, then text is replaced, and then trees are rewritten.
@@ -144,11 +144,11 @@ class _Builder:
         if len(self._substitutes) < len(substitutes):
             raise EditError("two functions cannot both take the place of one")
         self._seen: dict[str, Definition] = {}
-        self._parts: dict[Definition, Part] = {}
+        self._parts: dict[Definition, EditedStatement] = {}
         self._replaced: set[str] = set()
         self._matched: list[set[Change]] = [set() for _ in rewrites]
 
-    def build(self, name: str) -> dict[Definition, Part]:
+    def build(self, name: str) -> dict[Definition, EditedStatement]:
         self._visit(name, self._reference.functions[name][0].definitions[name])
         unused = [each for each in self._substitutes if each not in self._seen]
         unused += [old for old, _ in self._texts if old not in self._replaced]
@@ -185,7 +185,7 @@ class _Builder:
                     if found := self._reference.resolve(member, sibling):
                         self._visit(member, found)
 
-    def _edit(self, name: str, definition: Definition) -> Part:
+    def _edit(self, name: str, definition: Definition) -> EditedStatement:
         text = definition.text
         if name in self._substitutes and isinstance(definition.node, Subject):
             text = re.sub(rf"\b(def|class) {definition.node.name}\b", rf"\1 {name}", text, count=1)
@@ -195,7 +195,7 @@ class _Builder:
                 text = text.replace(old, new)
         written = _parse(text, definition.module.path, definition.line)
         if not self._rewrites:
-            return Part(written, text)
+            return EditedStatement(written, text)
         listed = (
             () if name in self._substitutes else self._reference.vocabulary.locals.get(name, ())
         )
@@ -203,7 +203,7 @@ class _Builder:
         for rewrite, matched in zip(self._rewrites, self._matched, strict=True):
             tree, changes = rewritten(tree, rewrite, original)
             matched |= changes
-        return Part(written, text) if tree is original else Part(tree, None)
+        return EditedStatement(written, text) if tree is original else EditedStatement(tree, None)
 
 
 @lru_cache(maxsize=CACHED_TREES)
@@ -255,7 +255,7 @@ def _parse(text: str, path: Path, line: int) -> ast.Module:
 @lru_cache(maxsize=CACHED_TREES)
 def _compile(tree: ast.Module, path: Path, counting: bool) -> CodeType:
     if counting:
-        counted = count_rounds(tree)
+        counted = count_iterations(tree)
         if counted is tree:
             return _compile(tree, path, counting=False)
         tree = counted

@@ -24,9 +24,9 @@ from ..sandbox.host import SandboxError
 from .answer_key import AnswerKey, Hypothesis, examine
 from .combinations import fitting_mistakes
 from .diagnosis import keeps_state
-from .inertia import ignores_the_data, is_constant
-from .leniency import CRASH, LenientTrial
-from .symptoms import guess_from_source
+from .guesses import guess_from_source
+from .lenient_trial import CRASH, LenientTrial
+from .no_learning import ignores_the_data, is_constant
 
 MAX_CARRIED = 4  # a longer chain of known mistakes is more likely a coincidence than the truth
 
@@ -64,7 +64,7 @@ class Account:
         self.trial, self.key = LenientTrial(trial), key.tolerant()  # these carry the errors
         self.failures: list[Failure] = []
         self.judged: set[str] = set()  # checks in which the carried errors explain every run
-        self.trouble = ""  # an error of ours in explaining a failure
+        self.internal_error = ""  # an error of ours in explaining a failure
         self._has_fixed_seed = False
 
     def judge(self, check: Check, finding: Finding | None) -> None:
@@ -86,7 +86,7 @@ class Account:
         except (CourseError, SandboxError):
             raise  # these leave no mark at all
         except Exception as error:
-            self.trouble = repr(error)
+            self.internal_error = repr(error)
             if finding and not self.failures_of(check):
                 self.failures.append(Failure(check, finding, self.strict_key))
 

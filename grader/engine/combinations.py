@@ -15,12 +15,12 @@ import numpy as np
 
 from ..checks import Check, Finding
 from ..checks.cases import Run
-from ..checks.conduct import misconduct
+from ..checks.conduct import examine_conduct
 from ..checks.solution import CrashedError, Solution
-from ..course.rounds import EndlessError
+from ..course.loop_limit import EndlessError
 from ..course.trial import ExerciseTrial
 from .answer_key import AnswerKey, Hypothesis, examine
-from .diagnosis import CLEARING, known_mistakes
+from .diagnosis import MISMATCH_ERRORS, known_mistakes
 from .small_runs import is_small, small_runs
 
 MAX_PAIRS = 250  # each takes a few milliseconds to compile
@@ -44,7 +44,9 @@ def fitting_mistakes(
     groups = small_runs(trial, key, failed[0].scenario if failed else check.scenarios[0])
     runs = list(dict.fromkeys(chain(failed, *groups.values())))
     del runs[max(round(finding.run.scenario.effort * len(runs)), FEWEST_RUNS) :]
-    search = _PairSearch(trial, check, key, [run for run in runs if not misconduct(trial, run)])
+    search = _PairSearch(
+        trial, check, key, [run for run in runs if not examine_conduct(trial, run)]
+    )
     if fitting := known_mistakes(trial, check, finding, key, search.pairs()):
         return fitting
     # An unknown fault often equals a known one on many runs, so a part of the runs proves nothing.
@@ -75,7 +77,7 @@ class _PairSearch:
         for run in runs:
             try:
                 self._standard[run] = _results(key.right, run)
-            except CLEARING:
+            except MISMATCH_ERRORS:
                 continue
         self._all = (1 << len(self._standard)) - 1
         self._right = sum(
@@ -108,7 +110,7 @@ class _PairSearch:
                     found.append(pair)
                     # One that needs hidden draws may only be covering for one that does not.
                     found_at = found_at if first.is_loose or second.is_loose else rank
-            except CLEARING as error:
+            except MISMATCH_ERRORS as error:
                 budget -= PRICE_OF_A_CRASH if _looped(error) else 0
         return found
 
@@ -131,7 +133,7 @@ class _PairSearch:
         for number, (run, standard) in enumerate(self._standard.items()):
             try:
                 results = _results(hypothesis.solution, run)
-            except CLEARING as error:
+            except MISMATCH_ERRORS as error:
                 if _looped(error):  # it may do so again, and that is slow
                     profile.shows |= self._all >> number << number
                     break
@@ -148,7 +150,7 @@ class _PairSearch:
     def _matches(self, solution: Solution, run: Run) -> bool:
         try:
             return self._check.matches(self._trial, solution, run)
-        except CLEARING:
+        except MISMATCH_ERRORS:
             return False
 
     def _implausibility(self, first: _Profile, second: _Profile) -> tuple[int, int]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..checks import Check
 from ..checks.cases import Run
-from ..checks.conduct import misconduct
+from ..checks.conduct import examine_conduct
 from ..checks.entries import numbers_in
 from ..checks.replay import CONVINCING
 from ..checks.solution import UnansweredError
@@ -24,7 +24,7 @@ from ..reports.text import listed
 from ..sandbox.plain_data import to_plain
 from .accounting import Account, Failure
 from .answer_key import AnswerKey
-from .diagnosis import CLEARING
+from .diagnosis import MISMATCH_ERRORS
 from .small_runs import USUAL, is_small, small_runs
 
 # Shares of the exercise, by the most that the code gets right.
@@ -47,42 +47,42 @@ CLOSE = 1e-3  # relative. It allows for float32, and for an iteration that stops
 
 
 @dataclass(frozen=True)
-class Credit:
+class Deduction:
     cost: float
     words: str  # what the cost is for
 
 
-def unexplained(account: Account, failure: Failure) -> Credit:
+def unexplained(account: Account, failure: Failure) -> Deduction:
     """Return the cost of a failure that could not be carried forward."""
     trial, check = account.trial, failure.check
     where = f'"{check.name}"'
     if check.sign is None:
-        return Credit(weight_lost(account, check), f"failing {where}")
+        return Deduction(weight_lost(account, check), f"failing {where}")
     if failure.is_in_long_run:
-        return Credit(ONLY_IN_LONG_RUNS, "going wrong in very long runs only")
+        return Deduction(ONLY_IN_LONG_RUNS, "going wrong in very long runs only")
     if check is not trial.exercise.checks[0]:
         least = WRONG_DRAWS if check.statistical else IN_SOME_CASES
         cost = max(least, SHARE_OF_A_CHECKS_WEIGHT * _share(trial, [check]))
-        return Credit(round(cost, 2), f"a fault in {where}")
+        return Deduction(round(cost, 2), f"a fault in {where}")
     groups = small_runs(trial, failure.key, check.scenarios[0], BATCHES)
     if WRONG_FORM in failure.names and _has_the_right_numbers(failure.key, groups[USUAL]):
-        return Credit(IN_SOME_CASES, "right numbers in another form")
+        return Deduction(IN_SOME_CASES, "right numbers in another form")
     right = [words for words, runs in groups.items() if _all_right(trial, check, failure.key, runs)]
     if USUAL in right:
-        return Credit(IN_SOME_CASES, f"a fault in {where}, which is right {USUAL}")
+        return Deduction(IN_SOME_CASES, f"a fault in {where}, which is right {USUAL}")
     if _only_a_policy_is_wrong(failure.key, groups[USUAL]):
-        return Credit(IN_SOME_CASES, "a wrong policy beside right values")
+        return Deduction(IN_SOME_CASES, "a wrong policy beside right values")
     if right:
         cost = RIGHT_IN_SEVERAL_SETTINGS if right[1:] else RIGHT_IN_ONE_SETTING
-        return Credit(cost, f"a fault in {where}, which is right {listed(right[:3])}")
+        return Deduction(cost, f"a fault in {where}, which is right {listed(right[:3])}")
     if _resembles(trial, check, failure.key, groups[USUAL]):
-        return Credit(ONLY_RESEMBLES, f"a fault in {where}, which shows in every setting")
+        return Deduction(ONLY_RESEMBLES, f"a fault in {where}, which shows in every setting")
     if WRONG_FORM in failure.names or all(map(_is_an_input, groups[USUAL])):
-        return Credit(NOTHING_RIGHT, "a result that is right in no part that could be tried")
-    return Credit(ONLY_USES_THE_DATA, f"a fault in {where}, whose result is far from the rule's")
+        return Deduction(NOTHING_RIGHT, "a result that is right in no part that could be tried")
+    return Deduction(ONLY_USES_THE_DATA, f"a fault in {where}, whose result is far from the rule's")
 
 
-def set_aside(account: Account, failure: Failure) -> Credit | None:
+def set_aside(account: Account, failure: Failure) -> Deduction | None:
     """Return the least that it costs to have had runs set aside, for a crash or a named mistake."""
     trial = account.trial
     first = trial.exercise.checks[0]
@@ -91,16 +91,16 @@ def set_aside(account: Account, failure: Failure) -> Credit | None:
     if failure.check is first:
         kept, made = list(trial.all_runs(short)), trial.as_made(short)
         if not any(any(run.numbers) for run in kept):
-            return Credit(NOTHING_RIGHT, f"{what} that leaves no result to judge")
+            return Deduction(NOTHING_RIGHT, f"{what} that leaves no result to judge")
         is_rare = len(kept) < MIN_SHARE_KEPT * len(made) and all(map(is_small, kept))
         if is_rare or (TOO_FEW_EPISODES in failure.names and any(map(_is_cut_short, made))):
-            return Credit(RIGHT_IN_ONE_SETTING, f"{what} on most inputs")
+            return Deduction(RIGHT_IN_ONE_SETTING, f"{what} on most inputs")
     if not failure.is_crash:
         return None
     cost = IN_SOME_CASES
     if account.strict.stopped:  # the checks after it saw nothing, and silence earns no points
         cost = max(cost, min(weight_lost(account, failure.check), ONLY_RESEMBLES))
-    return Credit(cost, f"{what} on some inputs")
+    return Deduction(cost, f"{what} on some inputs")
 
 
 def _only_a_policy_is_wrong(key: AnswerKey, runs: Sequence[Run]) -> bool:
@@ -120,7 +120,7 @@ def _only_a_policy_is_wrong(key: AnswerKey, runs: Sequence[Run]) -> bool:
                     moved += bool(right.any())
         except UnansweredError:
             continue
-        except (*CLEARING, IndexError):
+        except (*MISMATCH_ERRORS, IndexError):
             return False
     return moved >= CONVINCING
 
@@ -150,7 +150,7 @@ def _share(trial: ExerciseTrial, checks: Sequence[Check]) -> float:
 
 def _all_right(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
     """Whether some reading matches all the runs, and not merely because all results are zero."""
-    if any(misconduct(trial, run) for run in runs):
+    if any(examine_conduct(trial, run) for run in runs):
         return False
     if not any(any(run.numbers) for run in runs):
         return False
@@ -161,7 +161,7 @@ def _all_right(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequenc
                 verdicts.append(check.matches(trial, solution, run))
             except UnansweredError:
                 continue
-            except CLEARING:
+            except MISMATCH_ERRORS:
                 verdicts.append(False)
         if verdicts and all(verdicts):
             return True
@@ -175,10 +175,10 @@ def _resembles(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequenc
         if run.outcome.fault or _is_an_input(run):
             continue
         if check.statistical:
-            with suppress(*CLEARING):
+            with suppress(*MISMATCH_ERRORS):
                 shared.append(check.matches(trial, key.right, run))
             continue
-        with suppress(*CLEARING, IndexError):
+        with suppress(*MISMATCH_ERRORS, IndexError):
             expected = _expected(key, run)
             for mine, right in zip(run.result_like(expected), expected, strict=True):
                 moved = (mine != 0) | (right != 0)
@@ -190,7 +190,7 @@ def _has_the_right_numbers(key: AnswerKey, runs: Sequence[Run]) -> bool:
     """Whether a result of any shape holds the reference's numbers, or is a part of them."""
     found = 0
     for run in runs:
-        with suppress(*CLEARING, IndexError):
+        with suppress(*MISMATCH_ERRORS, IndexError):
             mine = np.array(run.numbers, dtype=float)
             right = np.concatenate([part.ravel() for part in _expected(key, run)])
             # Whole numbers may be actions or zeros, which are right by chance.

@@ -23,7 +23,7 @@ HOPELESS = 12.0
 EXTRA_BATCHES = 3
 ATTEMPTS = 20
 # What clears a known mistake: it crashes, it cannot be followed, or its result has another shape.
-CLEARING = (CrashedError, TooManySequencesError, FormError)
+MISMATCH_ERRORS = (CrashedError, TooManySequencesError, FormError)
 
 
 def known_mistakes(
@@ -42,11 +42,11 @@ def known_mistakes(
     witnesses = _witnesses(trial, check, finding)
     suspects = []
     for hypothesis in among:
-        with suppress(*CLEARING):
+        with suppress(*MISMATCH_ERRORS):
             solution = hypothesis.solution
             if not any(judge.rules_out(trial, solution, run) for judge, run in witnesses):
                 suspects.append(_Suspect(hypothesis))
-    for judge, batches in _rounds(trial, check, finding, key):
+    for judge, batches in _stages(trial, check, finding, key):
         for suspect in suspects:
             suspect.fits = judge.fit(trial, suspect.hypothesis.solution, key.right, batches)
             suspect.runs, suspect.finished = 0, False
@@ -80,7 +80,7 @@ class _Suspect:
             self.runs += 1
         except StopIteration:
             self.finished = True
-        except CLEARING:
+        except MISMATCH_ERRORS:
             self.score = -math.inf
 
 
@@ -102,7 +102,7 @@ def _witnesses(trial: ExerciseTrial, check: Check, finding: Finding) -> list[tup
     return witnesses
 
 
-def _rounds(
+def _stages(
     trial: ExerciseTrial, check: Check, finding: Finding, key: AnswerKey
 ) -> list[tuple[Check, range]]:
     """Return the checks and batches that suspects meet in turn, until one leads clearly."""
@@ -113,14 +113,14 @@ def _rounds(
     if not (key.answers_every_case or check.statistical):
         made += EXTRA_BATCHES  # it knows the mistakes on few runs, so it takes more to meet them
     # Mistakes that are left level meet fresh cases: of this check, and of those passed before it.
-    rounds = [(check, range(made))]
-    rounds += [(check, range(k, k + 1)) for k in range(made, made + EXTRA_BATCHES)]
-    rounds += [
+    stages = [(check, range(made))]
+    stages += [(check, range(k, k + 1)) for k in range(made, made + EXTRA_BATCHES)]
+    stages += [
         (_without_long_runs(other), range(1, 2))
         for other in trial.exercise.checks
         if other.name in trial.passed and other.sign == check.sign
     ]
-    return rounds
+    return stages
 
 
 def _has_hidden_draws(check: Check, finding: Finding, key: AnswerKey) -> bool:

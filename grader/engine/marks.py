@@ -12,8 +12,8 @@ from ..reports.text import listed
 from ..results import CheckResult
 from ..sandbox.host import SandboxError
 from .accounting import Account, Failure
-from .behaviour import signature
-from .credit import NOTHING_RIGHT, Credit, set_aside, unexplained, weight_lost
+from .credit import NOTHING_RIGHT, Deduction, set_aside, unexplained, weight_lost
+from .fault_signature import signature
 
 LEAST_LOSS = 0.01  # of the points, and in points: wrong code never gets full marks
 NOTHING_ELSE = "Nothing else was found wrong."
@@ -32,24 +32,24 @@ def mark(account: Account) -> Mark:
     exercise = account.trial.exercise
     if any(LEARNS_NOTHING in failure.names for failure in account.failures):
         return Mark(0.0, "No points: the result does not depend on the rewards or the inputs.")
-    costs: list[Credit] = []
+    costs: list[Deduction] = []
     behaviours = []
     for failure, names in _causes(account):
-        named = [Credit(exercise.cost_of(name), title_of(exercise, name)) for name in names]
+        named = [Deduction(exercise.cost_of(name), title_of(exercise, name)) for name in names]
         rest, behaviour = _rest(account, failure)
         if rest and not names and failure.key.carried:
             # It may be only the way in which this code's mistake differs from the known form.
-            before = sum(credit.cost for credit in costs)
-            rest = Credit(round(max(rest.cost * OVERLAP, rest.cost - before), 2), rest.words)
-        if rest and rest.cost > sum(credit.cost for credit in named):
-            titles = listed([credit.words for credit in named])
-            named = [Credit(rest.cost, f"{titles}, with {rest.words}") if named else rest]
+            before = sum(deduction.cost for deduction in costs)
+            rest = Deduction(round(max(rest.cost * OVERLAP, rest.cost - before), 2), rest.words)
+        if rest and rest.cost > sum(deduction.cost for deduction in named):
+            titles = listed([deduction.words for deduction in named])
+            named = [Deduction(rest.cost, f"{titles}, with {rest.words}") if named else rest]
         costs += named
         behaviours += [behaviour] if behaviour else []
     behaviour = "; ".join(behaviours)
     if not exercise.gives_partial_credit:
         return Mark(0.0, "No points: in this exercise any mistake costs them all.", behaviour)
-    share = min(max(1 - sum(credit.cost for credit in costs), 0.0), 1 - LEAST_LOSS)
+    share = min(max(1 - sum(deduction.cost for deduction in costs), 0.0), 1 - LEAST_LOSS)
     return Mark(round(share, 6), _why(account, costs), behaviour)
 
 
@@ -92,7 +92,7 @@ def _causes(account: Account) -> list[tuple[Failure, tuple[str, ...]]]:
     return causes
 
 
-def _rest(account: Account, failure: Failure) -> tuple[Credit | None, str]:
+def _rest(account: Account, failure: Failure) -> tuple[Deduction | None, str]:
     """Return the least that a failure costs for what its names leave open, and its signature."""
     try:
         if failure.is_carried and failure.finding.disagreement:
@@ -102,18 +102,18 @@ def _rest(account: Account, failure: Failure) -> tuple[Credit | None, str]:
     except (CourseError, SandboxError):
         raise  # these leave no mark at all
     except Exception as error:
-        account.trouble = repr(error)
-        return Credit(weight_lost(account, failure.check), f'failing "{failure.check.name}"'), ""
+        account.internal_error = repr(error)
+        return Deduction(weight_lost(account, failure.check), f'failing "{failure.check.name}"'), ""
 
 
-def _why(account: Account, costs: Sequence[Credit]) -> str:
-    if everything := [credit for credit in costs if credit.cost >= NOTHING_RIGHT]:
+def _why(account: Account, costs: Sequence[Deduction]) -> str:
+    if everything := [deduction for deduction in costs if deduction.cost >= NOTHING_RIGHT]:
         return f"No points, for {everything[0].words}."
     line = f"Loses {listed([f'{max(c.cost, LEAST_LOSS):.0%} for {c.words}' for c in costs])}."
     if not account.key.answers_every_case:
         return f"{line} This is an estimate: the marking looks further."
     checks = account.trial.exercise.checks
-    is_whole = all(f.is_carried for f in account.failures) and not account.trouble
+    is_whole = all(f.is_carried for f in account.failures) and not account.internal_error
     if is_whole and account.trial.passed.issuperset(check.name for check in checks):
         return f"{line} {NOTHING_ELSE}"
     return line

@@ -59,8 +59,8 @@ def _result(account: Account, file: str) -> ExerciseResult:
         exercise.name, "failed", checks, why=verdict.why, behaviour=verdict.behaviour
     )
     result.mistakes = list(dict.fromkeys(name for f in account.failures for name in f.shown_names))
-    if account.trouble:
-        result.explaining_error = f"{UNEXPLAINED}: {account.trouble}."
+    if account.internal_error:
+        result.explaining_error = f"{UNEXPLAINED}: {account.internal_error}."
         result.notes.append(result.explaining_error)
     return result
 

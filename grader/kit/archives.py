@@ -14,7 +14,7 @@ from typing import NamedTuple
 import tomli
 from packaging.requirements import Requirement
 
-from ..course.finding import PACKAGE
+from ..course.discovery import PACKAGE
 from ..course.packages import Packages
 from .package import INSTRUCTORS_PACKAGES
 

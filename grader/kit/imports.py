@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..course import Assignment, Course
-from ..course.neighbours import imported_neighbours
+from ..course.author_files import imported_siblings
 from ..course.packages import IMPORT_NAMES, Packages
 from ..errors import CourseError, course_error
 from .archives import own_requirements
@@ -45,7 +45,7 @@ def _code_of(assignment: Assignment) -> list[Path]:
     found = []
     for path in filter(Path.is_file, dict.fromkeys(paths)):
         try:
-            found += [path, *imported_neighbours(path.parent, [path.read_bytes()])]
+            found += [path, *imported_siblings(path.parent, [path.read_bytes()])]
         except SyntaxError as error:
             raise course_error(error, path) from error
     return list(dict.fromkeys(found))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..course.finding import PACKAGE
+from ..course.discovery import PACKAGE
 from ..disk import visible_files
 
 # Student code can read the grader's files on some machines, so neither wheel has a solver.

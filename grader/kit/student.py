@@ -10,11 +10,11 @@ from pathlib import Path
 from ..checks import Converges
 from ..checks.bands import bands_text, read_bands
 from ..course import Assignment, Course, Exercise, assignments_of
+from ..course.author_files import imported_siblings
+from ..course.discovery import WORKSPACE_RECORD
 from ..course.explanations import explanations_file, quoted
-from ..course.finding import WORKSPACE_RECORD
 from ..course.installing import CPU_BUILDS
 from ..course.model import RECORDED
-from ..course.neighbours import imported_neighbours
 from ..course.packages import Packages
 from ..course.settings import FORMAT
 from ..course.stubs import kit_reference
@@ -120,7 +120,7 @@ def _public_checks(assignment: Assignment, experiments: bytes) -> dict[str, byte
     with tokenize.open(path) as file:
         cut = without_withheld(file.read(), path)
     files = {path.name: without_truths(cut.source).encode()}
-    for neighbour in imported_neighbours(assignment.folder, [files[path.name], experiments]):
+    for neighbour in imported_siblings(assignment.folder, [files[path.name], experiments]):
         files[neighbour.name] = neighbour.read_bytes()
     refuse_traces([check for each in checks.values() for check in each], cut, files, path.parent)
     public = {

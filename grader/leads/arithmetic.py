@@ -8,8 +8,8 @@ import numpy as np
 
 from ..checks.wording import entry_name, number
 from .comparison import Comparison, Numbers, updates
+from .execution_traces import Event, ExecutionTrace
 from .listing import Listing
-from .traces import Event, Trace
 
 DIGITS = 4
 MAX_LENGTH = 62  # of a worked sum, so that its row fits a terminal
@@ -52,7 +52,7 @@ def first_wrong_update(comparison: Comparison) -> str:
     return "\n".join([heading, *(_row(*row) for row in rows)])
 
 
-def own_wrong_update(trace: Trace, listing: Listing, expected: Numbers) -> str:
+def own_wrong_update(trace: ExecutionTrace, listing: Listing, expected: Numbers) -> str:
     """Return a paragraph on the student's first update that left a wrong entry in the result.
 
     It needs only the expected result, so a kit can give it too.
@@ -72,7 +72,7 @@ def _row(label: str, text: str) -> str:
     return f"    {label:10} {text}"
 
 
-def _is_final(update: Event, trace: Trace) -> bool:
+def _is_final(update: Event, trace: ExecutionTrace) -> bool:
     """Return whether the update's value is still there in what the function returns."""
     returned = [each for each in trace.events if each.site.is_stored][-1]
     return not Numbers.of(returned.walk()).lacking(update)
@@ -82,7 +82,7 @@ def _index_of(event: Event, position: int) -> Index:
     return tuple(map(int, np.unravel_index(position, event.shape))) if event.shape else ()
 
 
-def _entry(update: Event, index: Index, trace: Trace) -> str:
+def _entry(update: Event, index: Index, trace: ExecutionTrace) -> str:
     """Return the name of the entry that the update sets, such as `Q[0, 1]`."""
     target = update.line.targets[0]
     if not isinstance(target, ast.Subscript):
@@ -93,7 +93,7 @@ def _entry(update: Event, index: Index, trace: Trace) -> str:
     return entry_name(ast.unparse(target.value), [int(each) for each in inside])
 
 
-def _worked(event: Event, index: Index, trace: Trace) -> str:
+def _worked(event: Event, index: Index, trace: ExecutionTrace) -> str:
     """Return the sum that gave one entry of the event's value, as fully as fits, and its value."""
     value = number(_at(event, index))
     for depth in range(MAX_EXPANSIONS, -1, -1):
@@ -103,7 +103,7 @@ def _worked(event: Event, index: Index, trace: Trace) -> str:
     return value
 
 
-def _sum(event: Event, index: Index, trace: Trace, depth: int) -> tuple[str, int]:
+def _sum(event: Event, index: Index, trace: ExecutionTrace, depth: int) -> tuple[str, int]:
     """Return the expression in numbers, and the precedence of its outermost operator."""
     node, inputs = event.site.node, event.inputs
     operator = _OPERATORS.get(type(getattr(node, "op", None)))
@@ -123,7 +123,7 @@ def _sum(event: Event, index: Index, trace: Trace, depth: int) -> tuple[str, int
     return number(_at(event, index), DIGITS), _ATOM
 
 
-def _source(event: Event, trace: Trace) -> Event | None:
+def _source(event: Event, trace: ExecutionTrace) -> Event | None:
     """Return the assignment that gave a variable its value, or the `return` that gave a call's."""
     node = event.site.node
     if event.site.role != "value" or not isinstance(node, ast.Name | ast.Call):

@@ -11,8 +11,8 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 
+from .execution_traces import Event, ExecutionTrace
 from .listing import Listing
-from .traces import Event, Trace
 
 # Relative. It allows for float32, and for sums that are taken in another order.
 TOLERANCE = 1e-5
@@ -41,7 +41,7 @@ class Numbers:
         return [number for number in event.numbers if number not in self]
 
 
-def updates(trace: Trace, listing: Listing) -> list[Event]:
+def updates(trace: ExecutionTrace, listing: Listing) -> list[Event]:
     """Return the events that store a value in the function's result."""
     # A function such as `incremental_mean` only returns an expression.
     chosen = {*(listing.updates or listing.writers(listing.returned) or listing.returns)}
@@ -51,7 +51,9 @@ def updates(trace: Trace, listing: Listing) -> list[Event]:
 class Comparison:
     """One run, as the student's code and the reference computed it."""
 
-    def __init__(self, mine: Trace, listing: Listing, right: Trace, reference: Listing) -> None:
+    def __init__(
+        self, mine: ExecutionTrace, listing: Listing, right: ExecutionTrace, reference: Listing
+    ) -> None:
         self.mine, self.right = mine, right
         self._known = Numbers([0.0, 1.0, *(n for event in right.events for n in event.numbers)])
         self.my_updates = updates(mine, listing)

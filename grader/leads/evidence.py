@@ -11,9 +11,9 @@ from typing import Literal
 from ..checks import Check, Finding
 from ..general_mistakes import WRONG_FORM
 from .comparison import Comparison
+from .execution_traces import ExecutionTrace
 from .lines import Line, Variable, called_name
 from .listing import Listing
-from .traces import Trace
 
 Symptom = Literal["crash", "timeout", "conduct", "input", "form", "values", "draws"]
 
@@ -44,9 +44,9 @@ class Evidence:
     finding: Finding
     symptom: Symptom
     # Small runs of the student's code. With the reference at hand, each is also compared with it.
-    failing: list[Trace] = field(default_factory=list)
-    passing: list[Trace] = field(default_factory=list)
-    comparisons: dict[Trace, Comparison] = field(default_factory=dict)
+    failing: list[ExecutionTrace] = field(default_factory=list)
+    passing: list[ExecutionTrace] = field(default_factory=list)
+    comparisons: dict[ExecutionTrace, Comparison] = field(default_factory=dict)
     wrong_parts: list[int] = field(default_factory=list)  # of a result that is a tuple
     given: Collection[Line] = ()  # the lines that the student did not write
     methods: Collection[str] = ()  # of a class, those that have checks of their own

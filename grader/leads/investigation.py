@@ -24,12 +24,18 @@ from ..submission.building import Build
 from .arithmetic import first_wrong_update, own_wrong_update
 from .comparison import Comparison, Numbers
 from .evidence import Evidence, symptom_of
+from .execution_traces import (
+    ExecutionTrace,
+    OpenChild,
+    TracedReference,
+    trace_student,
+    traced_reference,
+)
 from .lines import Line
 from .listing import Listing
 from .measuring import changed_settings, fitted_setting
 from .notices import signature_notice, state_notice
 from .ranking import likeliest, probabilities
-from .traces import OpenChild, Trace, TracedReference, trace_student, traced_reference
 
 MAX_FAILURES = 3  # checks that are looked into
 MAX_FAILING_RUNS, MAX_PASSING_RUNS = 3, 2  # that are traced for each
@@ -130,7 +136,9 @@ class Investigation:
         del failing[MAX_FAILING_RUNS - 1 : -1]
         return failing, passing[-MAX_PASSING_RUNS:]
 
-    def _compare(self, reference: TracedReference, evidence: Evidence) -> dict[Trace, Comparison]:
+    def _compare(
+        self, reference: TracedReference, evidence: Evidence
+    ) -> dict[ExecutionTrace, Comparison]:
         pairs = [(t, reference.trace(t.run)) for t in [*evidence.failing, *evidence.passing]]
         return {
             mine: Comparison(mine, self._listing, right, reference.listing)
@@ -241,6 +249,6 @@ def _is_small(run: Run) -> bool:
     return not run.outcome.fault and len(run.outcome.log) <= MAX_STEPS
 
 
-def _disagreement(comparisons: dict[Trace, Comparison]) -> int:
+def _disagreement(comparisons: dict[ExecutionTrace, Comparison]) -> int:
     """Return how many of the student's values a reading of the reference does not have."""
     return sum(len([*each.foreign]) for each in comparisons.values())

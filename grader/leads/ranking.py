@@ -13,7 +13,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ..reports.leads import CONTEXT
 from ..results import Place
-from . import clues, smells, trace_clues
+from . import clues, execution_clues, text_clues
 from .evidence import Evidence, Symptom
 from .lines import Line
 
@@ -22,21 +22,21 @@ FAINT = 0.002  # a line that is less likely than this is not worth a look
 
 Clue = Callable[[Evidence], Collection[Line]]
 
-SMELLS: dict[Clue, float] = {
-    smells.odd_number: 4.2,
-    smells.changes_setting: 2.4,
-    smells.loses_precision: 2.6,
-    smells.odd_randomness: 4.4,
-    smells.shares_an_object: 2.4,
-    smells.outlives_the_call: 2.5,
-    smells.discards_a_value: 3.4,
-    smells.restarts_the_result: 2.0,
-    smells.takes_a_snapshot: 2.2,
-    smells.is_offset: 1.3,
-    smells.starts_a_maximum_at_zero: 3.2,
-    smells.never_moves_on: 4.2,
-    smells.chooses_the_state: 7.0,
-    smells.has_other_parameters: 11.0,
+COMMON_WEIGHTS: dict[Clue, float] = {
+    text_clues.odd_number: 4.2,
+    text_clues.changes_setting: 2.4,
+    text_clues.loses_precision: 2.6,
+    text_clues.odd_randomness: 4.4,
+    text_clues.shares_an_object: 2.4,
+    text_clues.outlives_the_call: 2.5,
+    text_clues.discards_a_value: 3.4,
+    text_clues.restarts_the_result: 2.0,
+    text_clues.takes_a_snapshot: 2.2,
+    text_clues.is_offset: 1.3,
+    text_clues.starts_a_maximum_at_zero: 3.2,
+    text_clues.never_moves_on: 4.2,
+    text_clues.chooses_the_state: 7.0,
+    text_clues.has_other_parameters: 11.0,
     clues.passes_a_constant: 2.8,
     clues.only_defines: -2.4,
     clues.is_in_the_method: 5.0,
@@ -63,13 +63,13 @@ WEIGHTS: dict[Symptom, dict[Clue, float]] = {
     "input": {clues.touches_the_input: 7.0},
     "form": {clues.returns: 5.0, clues.creates_the_result: 4.0, clues.updates_the_result: 3.0},
     "values": {
-        trace_clues.first_goes_astray: 0.6,
-        trace_clues.goes_astray: 1.8,
-        trace_clues.feeds_what_goes_astray: 0.4,
-        trace_clues.controls_a_miscounted_update: 1.7,
-        trace_clues.runs_only_in_failures: 1.7,
-        trace_clues.never_runs: -1.2,
-        trace_clues.fails_only_after_an_episode: 2.3,
+        execution_clues.first_goes_astray: 0.6,
+        execution_clues.goes_astray: 1.8,
+        execution_clues.feeds_what_goes_astray: 0.4,
+        execution_clues.controls_a_miscounted_update: 1.7,
+        execution_clues.runs_only_in_failures: 1.7,
+        execution_clues.never_runs: -1.2,
+        execution_clues.fails_only_after_an_episode: 2.3,
         clues.feeds_the_result: 1.4,
         clues.computes: 0.7,
         clues.reads_the_estimates: 1.6,
@@ -85,7 +85,7 @@ WEIGHTS: dict[Symptom, dict[Clue, float]] = {
         clues.names_the_action: 2.3,
         clues.draws_unseen: 2.8,
         clues.branches: 2.1,
-        trace_clues.chooses_from_foreign_values: 1.7,
+        execution_clues.chooses_from_foreign_values: 1.7,
         clues.keeps_a_side_table: 1.1,
     },
 }
@@ -95,8 +95,8 @@ CALL_WEIGHTS: dict[Clue, float] = {
     clues.decides_on_the_call: 3.0,
     clues.feeds_the_call: 3.0,
     clues.computes_for_the_call: 1.5,
-    trace_clues.first_goes_astray: 0.6,
-    trace_clues.goes_astray: 1.8,
+    execution_clues.first_goes_astray: 0.6,
+    execution_clues.goes_astray: 1.8,
 }
 
 
@@ -110,7 +110,7 @@ def probabilities(evidence: Evidence) -> dict[Line, float]:
     """Return for each line the probability that it is the faulty one."""
     scores = dict.fromkeys(evidence.listing.lines, 0.0)
     weights = CALL_WEIGHTS if evidence.finding.calls else WEIGHTS[evidence.symptom]
-    for clue, weight in (SMELLS | weights).items():
+    for clue, weight in (COMMON_WEIGHTS | weights).items():
         for line, strength in strengths(clue, evidence).items():
             scores[line] += weight * strength
     total = sum(map(math.exp, scores.values()))

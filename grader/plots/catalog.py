@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..course import Assignment, Course
+from ..course.author_files import run_course_file
 from ..course.installing import describe_missing, require_installed
-from ..course.neighbours import run_course_file
 from ..course.settings import refuse_unknown, require
 from ..errors import CourseError, InputError, suggestion
 from .experiment import Experiment

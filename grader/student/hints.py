@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 from ..course import Assignment, Exercise
-from ..course.finding import WORKSPACE_RECORD
+from ..course.discovery import WORKSPACE_RECORD
 from ..course.settings import FORMAT, read_settings, refuse_unknown, require
 from ..disk import read_versioned, write_whole
 from ..errors import CourseError

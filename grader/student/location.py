@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..course import Course, Exercise
-from ..course.finding import WORKSPACE_RECORD, builtin_root
+from ..course.discovery import WORKSPACE_RECORD, builtin_root
 from ..course.settings import FORMAT, read_settings, require
 from ..disk import write_whole
 from ..errors import InputError

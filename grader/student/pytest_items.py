@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 import pytest
 
 from ..course import Course, Exercise, find_course
-from ..course.finding import WORKSPACE_RECORD
+from ..course.discovery import WORKSPACE_RECORD
 from ..errors import InputError
 from ..reports.leads import leads_text
 from ..reports.text import printable

@@ -36,7 +36,7 @@ def test_a_band_that_admits_the_initial_table_fails(walker):
 
 
 def test_an_installed_course_is_never_written_to(walker, monkeypatch):
-    monkeypatch.setattr("grader.course.finding.PACKAGE", walker.root.parent)
+    monkeypatch.setattr("grader.course.discovery.PACKAGE", walker.root.parent)
     before = sorted(walker.root.rglob("*"))
     assert "cannot be written to" in walker.failures("bands", "--measure-bands")[KEY]
     assert walker.run("--write-stubs").exit_code == 2

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from grader.audit.bench import Bench
+from grader.audit.budget import QUICK
 from grader.audit.costs import gain_without_name, wrong_mark
-from grader.audit.effort import QUICK
 from grader.course import find_course
 from grader.results import CheckResult, ExerciseResult
 from grader.sandbox.host import Sandbox

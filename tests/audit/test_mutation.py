@@ -6,7 +6,7 @@ from grader.audit.equivalents import read_equivalents, spelling
 from grader.audit.mutants import targets
 from grader.audit.mutation import mutants_of
 from grader.course import load_course
-from grader.course.finding import builtin_root
+from grader.course.discovery import builtin_root
 
 UPDATE = """
 def update(Q: list, state: int, action: int, alpha: float, gamma: float) -> float | None:

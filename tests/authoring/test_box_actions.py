@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.authoring.rehearsal import rehearse
+from grader.authoring.dry_run import dry_run
 from grader.engine import grade_exercise
 from grader.errors import CourseError
 from grader.kit.recording import _sheets
@@ -68,4 +68,4 @@ def test_learning_from_a_draw_that_is_clipped_later_is_refused(desk):
     hidden = hidden.replace("DRAW", "np.random.normal(w @ state, std)")
     exercise = exercise_of(desk, hidden.replace("[action]", "[np.clip(action, -2, 2)]"))
     with Sandbox() as sandbox, pytest.raises(CourseError, match="environment never sees"):
-        rehearse(exercise, sandbox)
+        dry_run(exercise, sandbox)

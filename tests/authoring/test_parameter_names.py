@@ -5,7 +5,7 @@ import ast
 import pytest
 
 from grader.audit.bench import Bench
-from grader.audit.effort import QUICK
+from grader.audit.budget import QUICK
 from grader.audit.statistics import NO_EPSILON, plan_power
 from grader.authoring.proofreading import proofread
 from grader.checks import Converges, Scenario, gym_checks, hidden_draw_checks, learning_checks

@@ -5,7 +5,7 @@ import pytest
 
 from grader.authoring.starting import starter_files
 from grader.course import find_course
-from grader.course.finding import PACKAGE
+from grader.course.discovery import PACKAGE
 from grader.course.stubs import stub_files
 from grader.plots.catalog import read_experiments
 from grader.student.hints import read_hints

@@ -8,7 +8,7 @@ import pytest
 
 from grader.checks import Scenario, Steps
 from grader.checks.cases import Run
-from grader.checks.conduct import misconduct
+from grader.checks.conduct import examine_conduct
 from grader.checks.solution import LiveSolution
 from grader.checks.tape import Tape
 from grader.environments.problems import Gym, Interval
@@ -29,7 +29,7 @@ def run_of(function, n_steps, **options):
 
 
 def complaint(run):
-    finding = misconduct(SimpleNamespace(runs=lambda scenario: [run]), run)
+    finding = examine_conduct(SimpleNamespace(runs=lambda scenario: [run]), run)
     return finding and finding.describe()
 
 

@@ -11,7 +11,7 @@ import pytest
 from grader.checks import Network, Optimizer, Steps, Trial, tensor_checks, training_checks
 from grader.checks.solution import LiveSolution
 from grader.course import load_course
-from grader.course.finding import builtin_root
+from grader.course.discovery import builtin_root
 from grader.drivers.networks.events import Kind
 from grader.environments.vectors import Vectors
 from grader.sandbox.calls import Outcome

@@ -12,7 +12,7 @@ from grader.classroom.gradebook.lateness import read_policy
 from grader.cli import main
 from grader.course import Course, find_course, load_course
 from grader.course.costs import DEFAULT_COST
-from grader.course.finding import builtin_root
+from grader.course.discovery import builtin_root
 from grader.course.fingerprint import fingerprint
 from grader.course.model import RECORDED
 from grader.disk import write_new

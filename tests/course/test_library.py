@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from grader.course import Course, load_course
+from grader.course.discovery import builtin_root
 from grader.course.edits import Rewrite, Substitute
-from grader.course.finding import builtin_root
 from grader.course.local_names import local_variables, rename, standardised
 
 COURSE = load_course(builtin_root())

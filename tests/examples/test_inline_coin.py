@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.audit.right_variants import right_variants
-from grader.authoring.rehearsal import rehearse
+from grader.authoring.dry_run import dry_run
 from grader.course import load_course
 from grader.engine import grade_exercise
 from grader.errors import CourseError
@@ -113,4 +113,4 @@ def test_a_tie_break_that_a_replay_cannot_see_is_refused(sandbox, tmp_path):
             action = rng.choice(len(p), p=p)
 """
     with pytest.raises(CourseError, match=r"inline_coin.py, line 6: .* cannot see which actions"):
-        rehearse(edited(tmp_path, "reference/inline_coin.py", coin, one_draw), sandbox)
+        dry_run(edited(tmp_path, "reference/inline_coin.py", coin, one_draw), sandbox)

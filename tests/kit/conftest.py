@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from grader.cli import main
 from grader.course import load_course
-from grader.course.finding import builtin_root
+from grader.course.discovery import builtin_root
 from grader.sandbox.host import Sandbox
 
 # A few of the known mistakes keep the release quick.

@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from grader.course import load_course
+from grader.course.discovery import PACKAGE, builtin_root
 from grader.course.edits import Rewrite
-from grader.course.finding import PACKAGE, builtin_root
 from grader.errors import CourseError
 from grader.kit.archives import zipped
 from grader.kit.leaks import refuse_leaks

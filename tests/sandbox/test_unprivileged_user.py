@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from grader.course.finding import builtin_root
+from grader.course.discovery import builtin_root
 from grader.sandbox.settings import PACKAGE
 
 

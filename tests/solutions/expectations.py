@@ -13,7 +13,7 @@ import tomli
 
 from grader.audit.bench import ALLOWED_MISSES, SIGNIFICANCE
 from grader.audit.binomial import too_many
-from grader.audit.effort import QUICK
+from grader.audit.budget import QUICK
 
 FILE = "expected.toml"
 HEADER = "# Model-labelled. ../../README.md explains the fields.\n"

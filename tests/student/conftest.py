@@ -8,7 +8,7 @@ from jupyter_client.manager import start_new_kernel
 
 from grader.cli import main
 from grader.course import load_course
-from grader.course.finding import builtin_root
+from grader.course.discovery import builtin_root
 from grader.sandbox.host import Sandbox
 
 SOLUTIONS = Path(__file__).parent.parent / "solutions" / "right" / "book_lists"

@@ -13,7 +13,7 @@ from importlib import metadata
 from pathlib import Path, PurePosixPath
 
 from ...course import Course
-from ...course.finding import builtin_root
+from ...course.discovery import builtin_root
 from ...disk import write_whole
 from ...errors import InputError
 

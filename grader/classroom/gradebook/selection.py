@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ...course import Assignment, Course, Exercise, assignments_of
-from ...course.finding import builtin_root, find_overlay, find_root, open_course
+from ...course.discovery import builtin_root, find_overlay, find_root, open_course
 from ...course.fingerprint import Fingerprint, fingerprint
 from ...course.settings import refuse_unknown
 from ...errors import InputError

@@ -6,7 +6,6 @@ import os
 import sys
 
 from ..settings import Settings
-
 from .jail import Jail
 from .kinds import KINDS, LANDLOCK, NAMESPACE, USER
 
@@ -27,5 +26,3 @@ def choose(settings: Settings) -> str | None:
         if name in wanted and is_offered and trial.holds(settings._replace(protection=kind)):
             return kind
     return None
-
-

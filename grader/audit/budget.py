@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
-class Effort:
+class Budget:
     right: int  # seeds for the reference, and for each allowed reading
     mistakes: int  # seeds for each form of a known mistake
     mutants: int  # seeds for each mutant
@@ -19,12 +19,12 @@ class Effort:
     sampled_forms: int | None = None
     sampled_mutants: int | None = None
 
-    def with_seeds(self, seeds: int) -> Effort:
+    def with_seeds(self, seeds: int) -> Budget:
         return replace(self, right=seeds, mistakes=seeds, loose=seeds, power=seeds)
 
 
-FULL = Effort(right=40, mistakes=2, mutants=2, loose=40, power=40, band_runs=300, retries=100)
-QUICK = Effort(
+FULL = Budget(right=40, mistakes=2, mutants=2, loose=40, power=40, band_runs=300, retries=100)
+QUICK = Budget(
     right=2,
     mistakes=1,
     mutants=1,

@@ -1,6 +1,6 @@
 """Stops the endless loops of mistaken code, which runs in the judge and so outside every limit.
 
-Rounds are counted and not timed, so that a busy machine changes no diagnosis.
+Iterations are counted and not timed, so that a busy machine changes no diagnosis.
 """
 
 from __future__ import annotations
@@ -11,19 +11,19 @@ from typing import Any
 
 from .syntax_trees import Node, copied, map_children
 
-MAX_ROUNDS = 100_000  # of all the `while` loops of one call
-_COUNTER = "_another_round"
+MAX_ITERATIONS = 100_000  # of all the `while` loops of one call
+_COUNTER = "_another_iteration"
 
 
 class EndlessError(Exception):
     pass
 
 
-def count_rounds(node: Node) -> Node:
+def count_iterations(node: Node) -> Node:
     """Return a tree that must be run through `bounded`, or the same one if it has no loop."""
     if isinstance(node, ast.expr):
         return node
-    node = map_children(node, count_rounds)
+    node = map_children(node, count_iterations)
     if isinstance(node, ast.While):
         count = ast.Expr(ast.Call(ast.Name(_COUNTER, ast.Load()), [], []))
         counted = [ast.fix_missing_locations(ast.copy_location(count, node)), *node.body]
@@ -32,22 +32,24 @@ def count_rounds(node: Node) -> Node:
 
 
 def bounded(namespace: dict[str, Any], name: str) -> Callable[..., Any]:
-    """That function of the namespace, which raises EndlessError past its rounds.
+    """That function of the namespace, which raises EndlessError past its iterations.
 
-    For a class it makes an instance, and the rounds are those of all its methods from then on.
+    For a class it makes an instance, and the iterations are those of all its methods from then on.
     """
-    left = MAX_ROUNDS
+    left = MAX_ITERATIONS
 
-    def another_round() -> None:
+    def another_iteration() -> None:
         nonlocal left
         left -= 1
         if left < 0:
-            raise EndlessError(f"{name} has not ended after {MAX_ROUNDS:,} rounds of its loops")
+            raise EndlessError(
+                f"{name} has not ended after {MAX_ITERATIONS:,} iterations of its loops"
+            )
 
     def call(*arguments: Any, **named: Any) -> Any:
         nonlocal left
-        left = MAX_ROUNDS
+        left = MAX_ITERATIONS
         return namespace[name](*arguments, **named)
 
-    namespace[_COUNTER] = another_round
+    namespace[_COUNTER] = another_iteration
     return call

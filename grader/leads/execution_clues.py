@@ -9,7 +9,7 @@ from .clues import RANDOM, controls, updates_the_result
 from .comparison import Comparison
 from .evidence import Evidence
 from .lines import Line
-from .smells import outlives_the_episode
+from .text_clues import outlives_the_episode
 
 
 def first_goes_astray(e: Evidence) -> Mapping[Line, float]:

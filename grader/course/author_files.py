@@ -44,7 +44,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
                     del sys.modules[name]
 
 
-def imported_neighbours(folder: Path, sources: Iterable[str | bytes]) -> list[Path]:
+def imported_siblings(folder: Path, sources: Iterable[str | bytes]) -> list[Path]:
     """The files of the folder that the sources import, directly or through each other."""
     found: list[Path] = []
     waiting = list(sources)

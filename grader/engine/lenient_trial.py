@@ -16,7 +16,7 @@ import numpy as np
 
 from ..checks import Scenario, Steps
 from ..checks.cases import Run, steps_of, with_episodes, with_steps
-from ..checks.conduct import misconduct
+from ..checks.conduct import examine_conduct
 from ..checks.values import parts_of
 from ..course.trial import ExerciseTrial
 from ..environments.problems import LongEnough, Problem
@@ -184,7 +184,7 @@ class LenientTrial(ExerciseTrial):
             return TOO_FEW_EPISODES in self.excused
         if OLD_GYM_STEP in self.habits and any(cut and not end for *_, end, cut in run.tape.steps):
             return True  # with one flag, code cannot tell a truncation
-        finding = misconduct(self._strict, run)
+        finding = examine_conduct(self._strict, run)
         return finding is not None and finding.mistake in self.excused - AMENDED
 
     def standard_diverges(self, call: Call) -> bool:

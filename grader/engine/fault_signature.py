@@ -10,7 +10,7 @@ from ..checks.cases import problem_of
 from ..checks.entries import numbers_in
 from ..checks.recipes.simpler import with_one_action
 from .accounting import Account, Failure
-from .diagnosis import CLEARING
+from .diagnosis import MISMATCH_ERRORS
 
 FIXED_SEED = 0  # its cases move no point, so it does no harm that they can be known
 CASES = 9
@@ -51,7 +51,7 @@ def _digest(account: Account, scenario: Scenario) -> str:
 
 def _has_hidden_draws(account: Account, scenario: Scenario) -> bool:
     for run in account.trial.runs(scenario):
-        with suppress(*CLEARING):
+        with suppress(*MISMATCH_ERRORS):
             if run.plays and len(account.strict_key.right.candidates(run)) > 1:
                 return True
     return False

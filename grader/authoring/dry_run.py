@@ -31,14 +31,14 @@ from ..errors import CourseError
 from ..parameters import RNG, parameter_for
 from ..sandbox.host import Sandbox
 from ..submission import Submission
-from .travelling import require_portable, require_repeatable
+from .portability import require_portable, require_repeatable
 from .unseen_ties import hides_ties
 
 SEED = 0
 SEE_DRAWS = "docs/draws.md lists the ways in which a reference may draw."
 
 
-def rehearse(exercise: Exercise, sandbox: Sandbox) -> None:
+def dry_run(exercise: Exercise, sandbox: Sandbox) -> None:
     course = exercise.course
     _read_reference(exercise)
     tried: set[Gym] = set()

@@ -62,7 +62,7 @@ class Event:
             yield from each.walk()
 
 
-class Trace:
+class ExecutionTrace:
     """All that one call computed, in order. Raises ValueError if the notes do not fit the sites."""
 
     def __init__(self, run: Run, sites: Sequence[Site], heads: Any, numbers: Any) -> None:
@@ -99,7 +99,7 @@ class Trace:
 
 def trace_student(
     listing: Listing, build: Build, program: Program, open_child: OpenChild, runs: Sequence[Run]
-) -> list[Trace]:
+) -> list[ExecutionTrace]:
     """Make the calls of those runs again, in a new child. The list ends at one that stops it."""
     instrumenter, steps = Instrumenter(listing), list(program.steps)
     for number in program.used:
@@ -117,7 +117,7 @@ def trace_student(
             break
         heads, numbers, value = outcome.value
         again = replace(run, outcome=replace(outcome, value=value))
-        traces.append(Trace(again, instrumenter.sites, heads, numbers))
+        traces.append(ExecutionTrace(again, instrumenter.sites, heads, numbers))
     return traces
 
 
@@ -136,7 +136,7 @@ class TracedReference:
         exec(compile(tree, "<reference>", "exec", flags, dont_inherit=True), namespace)
         self._function = namespace[name]
 
-    def trace(self, run: Run) -> Trace | None:
+    def trace(self, run: Run) -> ExecutionTrace | None:
         """Return its trace on the run's experience. Where that depends on hidden draws, it is the
         one whose result is closest to the student's."""
         notes = []
@@ -160,7 +160,7 @@ class TracedReference:
         if not notes:
             return None
         closest = min(notes, key=lambda each: _distance(run, each[0])) if notes[1:] else notes[0]
-        return Trace(run, self._instrumenter.sites, *closest[1:])
+        return ExecutionTrace(run, self._instrumenter.sites, *closest[1:])
 
 
 @lru_cache(maxsize=MAX_REFERENCES)

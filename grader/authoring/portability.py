@@ -12,7 +12,7 @@ import cloudpickle
 import numpy as np
 
 from ..course import Course
-from ..course.finding import PACKAGE
+from ..course.discovery import PACKAGE
 from ..environments.problems import Gym, is_continuous
 from ..environments.trying import random_episodes
 from ..errors import CourseError

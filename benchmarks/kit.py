@@ -5,6 +5,11 @@
 
 `right` are the reference, its readings and tests/solutions/right. `known` are the forms in
 reference/mistakes, and `independent` the solutions in tests/solutions/wrong.
+
+    python -m benchmarks.kit /tmp/release --older CHECKOUT GRADE
+
+first writes that release itself, of the assignments that the older checkout has, and compares its
+CPU time with that of the older checkout's own `grade` command.
 """
 
 import os
@@ -16,7 +21,7 @@ from pathlib import Path
 
 import click
 
-from .timing import ONE_BLAS_THREAD, ROOT, SOLUTIONS
+from .timing import GRADE, ONE_BLAS_THREAD, ROOT, SOLUTIONS, measured, run
 
 os.environ.update(ONE_BLAS_THREAD)
 
@@ -105,13 +110,39 @@ def report_wrong(rows):
     )
 
 
+def compare_times(release, checkout, older_grade):
+    """Release the older checkout's assignments with each grader, and print the CPU times."""
+    folders = sorted(path.parent for path in checkout.glob("assignments/*/assignment.toml"))
+    options = ["--jobs", 1, *(word for each in folders for word in ("--assignment", each.name))]
+    with tempfile.TemporaryDirectory() as scratch, measured() as older:
+        run(older_grade, "release", "--out", scratch, *options, cwd=checkout)
+    with measured() as present:
+        run(*GRADE, "release", "--out", release, *options, cwd=ROOT)
+    print(
+        f"release of {len(folders)} assignments: {present.cpu:.1f} CPU seconds, and the older "
+        f"checkout {older.cpu:.1f}: {present.cpu / older.cpu:.2f} of its time.",
+        flush=True,
+    )
+
+
 @click.command(help=__doc__)
 @click.argument("release", type=Path)
 @click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
 @click.option("--sample", "most", type=int, help="At most so many of each group, at random.")
 @click.option("--seed", default=0)
 @click.option("--jobs", type=int)
-def main(release, groups, most, seed, jobs):
+@click.option(
+    "--older",
+    type=(click.Path(exists=True, file_okay=False, path_type=Path), click.Path(exists=True)),
+    metavar="CHECKOUT GRADE",
+    help="Time the release against this checkout's. Only the groups that are named then follow.",
+)
+def main(release, groups, most, seed, jobs, older):
+    if older:
+        checkout, older_grade = older
+        compare_times(release.resolve(), checkout, os.path.abspath(older_grade))
+        if not groups:
+            return
     [wheel] = release.glob("student/*.whl")
     with tempfile.TemporaryDirectory() as folder, Sandbox() as sandbox:
         zipfile.ZipFile(wheel).extractall(folder)

@@ -10,6 +10,7 @@ import io
 import zipfile
 from collections.abc import Mapping
 from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED
 
 import tomli
 from packaging.requirements import Requirement
@@ -36,14 +37,16 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # Unix, so that the modes count
             member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+            is_compressed = name.endswith((".zip", ".whl"))
+            archive.writestr(member, data, ZIP_STORED if is_compressed else ZIP_DEFLATED)
     return buffer.getvalue()
 
 
 def wheel(label: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
     """The file name and the bytes. The version follows the content, so pip installs a new one."""
     project = _project()
-    digest = hashlib.sha256(zipped(files)).hexdigest()[:8]
+    hashes = {name: _hash(data) for name, data in files.items()}
+    digest = hashlib.sha256(repr(hashes).encode()).hexdigest()[:8]
     version = f"{project.version.partition('+')[0]}+{label}.h{digest}"
     info = f"{NAME}-{version}.dist-info"
     metadata = [

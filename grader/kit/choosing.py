@@ -16,7 +16,7 @@ from ..recorded.picks import Pick, Script, cases_of, fingerprint
 from ..sandbox.calls import Outcome
 from ..seeds import derive
 from .quadratics import fit, fixed_runs, tests_result
-from .trees import MAX_STEPS, TooLargeError, Tree, cost_of
+from .trees import MAX_STEPS, OVERRUN, TooLargeError, Tree, cost_of
 
 # In replayed steps, for each solution. They set the time that a release takes, and the kit's size.
 SCENARIO_ALLOWANCE = 1800
@@ -146,7 +146,7 @@ class Chooser:
             fitting.append((cut._replace(fingerprint=fingerprint(call)), tree))
         for cut, tree in reversed(fitting):
             try:
-                leaves = tree.leaves(self._right, (0, *NUDGES), 1.2 * allowance)
+                leaves = tree.leaves(self._right, (0, *NUDGES), OVERRUN * allowance)
             except TooLargeError:
                 continue
             # Another argument may be tied to the length of the episodes that were cut.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from ..course import Course, Exercise
 from ..course.given import students_write
@@ -16,10 +16,14 @@ SHORTEST_TELLING_PART = 48  # the same, of all that students write in one functi
 FEWEST_TELLING_NODES = 12
 _ABSENT = re.compile(r"^(?:from|import) +(?:reference\b|grader\.environments\b.*\bsolving\b)", re.M)
 
+Outline = tuple[type[ast.stmt], ...]  # the kinds of a function's statements
+Shape = tuple[Outline, str]
+
 
 def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
     """All exercises count, released or not."""
     shapes, quotes = _secrets(course)
+    outlines = {outline for outline, _ in shapes}
     for file, content in files.items():
         text = content.decode(errors="replace")
         squeezed = _squeezed(text)
@@ -29,7 +33,7 @@ def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
             if 3 * sum(line in squeezed for line in lines) > 2 * len(lines)
         ]
         if file.endswith(".py"):
-            found += [shapes[shape] for shape in _shapes(text) if shape in shapes]
+            found += [shapes[shape] for shape in _shapes(text, outlines) if shape in shapes]
             if imported := _ABSENT.search(text):
                 raise CourseError(
                     f"{file}: `{imported[0]}` cannot work in a student's kit, which holds no "
@@ -57,7 +61,7 @@ def refuse_fixed_answers(exercises: Iterable[Exercise]) -> None:
                 )
 
 
-def _secrets(course: Course) -> tuple[dict[str, str], list[tuple[str, set[str]]]]:
+def _secrets(course: Course) -> tuple[dict[Shape, str], list[tuple[str, set[str]]]]:
     """Return the shapes of the functions that students write, and the lines of each solution.
 
     Given code is no secret, and nor is a line of a solution that is given elsewhere too.
@@ -106,16 +110,21 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def _shapes(source: str) -> Iterator[str]:
+def _shapes(source: str, outlines: Collection[Outline]) -> Iterator[Shape]:
+    """Yield the shapes of the functions with one of these outlines, which are quicker to see."""
     for node in ast.walk(ast.parse(source.encode())):
-        if isinstance(node, ast.FunctionDef):
-            yield _shape(_body(node))
+        if isinstance(node, ast.FunctionDef) and _outline(body := _body(node)) in outlines:
+            yield _shape(body)
 
 
-def _shape(body: list[ast.stmt]) -> str:
-    """The code with its names numbered in order, so that renaming changes nothing."""
+def _outline(body: list[ast.stmt]) -> Outline:
+    return tuple(map(type, body))
+
+
+def _shape(body: list[ast.stmt]) -> Shape:
+    """Return the code with its names numbered in order, so that renaming changes nothing."""
     numbers: dict[str, int] = {}
-    return re.sub(
+    return _outline(body), re.sub(
         r"\b(?:id|arg|name)='(\w+)'",
         lambda name: str(numbers.setdefault(name[1], len(numbers))),
         "".join(map(ast.dump, body)),

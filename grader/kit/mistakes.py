@@ -14,13 +14,14 @@ import numpy as np
 
 from ..checks import Check
 from ..checks.cases import Run
-from ..checks.draws import Draw, Draws
+from ..checks.draws import Draws, Spread
 from ..checks.entries import with_the_same_keys
 from ..checks.solution import Candidate, CrashedError, Solution, TooManySequencesError
+from ..checks.values import layout_of
 from ..recorded.answers import Sheet
 from .choosing import Choice
 from .sheets import SheetWriter
-from .trees import TooLargeError
+from .trees import OVERRUN, TooLargeError
 
 # In replayed steps, for each scenario and mistake.
 LEAF_ALLOWANCE, RARE_LEAF_ALLOWANCE = 220, 700
@@ -28,19 +29,18 @@ TREE_ALLOWANCE = 1000
 # A mistake that shows in this share of the first runs is told there, and needs no later ones.
 PLAIN = 0.3
 DIGITS = 7  # still well within the tolerance for float32
-
-
-# By all actions but the last: the draws of a mistake that changed nothing else there.
-Siblings = dict[tuple[int, ...], list[Draw]]
+VISIBLE = 1e-6  # the least difference in a result by which a mistake counts as showing
 
 
 class Question(NamedTuple):
+    """Runs of one case on which every mistake is recorded."""
+
     choice: Choice
     runs: list[Run]
 
 
 class MistakeRecorder:
-    """For the checks of one sign. `choices` are by scenario."""
+    """Records mistakes for the checks of one sign. `choices` are by scenario."""
 
     def __init__(
         self, checks: Sequence[Check], choices: Mapping[str, Sequence[Choice]], right: Solution
@@ -60,6 +60,7 @@ class MistakeRecorder:
         self._questions: dict[tuple[int, int], list[Question]] = {}
 
     def sheet(self, mistake: Solution) -> Sheet:
+        """Return the mistake's answers, on more runs the more seldom it shows."""
         sheet = SheetWriter()
         share = self._share(self._first, LEAF_ALLOWANCE, mistake, sheet)
         if share < PLAIN:
@@ -77,7 +78,7 @@ class MistakeRecorder:
         mistake: Solution,
         sheet: SheetWriter,
     ) -> float:
-        """Records the mistake, and returns the share of the runs in which it shows."""
+        """Record the mistake, and return the share of the runs in which it shows."""
         shown = []
         for choices in scenarios:
             key = id(choices), allowance
@@ -92,18 +93,20 @@ class MistakeRecorder:
         return sum(shown) / max(len(shown), 1)
 
     def _ask(self, question: Question, mistake: Solution, sheet: SheetWriter) -> list[bool]:
-        """Returns, for each run, whether the mistake shows in it."""
+        """Record the question's runs, and return for each whether the mistake shows in it."""
         tree, runs = question.choice.tree, question.runs
-        if tree and self._acts and not tree.is_whole(runs):
-            # It may take actions that the reference never would, so it has a tree of its own.
-            try:
-                runs = tree.leaves([mistake], [0], 1.2 * question.choice.allowance)
-            except (TooLargeError, CrashedError):
-                return []
-        siblings: Siblings = {}
-        return [self._record(run, mistake, sheet, siblings) for run in runs]
+        if tree and self._acts:
+            mistake = _SharingLastSteps(mistake, self._right)
+            if not tree.is_whole(runs):
+                # It may take actions that the reference never would, so it has a tree of its own.
+                try:
+                    runs = tree.leaves([mistake], [0], OVERRUN * question.choice.allowance)
+                except (TooLargeError, CrashedError):
+                    return []
+        return [self._record(run, mistake, sheet) for run in runs]
 
-    def _record(self, run: Run, mistake: Solution, sheet: SheetWriter, siblings: Siblings) -> bool:
+    def _record(self, run: Run, mistake: Solution, sheet: SheetWriter) -> bool:
+        """Record the mistake's answer for one run, and return whether it differs from right."""
         try:
             if not run.plays:
                 sheet.add_answer(run, mistake)
@@ -111,11 +114,10 @@ class MistakeRecorder:
             if run.tape.is_continuous:
                 sheet.add_quadratic(run, mistake)
                 return False
-            right = self._right.candidates(run)
-            mine = _acted(run, mistake, right, siblings) if self._acts else mistake.candidates(run)
+            right, mine = self._right.candidates(run), mistake.candidates(run)
             sheet.add_leaf(run, mine, with_draws=self._acts)
             if self._acts:
-                return [list(c.draws) for c in mine] != [list(c.draws) for c in right]
+                return list(map(_draws_of, mine)) != list(map(_draws_of, right))
             # One sequence of hidden draws that gives the same result hides the mistake.
             return bool(mine) and all(_differ(mine[0], other) for other in right)
         except TooManySequencesError:
@@ -125,29 +127,74 @@ class MistakeRecorder:
             return False
 
 
+class _SharingLastSteps:
+    """A mistake on one tree, replayed once for all the runs that differ only in their last action.
+
+    That action changes no probability before it. The result is the reference's, where it was so in
+    the run that was replayed.
+    """
+
+    def __init__(self, mistake: Solution, right: Solution) -> None:
+        self._mistake, self._right = mistake, right
+        self.function, self.is_sampled = mistake.function, mistake.is_sampled
+        self._found: dict[Run, list[Candidate]] = {}
+        self._shared: dict[tuple[int, ...], Draws] = {}  # by all actions but the last
+
+    def answer(self, run: Run) -> list[np.ndarray]:
+        return self._mistake.answer(run)
+
+    def chances(self, run: Run) -> list[float]:
+        return self._mistake.chances(run)
+
+    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+        if nudge:
+            return self._mistake.candidates(run, nudge)
+        if run not in self._found:
+            self._found[run] = self._find(run)
+        return self._found[run]
+
+    def _find(self, run: Run) -> list[Candidate]:
+        *before, last = run.tape.actions
+        right, shared = self._right.candidates(run), self._shared.get(tuple(before))
+        if shared and len(right) == 1:
+            return [Candidate(right[0].result, _with_last_choice(shared, last))]
+        mine = self._mistake.candidates(run)
+        if len(mine) == len(right) == 1 and _is_identical(mine[0], right[0]):
+            last_draws = [(at, hidden) for at, _, _, hidden in mine[0].draws.since(len(before))]
+            if last_draws[-1:] == [(len(before), False)]:
+                self._shared[tuple(before)] = mine[0].draws
+        return mine
+
+
+def _with_last_choice(draws: Draws, choice: int) -> Draws:
+    changed = Draws()
+    *earlier, (position, spread, _, hidden) = draws.since(0)
+    for row in (*earlier, (position, spread, choice, hidden)):
+        changed.add(*row)
+    return changed
+
+
+def _draws_of(candidate: Candidate) -> list[tuple[int, Spread, int, bool]]:
+    return list(candidate.draws.since(0))
+
+
+def _is_identical(first: Candidate, second: Candidate) -> bool:
+    """Return whether the results are the same to the last bit, which is quick to see."""
+    mine, other = first.result, second.result
+    return list(map(np.ndarray.tobytes, mine)) == list(map(np.ndarray.tobytes, other)) and (
+        layout_of(mine) == layout_of(other)
+    )
+
+
 def _differ(first: Candidate, second: Candidate) -> bool:
+    if _is_identical(first, second):
+        return False
     pairs = zip(*with_the_same_keys([first.result, second.result]), strict=False)
-    return any(a.shape != b.shape or (np.abs(a - b) > 1e-6).any() for a, b in pairs)
-
-
-def _acted(
-    run: Run, mistake: Solution, right: list[Candidate], siblings: Siblings
-) -> list[Candidate]:
-    """The last action changes no chance before it, so one replay serves all of its values."""
-    *before, last = run.tape.actions
-    if (draws := siblings.get(tuple(before))) and len(right) == 1:
-        return [Candidate(right[0].result, Draws([*draws[:-1], draws[-1]._replace(choice=last)]))]
-    mine = mistake.candidates(run)
-    if len(mine) == len(right) == 1 and (draws := list(mine[0].draws)):
-        final = draws[-1]
-        same = all(map(np.array_equal, mine[0].result, right[0].result))
-        if same and final.position == len(before) and not final.hidden:
-            siblings[tuple(before)] = draws
-    return mine
+    return any(a.shape != b.shape or (np.abs(a - b) > VISIBLE).any() for a, b in pairs)
 
 
 def _some_leaves(choices: Sequence[Choice], allowance: float) -> list[Question]:
-    """A leaf of each tree in turn, which favours the small trees, whose leaves are often reached.
+    """Return a leaf of each tree in turn. That favours small trees, whose leaves are often met.
 
     The first is where ties go to the first action, as in most students' code.
     """
@@ -166,7 +213,7 @@ def _some_leaves(choices: Sequence[Choice], allowance: float) -> list[Question]:
 
 
 def _some_trees(choices: Sequence[Choice], allowance: float) -> list[Question]:
-    """Whole trees only: passing over some leaves would bias the test of the draws."""
+    """Return some whole trees. Passing over leaves would bias the test of the draws."""
     questions, spent = [], 0
     for choice in sorted(choices, key=lambda choice: choice.turn):
         if spent < allowance:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..checks.cases import Case, Run, Scenario, episodes_of
+from ..checks.draws import chances_of
 from ..checks.replaying.chooser import Chooser, Decision, answering
 from ..checks.replaying.paths import distribution_of
 from ..checks.solution import Candidate, Solution, TooManySequencesError
@@ -21,6 +22,7 @@ from ..sandbox.calls import RESET, Call, Outcome, Rng
 MAX_STEPS = 72
 MAX_NODES = 300  # that are visited in search of the shortest runs
 CALL_COST = 3  # what starting a replay costs, in steps
+OVERRUN = 1.2  # a tree may cost this many times its allowance, which only an estimate has met
 
 
 class TooLargeError(Exception):
@@ -43,10 +45,10 @@ class Tree:
         self._runs: dict[tuple[int, ...], Run] = {}
 
     def estimate(self, solution: Solution) -> float:
-        """The cost, if every branch is like the first."""
+        """Return the cost of the tree, if every branch is like the first."""
         try:
             run = self._run(())
-            widths = map(len, self._possible(run, [solution], [0]))
+            widths = map(len, self._possible(run, 0, [solution], [0]))
             return math.prod(widths) * cost_of(run, solution)
         except (TooLargeError, TooManySequencesError):
             return math.inf
@@ -54,7 +56,7 @@ class Tree:
     def leaves(
         self, solutions: Sequence[Solution], nudges: Sequence[int], allowance: float
     ) -> list[Run]:
-        """Every run that any of the solutions could make, whichever way it rounds."""
+        """Return every run that any of the solutions could make, whichever way it rounds."""
         leaves: list[Run] = []
         pending: list[tuple[int, ...]] = [()]
         try:
@@ -69,15 +71,15 @@ class Tree:
                 if cost + len(pending) * CALL_COST > allowance:
                     raise TooLargeError
                 taken = run.tape.actions
-                options = self._possible(run, [] if whole else solutions, nudges)
-                for t in range(len(start), len(taken)):
-                    pending += [(*taken[:t], other) for other in sorted(options[t] - {taken[t]})]
+                options = self._possible(run, len(start), [] if whole else solutions, nudges)
+                for t, actions in enumerate(options, len(start)):
+                    pending += [(*taken[:t], other) for other in sorted(actions - {taken[t]})]
         except TooManySequencesError as error:
             raise TooLargeError from error
         return leaves
 
     def shortest(self, solution: Solution, allowance: float) -> list[Run]:
-        """The runs that end soonest, where episodes can neither be cut nor be followed to the end.
+        """Return the runs that end soonest, for episodes that can be neither cut nor followed.
 
         They serve to compare results, but are no fair sample for a test of the draws.
         """
@@ -98,23 +100,28 @@ class Tree:
         return leaves
 
     def is_whole(self, leaves: Sequence[Run]) -> bool:
+        """Return whether the leaves are all sequences of actions, and not only the possible."""
         return len(leaves) == len(self._actions) ** len(leaves[0].tape.actions)
 
     def _possible(
-        self, run: Run, solutions: Sequence[Solution], nudges: Sequence[int]
+        self, run: Run, start: int, solutions: Sequence[Solution], nudges: Sequence[int]
     ) -> list[set[int]]:
-        """At each step, the actions with a chance. Where that is in doubt, all of them."""
-        steps = range(len(run.tape.actions))
+        """Return the possible actions of each step from `start` on, or where in doubt, all."""
+        steps = range(start, len(run.tape.actions))
         possible: list[set[int]] = [set() for _ in steps]
         for solution in solutions:
-            first, *nudged = (_support(solution.candidates(run, nudge)) for nudge in nudges)
-            for t in steps:
+            # Replayed even with no step left, since a run that cannot be must not be chosen.
+            replays = [solution.candidates(run, nudge) for nudge in nudges]
+            if not steps:
+                continue
+            first, *nudged = (_support(candidates, start) for candidates in replays)
+            for t, actions in zip(steps, possible, strict=True):
                 firm = t in first and all(other.get(t) == first[t] for other in nudged)
-                possible[t] |= first[t] if firm else self._actions
+                actions |= first[t] if firm else self._actions
         return [actions or self._actions for actions in possible]
 
     def _run(self, start: tuple[int, ...]) -> Run:
-        """The run that begins with those actions, and goes on with the likeliest."""
+        """Return the run that begins with those actions, and goes on with the likeliest."""
         if start not in self._runs:
             guide = _Guide(self._problem, self._call.env_seed, start)
             arguments = [
@@ -129,16 +136,18 @@ class Tree:
 
 
 def cost_of(run: Run, solution: Solution) -> int:
+    """Return the number of steps that replaying the run takes."""
     return max(len(solution.candidates(run)), 1) * (len(run.tape.steps) + CALL_COST)
 
 
-def _support(candidates: Sequence[Candidate]) -> dict[int, set[int]]:
+def _support(candidates: Sequence[Candidate], start: int) -> dict[int, set[int]]:
+    """Return, for each step from `start` on that has a draw, the actions that it may give."""
     support: dict[int, set[int]] = {}
     for candidate in candidates:
-        for draw in candidate.draws:
-            if not draw.hidden:
-                possible = (action for action, chance in enumerate(draw.chances) if chance)
-                support.setdefault(draw.position, set()).update(possible)
+        for position, spread, _, hidden in candidate.draws.since(start):
+            if not hidden:
+                possible = (action for action, chance in enumerate(chances_of(spread)) if chance)
+                support.setdefault(position, set()).update(possible)
     return support
 
 

@@ -47,8 +47,8 @@ def by_grade(answers, copies):
                 (download / student / name).write_bytes(content + f"\n# {student}\n".encode())
         with measured() as cost:
             run(*GRADE, "class", download, "--only", "dqn", "--out", out, cwd=ROOT)
-        with open(out / "marks.csv", encoding="utf-8-sig") as sheet:
-            scores = {row["student"]: float(row["dqn"]) for row in csv.DictReader(sheet)}
+        with open(out / "gradebook.csv", encoding="utf-8-sig") as sheet:
+            scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(sheet)}
     points = COURSE.exercises["dqn"].points
     return [(answer, scores[student] == points) for student, answer in students.items()], cost.cpu
 

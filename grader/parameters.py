@@ -60,6 +60,7 @@ class Parameters(tuple[str, ...]):
 
     @classmethod
     def of_definition(cls, arguments: ast.arguments) -> Parameters:
+        """Return those of a `def`, less any `*args` and `**kwargs`."""
         positional = [each.arg for each in (*arguments.posonlyargs, *arguments.args)]
         keywords = [each.arg for each in arguments.kwonlyargs]
         defaults = zip(keywords, arguments.kw_defaults, strict=True)

@@ -20,7 +20,7 @@ from .submission import Submission
 
 
 def load(exercise: str, path: str | None = None) -> Callable[..., Any]:
-    """Your function or class as last saved, read as the grader reads it, but run with no sandbox.
+    """Return your function or class as last saved. It is read as for grading, but not sandboxed.
 
     `path` is a folder, .py, .ipynb or .zip. Without it, exercises/ is tried, and then the rest of
     the workspace. Files that it writes go to a temporary folder.
@@ -39,7 +39,7 @@ def load(exercise: str, path: str | None = None) -> Callable[..., Any]:
 
 
 def case(exercise: str, scenario: str, seed: int, number: int) -> list[Any]:
-    """The arguments of one call. Also seeds `random` and `np.random` as they were for it."""
+    """Return one call's arguments, and seed `random` and `np.random` as they were for it."""
     return prepare(_call(exercise, scenario, seed, number))
 
 

@@ -43,6 +43,8 @@ class Excerpt:
 
 @dataclass
 class CheckResult:
+    """One check's status, points and message."""
+
     name: str
     status: Status
     score: float
@@ -57,6 +59,8 @@ class CheckResult:
 
 @dataclass
 class ExerciseResult:
+    """One exercise's status and checks, with the code that was graded."""
+
     name: str
     status: Status
     checks: list[CheckResult]
@@ -79,10 +83,12 @@ class ExerciseResult:
 
     @property
     def score(self) -> float:
+        """The points of all its checks."""
         return _total([check.score for check in self.checks])
 
     @property
     def max_score(self) -> float:
+        """The points that it could have earned."""
         return _total([check.max_score for check in self.checks])
 
     @property
@@ -106,6 +112,7 @@ class ExerciseResult:
         return ""
 
     def to_json(self) -> dict[str, Any]:
+        """Return it as it is stored. With no mark, the score is None."""
         checks = [
             {**vars(check), "chart": check.chart and vars(check.chart)} for check in self.checks
         ]
@@ -120,12 +127,13 @@ class ExerciseResult:
 
     @classmethod
     def of_error(cls, name: str, points: float, cause: str) -> ExerciseResult:
-        """The grader's own failure, which is never a zero."""
+        """Return the result of the grader's own failure, which is never a zero."""
         check = CheckResult(WHOLE_EXERCISE, "error", 0.0, float(points), NOT_JUDGED + cause)
         return cls(name, "error", [check])
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> ExerciseResult:
+        """Read a stored result, of this release or an earlier one."""
         checks = [
             CheckResult(**{**check, "chart": check["chart"] and Chart(**check["chart"])})
             for check in record["checks"]
@@ -139,6 +147,8 @@ class ExerciseResult:
 
 @dataclass
 class Result:
+    """One submission's results, and the seed that they were graded with."""
+
     seed: int
     exercises: list[ExerciseResult]
     notes: list[str] = field(default_factory=list)  # for the student
@@ -146,14 +156,17 @@ class Result:
 
     @property
     def score(self) -> float:
+        """The points of all its exercises. See `has_error`."""
         return _total([exercise.score for exercise in self.exercises])
 
     @property
     def max_score(self) -> float:
+        """The points that it could have earned."""
         return _total([exercise.max_score for exercise in self.exercises])
 
     @property
     def passed(self) -> bool:
+        """Whether every exercise passed."""
         return all(exercise.status == "passed" for exercise in self.exercises)
 
     @property
@@ -162,6 +175,7 @@ class Result:
         return any(exercise.status == "error" for exercise in self.exercises)
 
     def to_json(self) -> dict[str, Any]:
+        """Return it as `--json` writes it."""
         return {
             "format": FORMAT,
             "seed": self.seed,

@@ -32,9 +32,12 @@ from .report import AuditRecord, PartPlan, Task
 from .right_variants import other_tie_breaks
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
-RUNS = 1000
+RUNS = 1000  # of the reference, whose RANK-th largest error is the band's width
 RANK = 10  # so right code needs a second run about once in a hundred gradings
 SIGNIFICANCE = 1e-5  # of the verdict that a stored band no longer fits the reference
+WIDTH_DECIMALS, TRUTH_DECIMALS = 6, 12  # as stored in bands.json
+# A stored truth is still current if it differs only as a solver's rounding may between machines.
+TRUTH_RTOL, TRUTH_ATOL = 1e-7, 1e-9
 
 
 def update_bands(assignment: Assignment, jobs: int | None, anew: bool = False) -> list[str]:
@@ -51,6 +54,7 @@ def update_bands(assignment: Assignment, jobs: int | None, anew: bool = False) -
 
 
 def plan_bands(bench: Bench, measured: list[str]) -> PartPlan:
+    """Plan the verification of each stored band. Those in `measured` were just written."""
     tasks = [
         Task(
             (key, key in measured),
@@ -67,15 +71,22 @@ def plan_bands(bench: Bench, measured: list[str]) -> PartPlan:
 
 
 def measure(exercise: Exercise, check: Converges) -> Band:
-    """The widest band of any allowed reading or tie-break."""
+    """Return the widest band of any allowed reading or tie-break."""
     truth = _truth(exercise, check)
     width = max(
         float(np.sort(_errors(exercise, check, function, truth, RUNS, "band"))[-RANK])
         for function in _right_functions(exercise, check)
     )
     width += rounding(RUNS) * float(np.abs(truth).max())
-    rounded_up = float(np.ceil(width * 1e6) / 1e6)
-    return Band(check.fingerprint, truth.round(12).tolist(), rounded_up, RUNS, RANK, _keys(truth))
+    rounded_up = float(np.ceil(width * 10**WIDTH_DECIMALS) / 10**WIDTH_DECIMALS)
+    return Band(
+        check.fingerprint,
+        truth.round(TRUTH_DECIMALS).tolist(),
+        rounded_up,
+        RUNS,
+        RANK,
+        _keys(truth),
+    )
 
 
 def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> AuditRecord:
@@ -90,7 +101,8 @@ def _verify(bench: Bench, exercise: Exercise, key: str, measured: bool) -> Audit
         for function in _right_functions(exercise, check)
     ]
     record = AuditRecord(key, {"bands": 1, "runs": runs * len(misses), "missed": sum(misses)})
-    record.note = f"Measured a band of {band.width:.3g}, and wrote it to bands.json." * measured
+    if measured:
+        record.note = f"Measured a band of {band.width:.3g}, and wrote it to bands.json."
     if not band.width < _untrained_error(exercise, check, truth):
         record.failure = (
             f"Its band of {band.width:.3g} is so wide that a table that has learned nothing "
@@ -125,7 +137,9 @@ def _current(band: Band | None, exercise: Exercise, check: Converges) -> bool:
     truth = _truth(exercise, check)
     if _keys(band.true_values()) != _keys(truth):
         return False
-    return np.shape(band.truth) == truth.shape and np.allclose(band.truth, truth, 1e-7, 1e-9)
+    return np.shape(band.truth) == truth.shape and np.allclose(
+        band.truth, truth, TRUTH_RTOL, TRUTH_ATOL
+    )
 
 
 def _keys(truth: np.ndarray) -> Any:
@@ -201,7 +215,7 @@ def _error(check: Converges, result: Any, truth: np.ndarray) -> float:
 
 
 def _untrained_error(exercise: Exercise, check: Converges, truth: np.ndarray) -> float:
-    """Of zeros, or of what the reference starts from if that is closer."""
+    """Return the error of zeros, or of what the reference starts from if that is closer."""
     of_zeros = float(np.abs(truth).max())
     if episodes_of(check.case) is None:
         return of_zeros

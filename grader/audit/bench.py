@@ -36,12 +36,15 @@ SLOWDOWN, SPARE_SECONDS = 10, 0.1
 
 @dataclass
 class MissCount:
+    """How often wrong code got by, over several seeds."""
+
     tried: int
     missed: int  # among the planned seeds alone, so that the rate has no bias
     description: str  # of every miss, or empty
     broken: bool  # whether the retries refute the promise
 
     def record(self, subject: str, success: str) -> AuditRecord:
+        """Return the count as a record, in which `success` names the gradings that did not miss."""
         counts = {"gradings": self.tried, success: self.tried - self.missed}
         if self.broken:
             return AuditRecord(subject, counts, failure=self.description)
@@ -50,6 +53,8 @@ class MissCount:
 
 @dataclass(frozen=True)
 class Bench:
+    """What every part of an audit works with: the course, a sandbox, a seed and a budget."""
+
     course: Course
     exercises: Sequence[Exercise]
     sandbox: Sandbox
@@ -57,9 +62,11 @@ class Bench:
     budget: Budget
 
     def seeds(self, count: int, *purpose: object) -> list[int]:
+        """Return that many seeds, which are independent of those for any other purpose."""
         return [derive(self.seed, *purpose, number) for number in range(count)]
 
     def grade(self, exercise: Exercise, source: str, seed: int) -> ExerciseResult:
+        """Grade the source as a submission, with no right helpers and no leads."""
         # An edit of a helper stands for the same mistake made in the function itself.
         submission = _submission(self.course, source)
         return grade_exercise(
@@ -73,22 +80,23 @@ class Bench:
         seed: int,
         change: Callable[[Call], Call] = lambda call: call,
     ) -> bool:
-        """Stops at the first failed check, words nothing, and cuts endless loops short.
+        """Return whether any check fails the source.
 
-        The child gets each call with the `change`, of which the judge knows nothing.
+        It stops at the first failure, words nothing, and cuts endless loops short. The child gets
+        each call with the `change`, of which the judge knows nothing.
         """
         with self.load(exercise, source) as runner:
             return not passes_all(_HurriedTrial(exercise, runner, seed, change))
 
     def fails(self, exercise: Exercise, check: Check, source: str, seed: int) -> bool:
-        """One check, as if all the others had passed."""
+        """Return whether this one check fails the source, as if all the others had passed."""
         with self.load(exercise, source) as runner:
             trial = ExerciseTrial(exercise, runner, seed)
             trial.passed.update(other.name for other in exercise.checks)
             return examine(trial, check, LiveKey(exercise)) is not None
 
     def count_misses(self, miss: Callable[[int], str], count: int, *purpose: object) -> MissCount:
-        """Tests the promise of 99 in 100. `miss(seed)` says what went wrong, if anything.
+        """Test the promise of 99 in 100. `miss(seed)` says what went wrong, if anything.
 
         One miss proves little, so it is followed by fresh seeds, which alone decide.
         """
@@ -117,7 +125,7 @@ class Bench:
 
 
 def wrapped(exercise: Exercise, preamble: str, **arguments: str) -> str:
-    """The reference, called with some of its arguments replaced by these expressions."""
+    """Return the reference's source, with some of its arguments replaced by these expressions."""
     name, parameters = exercise.name, exercise.parameters
     source = exercise.course.reference.source(name).replace(f"def {name}(", "def _as_written(")
     passed = ", ".join(f"{each}={arguments.get(each, each)}" for each in parameters)
@@ -129,6 +137,8 @@ def wrapped(exercise: Exercise, preamble: str, **arguments: str) -> str:
 
 
 class _HurriedTrial(ExerciseTrial):
+    """A trial that changes each call, and allows little more time than the reference takes."""
+
     def __init__(
         self, exercise: Exercise, runner: Runner, seed: int, change: Callable[[Call], Call]
     ) -> None:

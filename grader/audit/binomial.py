@@ -1,4 +1,4 @@
-"""Exact tail chances, so that the audit's own verdicts have a known error."""
+"""Exact tail probabilities, so that the audit's own verdicts have a known error."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 
 
 def at_least(count: int, trials: int, chance: float) -> float:
-    """The chance of `count` or more events in independent trials."""
+    """Return the probability of `count` or more events in independent trials."""
     return math.fsum(
         math.exp(_log_ways(trials, k) + k * math.log(chance) + (trials - k) * math.log1p(-chance))
         for k in range(count, trials + 1)
@@ -14,14 +14,15 @@ def at_least(count: int, trials: int, chance: float) -> float:
 
 
 def too_many(trials: int, chance: float, significance: float) -> int:
-    """The smallest count that refutes "each trial has at most this chance"."""
+    """Return the smallest count that refutes "each trial has at most this probability"."""
     return next(k for k in range(trials + 2) if at_least(k, trials, chance) <= significance)
 
 
 def beyond_rank(count: int, trials: int, rank: int, earlier: int) -> float:
-    """The chance that `count` or more fresh values exceed the `rank`-th largest of earlier ones.
+    """Return the probability that `count` or more fresh values exceed a rank of earlier ones.
 
-    It follows from counting orders, so it holds for any distribution that both samples share.
+    That is their `rank`-th largest. It follows from counting orders, so it holds for any
+    distribution that both samples share.
     """
     return math.fsum(
         math.exp(

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class Budget:
+    """The numbers of seeds and runs for each part of an audit."""
+
     right: int  # seeds for the reference, and for each allowed reading
     mistakes: int  # seeds for each form of a known mistake
     mutants: int  # seeds for each mutant
@@ -20,6 +22,7 @@ class Budget:
     sampled_mutants: int | None = None
 
     def with_seeds(self, seeds: int) -> Budget:
+        """Return the budget with this many seeds for right code, mistakes and the tests."""
         return replace(self, right=seeds, mistakes=seeds, loose=seeds, power=seeds)
 
 

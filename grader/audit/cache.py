@@ -38,6 +38,7 @@ class AuditCache:
             self._read(read_versioned(self._path, FORMAT))
 
     def start_anew(self, seed: int) -> None:
+        """Forget all records, and keep those of this seed from now on."""
         self.seed, self._entries = seed, {}
 
     def find(self, part: str, task: Task, budget: Budget) -> AuditRecord | None:
@@ -46,6 +47,7 @@ class AuditCache:
         return record if basis == self._basis(task) else None
 
     def add(self, part: str, task: Task, budget: Budget, record: AuditRecord) -> None:
+        """Keep the task's record, unless it failed."""
         if not record.failure:
             names = [exercise.name for exercise in task.exercises]
             self._entries[digest(part, task.name, budget)] = names, self._basis(task), record

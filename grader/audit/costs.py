@@ -20,6 +20,8 @@ ROUNDING = 0.011  # scores are in hundredths of a point
 
 
 class _KeyWithoutMistakes(LiveKey):
+    """A key that can name nothing, so that a mark rests on evidence alone."""
+
     def mistakes(self, sign: str | None) -> list[Hypothesis]:
         return []
 

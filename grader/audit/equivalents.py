@@ -9,10 +9,13 @@ from ..course.settings import read_settings, refuse_unknown, require
 from ..errors import CourseError
 
 FILE = "equivalent.toml"
+EQUIVALENT_FILES = "equivalent*.toml"  # a large course may split the record
 
 
 @dataclass(frozen=True)
 class Equivalent:
+    """A mutant that the course lists as right code."""
+
     name: str  # of the definition
     change: str
     reason: str
@@ -20,8 +23,9 @@ class Equivalent:
 
 
 def read_equivalents(folder: Path) -> list[Equivalent]:
+    """Return all that the reference's folder lists."""
     equivalents = []
-    for path in sorted(folder.glob("equivalent*.toml")):
+    for path in sorted(folder.glob(EQUIVALENT_FILES)):
         settings = {"equivalent": [], **read_settings(path)}
         refuse_unknown(settings, ["equivalent"], path)
         for number, table in enumerate(require(settings, "equivalent", list, path), 1):
@@ -42,5 +46,5 @@ def read_equivalents(folder: Path) -> list[Equivalent]:
 
 
 def spelling(change: str) -> str:
-    """What is compared. Versions of Python differ in the brackets that they put around tuples."""
+    """Return a change without its brackets and spaces, in which versions of Python differ."""
     return "".join(character for character in change if character not in "() ")

@@ -37,6 +37,7 @@ class Target:
 
 
 def targets(course: Course) -> dict[str, Target]:
+    """Return every definition that an exercise uses, by name."""
     found: dict[str, Target] = {}
     for exercise in course.exercises.values():
         for definition in course.reference.parts(exercise.name):
@@ -54,6 +55,7 @@ def targets(course: Course) -> dict[str, Target]:
 
 
 def plan_mutants(bench: Bench) -> PartPlan:
+    """Plan the grading of each mutant, or of a sample, and find stale equivalents."""
     everything = targets(bench.course)
     equivalents = read_equivalents(bench.course.reference.folder)
     recorded = {(each.name, spelling(each.change)): each for each in equivalents}
@@ -83,7 +85,7 @@ def plan_mutants(bench: Bench) -> PartPlan:
         equivalent = recorded.get((target.name, spelling(mutant.change)))
         name = target.name, target.shared, mutant.source, equivalent and equivalent.reason
         tasks.append(Task(name, target.judges, partial(_try, bench, target, mutant, equivalent)))
-    among = f"{size:,} drawn from " * (size < len(mutants))
+    among = f"{size:,} drawn from " if size < len(mutants) else ""
     return PartPlan(
         tasks,
         f"Of {among}{len(mutants):,} mutants, " + "{rejected:,} are rejected, {recorded:,} are on "

@@ -51,6 +51,8 @@ UNTOUCHED_FIELDS = ("annotation", "returns", "decorator_list", "type_params")
 
 @dataclass(frozen=True)
 class Mutant:
+    """A definition with one change."""
+
     # The statement before and after. It holds no line number, so it outlasts edits elsewhere.
     change: str
     line: int  # within the definition, from 1
@@ -59,6 +61,7 @@ class Mutant:
 
 
 def mutants_of(definition: str) -> list[Mutant]:
+    """Return the distinct mutants of a definition's source."""
     tree = ast.parse(definition)
     # A method's names mean nothing in the other methods.
     scopes = methods_of(tree.body[0]) or tree.body
@@ -81,7 +84,8 @@ def mutants_of(definition: str) -> list[Mutant]:
                 sources.add(source)
                 change = f"{before} => {after}"
                 changes[change] += 1
-                change += f" (#{changes[change]})" * (changes[change] > 1)
+                if changes[change] > 1:
+                    change += f" (#{changes[change]})"
                 reason = _plain_reason(place, replacement, read)
                 mutants.append(Mutant(change, statement.lineno, source, reason))
     return mutants
@@ -89,6 +93,8 @@ def mutants_of(definition: str) -> list[Mutant]:
 
 @dataclass
 class _Place:
+    """Where a node stands in its tree, so that another can be put there."""
+
     node: ast.AST
     parent: ast.AST
     field: str
@@ -142,7 +148,8 @@ def _replacements(node: ast.AST, alike: dict[str, list[str]]) -> Iterator[ast.AS
         case ast.Attribute(ast.Name("self"), name, ast.Load()):
             yield from (_changed(node, attr=other) for other in alike.get(f"self.{name}", ()))
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[argument]):
-            yield from [argument] * (name in DROPPED_CALLS)
+            if name in DROPPED_CALLS:
+                yield argument
         case ast.Subscript(slice=ast.Tuple(elts=[one, other])):
             yield _changed(node, slice=ast.Tuple([other, one], ast.Load()))
         case ast.Subscript(slice=ast.Name() as index):
@@ -150,7 +157,7 @@ def _replacements(node: ast.AST, alike: dict[str, list[str]]) -> Iterator[ast.AS
 
 
 def _is_idle(place: _Place, replacement: ast.AST) -> bool:
-    """Changes that test nothing: a lost definition, the size of a like thing, or `a or a`."""
+    """Return whether a change tests nothing: a lost definition, a like size, or `a or a`."""
     match place.parent, place.node, replacement:
         case ast.Module(), _, _:
             return True
@@ -164,8 +171,11 @@ def _is_idle(place: _Place, replacement: ast.AST) -> bool:
 
 
 def _alike_names(tree: ast.AST) -> dict[str, list[str]]:
-    """Names that could be mistaken for each other: `state` and `next_state`, parameters of one
-    type, neighbours in an unpacking, and the attributes of `self` that are used in sums."""
+    """Return for each name the others that could be mistaken for it.
+
+    Those are pairs such as `state` and `next_state`, parameters of one type, neighbours in an
+    unpacking, and the attributes of `self` that are used in sums.
+    """
     parameters = [node for node in ast.walk(tree) if isinstance(node, ast.arg)]
     stored = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store]
     names = sorted({node.arg for node in parameters} | {node.id for node in stored})
@@ -194,27 +204,27 @@ def _alike_names(tree: ast.AST) -> dict[str, list[str]]:
 
 
 def _plain_reason(place: _Place, replacement: ast.AST, read: set[str]) -> str:
+    """Return why the mutant is plainly right code, or "" if it is not."""
     called = ast.unparse(place.call.func).rpartition(".")[2] if place.call else ""
     match place.parent, place.node, replacement:
         case ast.keyword(arg="strict"), _, _ if called == "zip":
             return "`strict` only guards against unequal lengths."
         case ast.UnaryOp(op=ast.USub()), ast.Constant(value=1), ast.Constant(value=2):
-            return "Any negative size stands for the rest." * (called == "reshape")
+            if called == "reshape":
+                return "Any negative size stands for the rest."
         case ast.Compare(left, [_], [right]), old, new if {type(old), type(new)} in _AT_EQUALITY:
             if any(isinstance(x, ast.Call) and name_of(x) in UNIFORMS for x in (left, right)):
                 return "A uniform draw equals a given number with probability 0."
         case _, ast.Expr(value=ast.Constant()) | ast.AnnAssign(value=None), ast.Pass():
             return "The statement does nothing."
         case _, ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant()), ast.Pass():
-            return "The name is never read." * (name not in read)
+            if name not in read:
+                return "The name is never read."
         case _, ast.BinOp(ast.Constant(value=1), ast.Mult(), kept), _ if kept is replacement:
             return "A factor of 1 changes nothing."
         case _, ast.BinOp(kept, ast.Mult() | ast.Div(), ast.Constant(value=1)), _:
-            return "A factor of 1 changes nothing." * (kept is replacement)
-        case _, ast.Compare(left, [old], [right]), ast.Compare(ops=[new]):
-            is_drawn = any(name_of(side) in UNIFORMS for side in (left, right))
-            if is_drawn and {type(old), type(new)} in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}):
-                return "A uniform draw all but never equals a given number."
+            if kept is replacement:
+                return "A factor of 1 changes nothing."
     return ""
 
 
@@ -225,5 +235,5 @@ def _changed(node: ast.AST, **fields: Any) -> ast.AST:
 
 
 def _head(statement: ast.AST) -> str:
-    """A compound statement's first line, or all of a simple one."""
+    """Return a compound statement's first line, or all of a simple one."""
     return ast.unparse(statement).partition("\n")[0]

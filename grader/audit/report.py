@@ -14,6 +14,8 @@ FORMAT = 1
 
 @dataclass
 class AuditRecord:
+    """What came of trying one thing, such as a mutant or a form of a mistake."""
+
     subject: str
     counts: dict[str, int] = field(default_factory=dict)  # added up over the part
     failure: str = ""
@@ -35,6 +37,8 @@ class Task:
 
 @dataclass
 class AuditPart:
+    """One finished part of an audit, such as "mutants"."""
+
     name: str
     summary: str
     records: list[AuditRecord]
@@ -42,9 +46,11 @@ class AuditPart:
 
     @property
     def failures(self) -> list[AuditRecord]:
+        """The records that fail the audit."""
         return [record for record in self.records if record.failure]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the part as `--json` writes it."""
         return {
             "name": self.name,
             "passed": not self.failures,
@@ -56,6 +62,8 @@ class AuditPart:
 
 @dataclass
 class Report:
+    """A whole audit's parts."""
+
     seed: int
     exercises: list[str]
     parts: list[AuditPart]
@@ -63,9 +71,11 @@ class Report:
 
     @property
     def passed(self) -> bool:
+        """Whether no record failed."""
         return not any(part.failures for part in self.parts)
 
     def to_json(self) -> dict[str, Any]:
+        """Return the report as `--json` writes it."""
         return {
             "format": FORMAT,
             "seed": self.seed,
@@ -87,6 +97,7 @@ class PartPlan:
     overall: Callable[[Counter[str]], list[AuditRecord]] = lambda counts: []
 
     def finish(self, name: str, records: list[AuditRecord]) -> AuditPart:
+        """Return the finished part, given the records of its tasks."""
         counts = totals(records)
         return AuditPart(
             name, self.summary.format_map(counts), records + self.overall(counts), self.advice
@@ -94,6 +105,7 @@ class PartPlan:
 
 
 def totals(records: Sequence[AuditRecord]) -> Counter[str]:
+    """Return the sum of each count over the records."""
     counts: Counter[str] = Counter()
     for record in records:
         counts.update(record.counts)

@@ -31,6 +31,7 @@ def run_audit(
     progress: Progress,
     measure_bands: bool = False,
 ) -> Report:
+    """Run the named parts, less the tasks whose records the cache still holds."""
     measured = _settle_bands(bench, jobs, progress, measure_bands)
     planners: dict[str, Callable[[Bench], PartPlan]] = {
         "reference": plan_right_code,
@@ -74,7 +75,7 @@ def run_audit(
 
 
 def _settle_bands(bench: Bench, jobs: int | None, progress: Progress, anew: bool) -> list[str]:
-    """Before all else, since no convergence check can run without its band."""
+    """Measure the stale bands and return their keys. No convergence check runs without one."""
     assignments = assignments_of(bench.exercises)
     measured = []
     with progress(len(assignments), "Measuring bands") as advance:

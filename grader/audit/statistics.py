@@ -21,8 +21,9 @@ from .report import AuditRecord, PartPlan, Task
 from .right_variants import other_tie_breaks
 from .tie_breaks import TIE_BREAKS, TieBreaker
 
-LOOSE_LEVEL = 0.2
+LOOSE_LEVEL = 0.2  # high enough that a few dozen gradings show whether a test keeps to its level
 SIGNIFICANCE = 1e-5  # of each verdict that a test rejects too often
+ROUNDING = 1e-12  # relative, in a sum of levels
 EPSILON_FACTORS = (0.75, 1.25)
 NO_EPSILON = (
     "There is no test of power, since no parameter is known to be epsilon. If one is, say so "
@@ -31,13 +32,15 @@ NO_EPSILON = (
 
 
 class _Loosened(Exercise):
+    """An exercise whose statistical checks have the loose level."""
+
     @property
     def level(self) -> float:
         return LOOSE_LEVEL
 
 
 def plan_levels(bench: Bench) -> PartPlan:
-    """The bound is for a whole submission, so the sum is over the whole course."""
+    """Plan the sum of the levels. The bound is for a submission, so it takes the whole course."""
     records = [
         AuditRecord(f"{exercise.name}: {check.name}", figures={"level": exercise.level})
         for exercise in bench.course.exercises.values()
@@ -50,7 +53,7 @@ def plan_levels(bench: Bench) -> PartPlan:
     if not levels:
         return PartPlan([], "No check is statistical.")
     whole = AuditRecord("The whole course", figures={"level": total})
-    if total > FALSE_FAILURE_BOUND * (1 + 1e-12):
+    if total > FALSE_FAILURE_BOUND * (1 + ROUNDING):
         whole.failure = f"The levels add up to {total:.3g}."
     return PartPlan(
         [*records, whole],
@@ -60,6 +63,7 @@ def plan_levels(bench: Bench) -> PartPlan:
 
 
 def plan_calibration(bench: Bench) -> PartPlan:
+    """Plan gradings of right code at a loose level, to see that each test keeps to it."""
     tasks = [
         Task(
             (exercise.name, check.name, style),
@@ -81,6 +85,7 @@ def plan_calibration(bench: Bench) -> PartPlan:
 
 
 def plan_power(bench: Bench) -> PartPlan:
+    """Plan gradings of the reference with a wrong epsilon, to see that it is caught."""
     tasks: list[Any] = []
     for exercise in bench.exercises:
         checks = [check for check in exercise.checks if isinstance(check, Actions)]
@@ -156,7 +161,7 @@ def _epsilon_of(exercise: Exercise, checks: Sequence[Check]) -> str | None:
 
 
 def _power(bench: Bench, exercise: Exercise, epsilon: str, factor: float) -> AuditRecord:
-    """The reference in the child gets another epsilon than the one that it is judged by."""
+    """Grade the reference with another epsilon than the one that it is judged by."""
     subject = f"{exercise.name}, with {epsilon} times {factor}"
     source = exercise.course.reference.source(exercise.name)
 

@@ -21,6 +21,7 @@ from .report import AuditRecord, PartPlan
 
 
 def plan_stubs(bench: Bench) -> PartPlan:
+    """Plan the grading of each stub, and its comparison with the one in exercises/."""
     summary = "{earn_nothing} of {stubs} stubs earn nothing."
     if (bench.course.root / "exercises").is_dir():
         summary += " {agree} in exercises/ have the reference's signature and docstring."
@@ -117,7 +118,7 @@ def _is_stub(module: Module, node: ast.stmt) -> bool:
 
 
 def _holds_only_stubs(module: Module, fresh: str) -> bool:
-    """Even a comment or an added import counts as work."""
+    """Return whether the file is untouched. Even a comment or an added import is work."""
     body = module.tree.body[bool(ast.get_docstring(module.tree)) :]
     return (
         all(isinstance(n, ast.Import | ast.ImportFrom) or _is_stub(module, n) for n in body)
@@ -127,7 +128,7 @@ def _holds_only_stubs(module: Module, fresh: str) -> bool:
 
 
 def _renewed(module: Module, exercises: Sequence[Exercise]) -> str:
-    """Untouched stubs are replaced and missing ones added. All else stays."""
+    """Return the file with untouched stubs replaced and missing ones added. All else stays."""
     lines = list(module.lines)
     present = [(node, e) for e in exercises if (node := _function(module, e))]
     for node, exercise in sorted(present, key=lambda pair: -pair[0].lineno):
@@ -148,7 +149,7 @@ def _comments(text: str) -> bool:
 
 
 def _replace(path: Path, text: str) -> None:
-    """In the file's own encoding."""
+    """Write the text in the file's own encoding."""
     encoding = "utf-8"
     if path.exists():
         with tokenize.open(path) as file:

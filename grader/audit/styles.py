@@ -16,6 +16,7 @@ def other_item(tied: Any, which: str) -> Any:
 
 
 def other_index(values: Any, best: Any, which: str) -> Any:
+    """Return the first, the last or a random index at which the values equal the best."""
     return other_item([k for k, value in enumerate(values) if value == best], which)
 
 

@@ -16,6 +16,7 @@ NAME_WIDTH = 15
 
 
 def render(report: Report) -> str:
+    """Return the report: its notes and failures, a line for each part, and the verdict."""
     width = min(shutil.get_terminal_size().columns, MAX_WIDTH)
     lines = []
     for part in report.parts:
@@ -51,7 +52,7 @@ def _details(part: AuditPart, width: int) -> list[str]:
 
 
 def _record(record: AuditRecord, width: int) -> list[str]:
-    """The subject is never wrapped, so that it can be copied."""
+    """Return a record's lines. The subject is never wrapped, so that it can be copied."""
     symbol = mark("failed" if record.failure else "blocked")
     return [
         f"  {symbol} {printable(record.subject)}",

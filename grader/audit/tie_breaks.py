@@ -17,6 +17,7 @@ class TieBreaker:
         return getattr(self.rng, name)
 
     def choice(self, n: Any, p: Any = None) -> Any:
+        """Draw as `rng.choice` does, but break a tie among the likeliest options by `which`."""
         action = self.rng.choice(n, p=p)
         if p is None or p[action] < max(p):
             return action

@@ -20,10 +20,12 @@ from .report import AuditRecord, PartPlan, Task
 from .right_variants import right_variants
 
 SEEDS_PER_VARIANT_SEED = 8  # a check that fails a right variant does so on nearly every seed
+POOLED_SIGNIFICANCE = 1e-4  # of the verdict that all the forms together are missed too often
 Edited = tuple[Variant, Form, Exercise, str]  # the last is the edited source
 
 
 def plan_right_code(bench: Bench) -> PartPlan:
+    """Plan the grading of the reference, of each allowed reading and of right variants."""
     reference = bench.course.reference
     readings, unusable = _edited(bench, bench.course.readings.values())
     solutions = [(e, e.name, reference.source(e.name)) for e in bench.exercises]
@@ -46,6 +48,7 @@ def plan_right_code(bench: Bench) -> PartPlan:
 
 
 def plan_mistakes(bench: Bench) -> PartPlan:
+    """Plan the grading of each form of each known mistake, or of a sample."""
     forms, unusable = _edited(bench, bench.course.mistakes.values())
     chosen = _sample(forms, bench.budget.sampled_forms, bench.seed)
     among = f"{len(chosen):,} of " if len(chosen) < len(forms) else ""
@@ -69,7 +72,7 @@ def plan_mistakes(bench: Bench) -> PartPlan:
 
 
 def _edited(bench: Bench, variants: Iterable[Variant]) -> tuple[list[Edited], list[AuditRecord]]:
-    """Each form in each chosen exercise, and a failure for each that cannot be made."""
+    """Return each form in each chosen exercise, and a failure for each that cannot be made."""
     edited, unusable = [], []
     for variant in variants:
         for form in variant.forms:
@@ -82,7 +85,8 @@ def _edited(bench: Bench, variants: Iterable[Variant]) -> tuple[list[Edited], li
                     source = bench.course.reference.source(name, form.edits)
                     edited.append((variant, form, exercise, source))
                 except (EditError, SyntaxError) as error:
-                    broken = f"they break the syntax of {name}: " * isinstance(error, SyntaxError)
+                    is_syntax = isinstance(error, SyntaxError)
+                    broken = f"they break the syntax of {name}: " if is_syntax else ""
                     unusable.append(
                         AuditRecord(_place(bench, variant, form), failure=f"edits: {broken}{error}")
                     )
@@ -123,6 +127,7 @@ def _right(
 
 
 def first_failure(result: ExerciseResult) -> str:
+    """Return the first failed check's name and first paragraph."""
     check = next(check for check in result.checks if check.status != "passed")
     return f'"{check.name}" says: ' + check.message.partition("\n\n")[0]
 
@@ -139,7 +144,8 @@ def _wrong(
             return f"Is not graded, as {first_failure(result)}"
         # A form whose result ignores the data is rightly told so, whatever else it is.
         if others := sorted(names - {mistake.name, LEARNS_NOTHING}):
-            return f"Is {'also ' * (mistake.name in names)}taken for {', '.join(others)}"
+            verb = "Is also" if mistake.name in names else "Is"
+            return f"{verb} taken for {', '.join(others)}"
         return wrong_mark(exercise, mistake, result) if names else "Fails, but is not named"
 
     subject = f"{_place(bench, mistake, form)}, in {exercise.name}"
@@ -153,9 +159,9 @@ def _wrong(
 
 
 def _pooled(counts: Counter[str]) -> list[AuditRecord]:
-    """Many forms that each miss now and then can break the promise together."""
+    """Return a failure if forms that each miss now and then break the promise together."""
     missed = counts["gradings"] - counts["named"]
-    if at_least(missed, counts["gradings"], ALLOWED_MISSES) > 1e-4:
+    if at_least(missed, counts["gradings"], ALLOWED_MISSES) > POOLED_SIGNIFICANCE:
         return []
     share = counts["named"] / counts["gradings"]
     return [AuditRecord("All forms together", failure=f"{share:.1%} are named, and 99% should be.")]

@@ -30,6 +30,8 @@ BETWEEN_CELLS = "\n\n\n"
 
 @dataclass
 class Adoption:
+    """A new assignment's files, which have not been written yet."""
+
     folder: str
     files: dict[str, bytes] = field(default_factory=dict)  # by their place in the course
     notes: list[str] = field(default_factory=list)  # what the author should look over

@@ -30,6 +30,7 @@ def use_{name}({name}{parameters}):
 
 
 def blank_checks(exercises: Sequence[Subject]) -> str:
+    """Return the text of a checks.py with unwritten cases for each exercise."""
     blocks, entries = [HEADER], []
     for node in exercises:
         name, parameters, driver = node.name, _parameters(node), ""

@@ -1,4 +1,4 @@
-"""What an author's own objects need, to be the same in the judge and in the confined child."""
+"""Refuses a case that cannot be sent to a confined child, or that would carry the reference."""
 
 from __future__ import annotations
 
@@ -9,37 +9,15 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
-import numpy as np
 
 from ..course import Course
 from ..course.discovery import PACKAGE
-from ..environments.problems import Gym, is_continuous
-from ..environments.trying import random_episodes
 from ..errors import CourseError
 from ..sandbox.settings import library_path
 
 
-def require_repeatable(problem: Gym) -> None:
-    if not callable(problem.make):
-        raise CourseError("env: give the class, or a function that makes one, not an environment")
-    if problem.make() is problem.make():
-        raise CourseError("env: each call must make a new environment")
-    actions = problem.spaces()[1]
-    is_numbered = hasattr(actions, "n") and not (np.ndim(actions.n) or getattr(actions, "start", 0))
-    if not (is_numbered or is_continuous(actions)):
-        raise CourseError(
-            f"env: its actions must be Discrete, from 0, or a Box of floats, but they are {actions}"
-        )
-    # Shared generators move on between the two plays, so an environment that uses one differs.
-    first, second = (repr(random_episodes(problem)) for _ in range(2))
-    if first != second:
-        raise CourseError(
-            "env: the same seed and actions gave other experience, so right code would fail. Call "
-            "super().reset(seed=seed) in reset, and draw only from self.np_random."
-        )
-
-
 def require_portable(value: Any, course: Course) -> None:
+    """Raise CourseError unless a child could unpickle the value."""
     try:
         _Inspector(course).dump(value)
     except CourseError:
@@ -49,6 +27,8 @@ def require_portable(value: Any, course: Course) -> None:
 
 
 class _Inspector(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler that refuses the reference's code, and files that a child cannot read."""
+
     def __init__(self, course: Course) -> None:
         super().__init__(io.BytesIO())
         self._reference = course.reference.folder

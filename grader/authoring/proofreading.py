@@ -11,6 +11,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
+from ..audit.equivalents import EQUIVALENT_FILES
 from ..course import Assignment, Course, Exercise, assignments_of
 from ..course.stubs import stub_files
 from ..course.vocabulary import VOCABULARY_FILE
@@ -19,6 +20,7 @@ from ..questions import course_questions
 from ..sandbox.host import Sandbox
 
 READ_BY_STUDENTS = ("lesson.md", "hints.toml")
+TYPO_LIKENESS = 0.8  # of two file names, by difflib's ratio: a letter or two apart
 KNOWN_FILES = (
     "assignment.toml",
     "checks.py",
@@ -29,7 +31,7 @@ KNOWN_FILES = (
 
 
 def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> None:
-    """Reads every file that bears on the exercises, and grades the reference once."""
+    """Read every file that bears on the exercises, and grade the reference once."""
     from .dry_run import dry_run
 
     course = exercises[0].course
@@ -44,13 +46,13 @@ def proofread(exercises: Sequence[Exercise], sandbox: Sandbox | None = None) -> 
 
 
 def missing_texts(exercises: Sequence[Exercise]) -> list[str]:
-    """A line for each lesson or file of hints that students would go without."""
+    """Return a line for each lesson or file of hints that students would go without."""
     paths = [each.folder / name for each in assignments_of(exercises) for name in READ_BY_STUDENTS]
     return [f"{path} is missing, so students get none." for path in paths if not path.exists()]
 
 
 def ignored_skeletons(exercises: Sequence[Exercise]) -> list[str]:
-    """A line for each file of the course's exercises/ with code that students will not get."""
+    """Return a line for each file of exercises/ with code that students will not get."""
     course = exercises[0].course
     stubs, own = stub_files(course), stub_files(course, exercises)
     lines = []
@@ -84,9 +86,7 @@ def read_course(course: Course) -> None:
             path.with_name("assignment.toml"), "To drop the assignment, delete its folder."
         )
     for path in sorted(course.reference.folder.glob("*.toml")):
-        if path.name not in ("readings.toml", VOCABULARY_FILE) and not path.name.startswith(
-            "equivalent"
-        ):
+        if not any(map(path.match, ("readings.toml", VOCABULARY_FILE, EQUIVALENT_FILES))):
             raise CourseError(
                 f"{path}: nothing reads this file. Known mistakes go in reference/mistakes/, and "
                 "readings in reference/readings.toml."
@@ -104,7 +104,7 @@ def read_assignment(assignment: Assignment) -> None:
     present = {path.name for path in folder.iterdir()}
     strangers = {name.lower(): name for name in present - set(KNOWN_FILES) if name[0].isalnum()}
     for name in (name for name in KNOWN_FILES if not (folder / name).exists()):
-        for close in get_close_matches(name, strangers, n=1, cutoff=0.8):
+        for close in get_close_matches(name, strangers, n=1, cutoff=TYPO_LIKENESS):
             if not close.startswith(f"{name}.") or close.endswith(".txt"):  # a backup is no typo
                 raise CourseError(f"{folder / strangers[close]}: nothing reads it. Name it {name}.")
     _require_file(folder / "checks.py", "It needs CHECKS, with a list for each exercise.")

@@ -32,6 +32,7 @@ class SourceCell:
 
     @property
     def is_test(self) -> bool:
+        """Whether it is one of nbgrader's cells of tests."""
         return self.is_code and self.is_graded and not self.is_answer
 
 
@@ -95,7 +96,10 @@ def python_of(cell: SourceCell) -> tuple[str, str | None]:
 
 
 def _without_ipython(text: str, label: str) -> str:
-    """Only a line that Python rejects is touched, so `%` and `!` in strings are safe."""
+    """Return the code without IPython's magics and shell lines.
+
+    Only a line that Python rejects is touched, so `%` and `!` in strings are safe.
+    """
     lines = text.split("\n")
     while True:
         try:

@@ -29,7 +29,7 @@ LONGEST_NAME = 50
 
 
 def starter_files(course: Course, name: str) -> tuple[str, dict[str, bytes]]:
-    """The assignment's folder name, and its files by their place in the course."""
+    """Return the assignment's folder name, and its files by their place in the course."""
     folder, slug, title = naming(course, name)
     templates = {file: (STARTER / file).read_text(encoding="utf-8") for file in PLACES}
     function = free_name(course, slug.replace("-", "_"), templates["reference.py.in"])
@@ -59,13 +59,14 @@ def naming(course: Course, name: str) -> tuple[str, str, str]:
 
 
 def refuse_existing(course: Course, folder: str, files: Iterable[str]) -> None:
+    """Raise InputError if the assignment's folder or any of its files is already there."""
     for path in (course.root / "assignments" / folder, *(course.root / file for file in files)):
         if path.exists():
             raise InputError(f"{path} is already there. Choose another name.")
 
 
 def _parse(name: str) -> tuple[str, list[str]]:
-    """Any leading number, and the words."""
+    """Return a name's leading number, if any, and its words."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     match = re.fullmatch(r"(?:([0-9]+)[-_ ]+)?([A-Za-z0-9][A-Za-z0-9_ -]*)", plain.strip())
     if not match or len(plain) > LONGEST_NAME or not re.search("[A-Za-z]", match[2]):
@@ -82,7 +83,7 @@ def _next_number(course: Course) -> str:
 
 
 def free_name(course: Course, wanted: str, code: str) -> str:
-    """It names a function and a student's file, so it must shadow nothing."""
+    """Return a name for the function and the student's file that shadows nothing."""
     taken = {*keyword.kwlist, *vars(builtins), *sys.stdlib_module_names, "grader", "exercises"}
     taken |= {*re.findall(r"\w+", re.sub(r'(?s)""".*?"""|#[^\n]*', "", code)), "matplotlib"}
     taken |= {*course.reference.modules, *course.reference.functions}

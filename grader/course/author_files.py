@@ -17,7 +17,7 @@ _changing_imports = threading.RLock()
 
 
 def run_course_file(path: Path) -> dict[str, Any]:
-    """The names that one of an author's Python files defines."""
+    """Run one of an author's Python files, and return the names that it defines."""
     try:
         with _importing_from(path.parent):
             return runpy.run_path(str(path))
@@ -27,8 +27,11 @@ def run_course_file(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """What was imported from there is forgotten afterwards. So two assignments may use one name,
-    and its classes are pickled by value for the child, which cannot read the course."""
+    """Let imports find the folder's files, and forget those modules afterwards.
+
+    So two assignments may use one name, and their classes are pickled by value for the child, which
+    cannot read the course.
+    """
     with _changing_imports:
         before, was_quiet = set(sys.modules), sys.dont_write_bytecode
         sys.path.append(str(folder))
@@ -45,7 +48,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
 
 
 def imported_siblings(folder: Path, sources: Iterable[str | bytes]) -> list[Path]:
-    """The files of the folder that the sources import, directly or through each other."""
+    """Return the folder's files that the sources import, directly or through each other."""
     found: list[Path] = []
     waiting = list(sources)
     while waiting:

@@ -23,13 +23,14 @@ class ByExercise:
     values: Mapping[str, Any]
 
     def get(self, exercise: str, otherwise: Any) -> Any:
+        """Return the exercise's own value, or else the default, or else `otherwise`."""
         return self.values.get(exercise, self.values.get(OTHER_EXERCISES, otherwise))
 
 
 def _read_by_exercise(
     table: Mapping[str, Any], key: str, kind: type, exercises: Collection[str] | None, where: object
 ) -> ByExercise:
-    """With None for `exercises`, any name is accepted."""
+    """Read one such setting. With None for `exercises`, any name is accepted."""
     if key not in table:
         return ByExercise({})
     values = table[key]
@@ -43,6 +44,7 @@ def _read_by_exercise(
 def read_cost(
     table: Mapping[str, Any], key: str, exercises: Collection[str] | None, where: object
 ) -> ByExercise:
+    """Read a mistake's cost, and refuse a share outside 0 to 1."""
     cost = _read_by_exercise(table, key, float, exercises, where)
     for share in cost.values.values():
         if not 0 <= share <= FULL_COST:

@@ -17,11 +17,12 @@ WORKSPACE_RECORD = Path(".grade", "workspace.toml")
 
 
 def builtin_root() -> Path:
-    """Inside the package when installed from a wheel, and beside it in a checkout."""
+    """Return the built-in course: inside the package in a wheel, and beside it in a checkout."""
     return PACKAGE / "builtin" if (PACKAGE / "builtin").is_dir() else PACKAGE.parent
 
 
 def find_root(start: Path | None = None) -> Path:
+    """Return the folder of the course that `find_course` loads."""
     here = start or Path.cwd()
     for folder in (here, *here.parents):
         if (folder / "course.toml").is_file():
@@ -43,7 +44,7 @@ def find_overlay(start: Path | None = None) -> Path | None:
 
 
 def find_course(start: Path | None = None) -> Course:
-    """The course in or above the working folder, or that its workspace names, else ours."""
+    """Load the course in or above the folder, or that its workspace names, or the built-in one."""
     return open_course(find_root(start), find_overlay(start))
 
 
@@ -74,9 +75,10 @@ def refuse_handed_in_settings(course: Course, handed_in: Path) -> None:
 
 
 def is_installed(folder: Path) -> bool:
-    """Whether it lies inside the package, where an upgrade would delete any change."""
+    """Return whether the folder is inside the package, where an upgrade deletes any change."""
     return folder.resolve().is_relative_to(PACKAGE.resolve())
 
 
 def is_writable(course: Course) -> bool:
+    """Return whether commands may write files into the course."""
     return not is_installed(course.root) and os.access(course.root, os.W_OK)

@@ -73,7 +73,10 @@ def rewritten(
 def _apply(
     change: Change, pattern: Pattern, tree: ast.Module, holes: Holes, is_rewritten: bool
 ) -> tuple[ast.Module, bool]:
-    """Code that an earlier mistake has replaced whole is looked at only if nothing else matches."""
+    """Return the tree with one change made, and whether its pattern matched.
+
+    Code that an earlier mistake has replaced whole is looked at only if nothing else matches.
+    """
     for see_through in (False, True) if is_rewritten and not change.optional else (False,):
         replacer = Replacer(pattern, holes, see_through)
         try:
@@ -87,6 +90,7 @@ def _apply(
 
 @lru_cache(maxsize=CACHED_TREES)
 def names_in(tree: ast.Module) -> frozenset[str]:
+    """Return every plain name in the tree."""
     return frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
 
 

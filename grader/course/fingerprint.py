@@ -40,7 +40,10 @@ class Fingerprint(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Fingerprint:
-        """The first release stored one digest of everything, which is read as another grader's."""
+        """Read a stored fingerprint.
+
+        The first release stored one digest of everything, which is read as another grader's.
+        """
         parts = text.split(".")
         return cls(*parts) if 1 < len(parts) <= len(cls._fields) else cls(grader=text)
 
@@ -59,6 +62,7 @@ def fingerprint(exercise: Exercise) -> Fingerprint:
 
 
 def digest(*parts: object) -> str:
+    """Return a short hash of the values' representations."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
@@ -74,4 +78,5 @@ def _shared_digests(course: Course) -> tuple[str, str]:
 
 
 def digest_of_files(paths: Iterable[Path]) -> str:
+    """Return a short hash of the files' contents, in this order."""
     return digest(hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).digest())

@@ -52,6 +52,7 @@ def local_variables(function: ast.FunctionDef) -> dict[Variable, list[ast.AST]]:
 
 
 def rename(nodes: list[ast.AST], name: str) -> None:
+    """Give each of the nodes this name, in place."""
     for node in nodes:
         setattr(node, NAME_FIELDS[type(node)], name)
 
@@ -113,7 +114,10 @@ def _name(node: ast.AST) -> str:
 
 
 def _number_underscores(function: ast.FunctionDef) -> None:
-    """Then a mistake can read the counter of `for _ in range(n)`, which no other `_` overwrites."""
+    """Rename each `_` to `_1`, `_2` and so on, unless one is read.
+
+    Then a mistake can read the counter of `for _ in range(n)`, which no other `_` overwrites.
+    """
     blanks = [node for node in in_order(function) if isinstance(node, ast.Name) and node.id == "_"]
     if all(isinstance(node.ctx, ast.Store) for node in blanks):
         for node, number in zip(blanks, itertools.count(1), strict=False):
@@ -121,6 +125,8 @@ def _number_underscores(function: ast.FunctionDef) -> None:
 
 
 class _WithoutAnnotations(ast.NodeTransformer):
+    """Removes type annotations, which patterns are written without."""
+
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
         # Those of its fields stay, since in a dataclass they are code.
         node.body = [s if isinstance(s, ast.AnnAssign) else self.visit(s) for s in node.body]

@@ -16,6 +16,8 @@ _COUNTER = "_another_iteration"
 
 
 class EndlessError(Exception):
+    """A call's `while` loops have made over MAX_ITERATIONS iterations."""
+
     pass
 
 
@@ -32,7 +34,7 @@ def count_iterations(node: Node) -> Node:
 
 
 def bounded(namespace: dict[str, Any], name: str) -> Callable[..., Any]:
-    """That function of the namespace, which raises EndlessError past its iterations.
+    """Return the namespace's function, which raises EndlessError past its iterations.
 
     For a class it makes an instance, and the iterations are those of all its methods from then on.
     """

@@ -32,6 +32,7 @@ class Region(NamedTuple):
     end: int
 
     def holds(self, line: int) -> bool:
+        """Return whether the line is within the region, its markers included."""
         return self.begin <= line <= self.end
 
 

@@ -39,6 +39,8 @@ RECORDED = "recorded-answers"
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
+    """One function or class of the reference that students write, with its points."""
+
     name: str
     points: float
     assignment: Assignment
@@ -48,6 +50,7 @@ class Exercise:
 
     @property
     def course(self) -> Course:
+        """The course of its assignment."""
         return self.assignment.course
 
     @property
@@ -67,14 +70,17 @@ class Exercise:
 
     @cached_property
     def parameters(self) -> Parameters:
+        """Those of the function, or of a class's constructor."""
         return parameters_of(self.course.reference.functions[self.name][1])
 
     @property
     def is_class(self) -> bool:
+        """Whether students write a class, and not a function."""
         return isinstance(self.course.reference.functions[self.name][1], ast.ClassDef)
 
     @property
     def docstring(self) -> str:
+        """The reference's, which states the task."""
         return ast.get_docstring(self.course.reference.functions[self.name][1]) or ""
 
     @cached_property
@@ -85,6 +91,7 @@ class Exercise:
 
     @cached_property
     def checks(self) -> Sequence[Check]:
+        """Its checks, in the order in which they run."""
         return self.assignment.checks[self.name]
 
     @property
@@ -131,7 +138,7 @@ class Exercise:
         return replace(program, uses_torch=packages.declares(TORCH))
 
     def points_for(self, check: Check) -> float:
-        """Hundredths by weight, with the rounding spread so that they add up to the whole."""
+        """Return the check's points: hundredths by weight, rounded so that they add up."""
         weights = [each.weight for each in self.checks]
         index = self.checks.index(check)
         points = self.checked_points
@@ -142,6 +149,8 @@ class Exercise:
 
 
 class Assignment:
+    """A folder of assignments/: its exercises, checks, packages and deadline."""
+
     def __init__(self, course: Course, folder: Path) -> None:
         self.course, self.folder, self.name = course, folder, folder.name
         self.aliases = aliases_of(self.name)
@@ -208,6 +217,7 @@ class Assignment:
 
     @cached_property
     def checks(self) -> dict[str, Sequence[Check]]:
+        """The `CHECKS` of its checks.py, validated, by the name of the exercise."""
         from ..checks.base import validate
 
         path = self.folder / "checks.py"
@@ -219,7 +229,7 @@ class Assignment:
         return table
 
     def marking_files(self) -> list[Path]:
-        """The checks, and the data beside them whose name or ending is in one of their strings."""
+        """Return the checks' files, and the data beside them that their source mentions."""
         sources = [path for path in self.folder.glob("*.py") if path.name != "experiments.py"]
         code = "\n".join(path.read_text("utf-8", "replace") for path in sources)
         found = {*sources, *self.folder.glob("bands.json")}
@@ -230,6 +240,7 @@ class Assignment:
         return sorted(found)
 
     def lesson(self) -> str:
+        """Return the text of lesson.md, or only a title if there is none."""
         path = self.folder / "lesson.md"
         if not path.exists():
             return f"# {self.title}\n"
@@ -240,8 +251,10 @@ class Assignment:
 
 
 class Course:
+    """A folder with a course.toml, a reference and assignments."""
+
     def __init__(self, root: Path, overlay: Path | None = None) -> None:
-        """`overlay` is a grade.toml. By default it is the one beside course.toml, if any."""
+        """Read the course. `overlay` is a grade.toml, by default any beside course.toml."""
         self.root = root
         self._arguments = root, overlay
         beside = root / OVERLAY_FILE
@@ -285,7 +298,10 @@ class Course:
     def read_costs(
         self, table: Mapping[str, Any], exercises: Collection[str], where: object
     ) -> CostSettings:
-        """Names are not checked in a kit, which has only some of the exercises and mistakes."""
+        """Read the costs that one table of settings gives.
+
+        Names are not checked in a kit, which has only some of the exercises and mistakes.
+        """
         settings = CostSettings(table, None if self.is_kit else exercises, where)
         if settings.costs and not self.is_kit:
             refuse_unknown(settings.costs, self.mistakes, settings.where)
@@ -293,21 +309,25 @@ class Course:
 
     @cached_property
     def readings(self) -> dict[str, Variant]:
+        """The allowed readings of the docstrings, by name."""
         return read_variants(self.reference.folder.glob("readings.toml"), self.reference)
 
     @cached_property
     def mistakes(self) -> dict[str, Variant]:
+        """The known mistakes, the general ones included, by name."""
         paths = sorted(self.reference.folder.glob("mistakes/*.toml"))
         return read_mistakes(paths, self.reference)
 
     def is_dropped(self, name: str) -> bool:
-        """Whether a function is in no assignment. A kit knows nothing of those that it lacks."""
+        """Return whether a function is in no assignment. A kit cannot tell that it lacks one."""
         return name not in self.exercises and (self.is_kit or name in self.reference.functions)
 
     def explanation(self, mistake: str) -> str | None:
+        """Return what students are told of a mistake, or None if it is unknown."""
         return self.mistakes[mistake].explanation if mistake in self.mistakes else None
 
     def assignment(self, name: str) -> Assignment:
+        """Return the assignment with this name or number, or raise InputError."""
         for assignment in self.assignments:
             if name in assignment.aliases:
                 return assignment
@@ -315,7 +335,7 @@ class Course:
         raise InputError(f"There is no assignment {name}.{suggestion(name, known)}")
 
     def named(self, names: Sequence[str]) -> list[str]:
-        """The exercises meant by names of exercises, of their files or of assignments."""
+        """Return the exercises meant by names of exercises, of their files or of assignments."""
         meant = []
         for name in names:
             stem = Path(name).stem
@@ -329,6 +349,7 @@ class Course:
         return meant
 
     def select(self, assignment: str | None = None, only: Sequence[str] = ()) -> list[Exercise]:
+        """Return the exercises of the assignment or the course, or `only` the named ones."""
         chosen = self.assignment(assignment).exercises if assignment else self.exercises.values()
         names = [exercise.name for exercise in chosen]
         for name in only:
@@ -340,8 +361,10 @@ class Course:
         return [exercise for exercise in chosen if not only or exercise.name in only]
 
     def files(self, assignments: Sequence[Assignment]) -> dict[str, bytes]:
-        """By their place in the course. The whole reference comes too, since exercises call each
-        other across assignments."""
+        """Return the files that these assignments need, by their place in the course.
+
+        The whole reference comes too, since exercises call each other across assignments.
+        """
         folders = [self.reference.folder, *(assignment.folder for assignment in assignments)]
         paths = [self.root / "course.toml", *(p for each in folders for p in visible_files(each))]
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
@@ -354,11 +377,13 @@ def aliases_of(folder: str) -> set[str]:
 
 
 def assignments_of(exercises: Iterable[Exercise]) -> list[Assignment]:
+    """Return the exercises' assignments, in order and once each."""
     return list(dict.fromkeys(exercise.assignment for exercise in exercises))
 
 
 @cache
 def load_course(root: Path, overlay: Path | None = None) -> Course:
+    """Return the course in a folder. It is read once in each process."""
     return Course(root.resolve(), overlay)
 
 

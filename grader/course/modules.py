@@ -38,6 +38,7 @@ class Definition:
 
     @property
     def line(self) -> int:
+        """Its first line, decorators included."""
         return min(node.lineno for node in [self.node, *getattr(self.node, "decorator_list", [])])
 
 
@@ -84,7 +85,7 @@ class Module:
                 self.imported[alias.name] = node.module
 
     def _add_import(self, node: ast.Import, siblings: Collection[str]) -> None:
-        """`import random, util` names a library and a sibling, so each name stands alone."""
+        """Note each name of an `import` alone, as one may name a library and a sibling."""
         for alias in node.names:
             if alias.name in siblings:
                 self.imported_modules[alias.asname or alias.name] = alias.name

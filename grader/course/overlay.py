@@ -41,4 +41,5 @@ class Overlay:
         return self._tables[names[0]] if names else {}, where
 
     def refuse_unknown_assignments(self, known: Collection[str]) -> None:
+        """Raise CourseError if a table is for none of these assignments."""
         refuse_unknown(self._tables, known, f"{self.path}: assignments")

@@ -70,6 +70,7 @@ class Packages:
         return whole
 
     def declares(self, distribution: str) -> bool:
+        """Return whether any requirement names this distribution."""
         return bool(self.requirements_for(distribution))
 
     def requirements_for(self, distribution: str) -> list[str]:

@@ -52,7 +52,7 @@ class Pattern:
     """Code to look for and its replacement: two expressions, or two runs of statements."""
 
     def __init__(self, old: str, new: str) -> None:
-        """Raises SyntaxError."""
+        """Parse both sides. Raises SyntaxError."""
         self.old, self.new = sides = _parse(old), _parse(new)
         if not self.old:
             raise SyntaxError("there is no code to look for")
@@ -116,7 +116,7 @@ class Pattern:
         )
 
     def _bind(self, name: str, code: Any, match: Match) -> bool:
-        """A hole that comes twice must stand for the same code."""
+        """Bind a hole to code, and return whether that agrees with any earlier binding."""
         first = match.holes.setdefault(name, code)
         return first is code or any(
             self._match(one, other, Match()) for one, other in ((first, code), (code, first))
@@ -131,7 +131,7 @@ class Pattern:
         return len(patterns) == len(nodes)
 
     def _match_from_hole(self, patterns: list[Any], nodes: list[Any], match: Match) -> bool:
-        """The first pattern is a hole, which takes as few statements as it can."""
+        """Match patterns of which the first is a hole, giving it the fewest statements."""
         hole, *rest = patterns
         holes = match.holes
         for length in range(len(nodes) + 1) if rest else [len(nodes)]:
@@ -188,6 +188,7 @@ class Pattern:
 
 @cache
 def parse_pattern(old: str, new: str) -> Pattern:
+    """Return the pattern that replaces `old` by `new`. Raises SyntaxError."""
     return Pattern(old, new)
 
 
@@ -195,11 +196,12 @@ class Replacer:
     """Replaces every match of one pattern in a tree, outermost first."""
 
     def __init__(self, pattern: Pattern, holes: Holes, see_through: bool) -> None:
-        """`holes` are those that earlier patterns have bound. It gains this one's."""
+        """Take the `holes` that earlier patterns have bound, to which this one's are added."""
         self._pattern, self._holes, self._see_through = pattern, holes, see_through
         self.matches = 0
 
     def visit(self, node: Any) -> Any:
+        """Return the tree with each match replaced. The given tree is not changed."""
         if self._pattern.is_expression:
             replaced = self._replace([node]) if isinstance(node, ast.expr) else None
             return replaced[0] if replaced else map_children(node, self.visit)

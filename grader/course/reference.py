@@ -48,6 +48,8 @@ class EditedStatement(NamedTuple):
 
 
 class Reference:
+    """The solutions in reference/, as modules that are read and never imported."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         paths = {path.stem: path for path in sorted(folder.glob("*.py"))}
@@ -62,18 +64,21 @@ class Reference:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
+        """The names that mistakes and readings share."""
         return Vocabulary(self.folder)
 
     def files(self) -> dict[str, bytes]:
-        """The whole reference, as if it were handed in."""
+        """Return the whole reference, as if it were handed in."""
         return {module.path.name: module.path.read_bytes() for module in self.modules.values()}
 
     def function(
         self, name: str, edits: Edits = (), *, may_hang: bool = False, ties: bool = True
     ) -> Callable[..., Any]:
-        """Only what the function uses is run, so an import that serves annotations is free.
+        """Build a function or class of the reference, with these edits.
 
-        A replay can follow its draws, and with `ties` its tie-breaks.
+        Only what it uses is run, so an import that serves annotations is free. A replay can follow
+        its draws, and with `ties` its tie-breaks. With `may_hang`, an endless loop raises
+        EndlessError.
         """
         from ..checks.replaying import hooks  # loads numpy, which reading a course must not
 
@@ -84,7 +89,7 @@ class Reference:
         return stoppable or namespace[name]
 
     def source(self, name: str, edits: Edits = ()) -> str:
-        """The function and all that it uses, as one file that could be handed in."""
+        """Return the function and all that it uses, as one file that could be handed in."""
         texts = (part.text or ast.unparse(part.tree) for part in self.parts(name, edits).values())
         return "\n\n".join(["from __future__ import annotations", *texts]) + "\n"
 

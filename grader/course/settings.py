@@ -15,7 +15,7 @@ KINDS = {str: "text", dict: "a table", list: "a list", bool: "true or false", fl
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """The file's fields, less its `format`."""
+    """Return a TOML file's fields, less its `format`."""
     try:
         settings = tomli.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -26,6 +26,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def require(table: Mapping[str, Any], key: str, kind: type, where: object) -> Any:
+    """Return the field's value, or raise CourseError unless it is of that type."""
     value = table.get(key)
     if type(value) is not kind and not (kind is float and type(value) is int):
         found = "it is missing" if value is None else f"found {value!r}"
@@ -34,6 +35,7 @@ def require(table: Mapping[str, Any], key: str, kind: type, where: object) -> An
 
 
 def refuse_unknown(names: Collection[str], known: Collection[str], where: object) -> None:
+    """Raise CourseError, with a suggestion, for the first name that is not known."""
     for name in names:
         if not isinstance(name, str):
             raise CourseError(f"{where}: expected a name in quotes, but found {name!r:.60}")

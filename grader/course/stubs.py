@@ -132,7 +132,7 @@ def _outlines(course: CourseLike, exercises: Sequence[ExerciseLike]) -> list[str
 
 
 def _header(course: CourseLike, module: Module, importable: Collection[str], rules: str) -> str:
-    """The docstring and imports, less those of the reference's private helpers."""
+    """Return a stub file's docstring and imports, less those of private helpers."""
     about = "\n\n".join(filter(None, [ast.get_docstring(module.tree), rules]))
     given = {stem for _, stem in given_imports(course, module)}
     private = course.reference.modules.keys() - {module.path.stem, *given}

@@ -14,6 +14,7 @@ IGNORED_FIELDS = ("ctx", "kind", "type_comment", "type_ignores")
 
 
 def fields_of(node: ast.AST) -> tuple[str, ...]:
+    """Return the names of the node's fields that bear on what the code does."""
     return _without_ignored(node._fields)
 
 
@@ -30,6 +31,7 @@ def copied(node: Node, **changed: Any) -> Node:
 
 
 def is_block(value: Any) -> bool:
+    """Return whether a field's value is a list of statements."""
     return type(value) is list and bool(value) and isinstance(value[0], ast.stmt)
 
 

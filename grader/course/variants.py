@@ -38,6 +38,8 @@ class Form:
 
 @dataclass(frozen=True)
 class Variant:
+    """A known mistake or an allowed reading, with each form in which it can be written."""
+
     name: str
     title: str  # a few words, for a list or a heading
     explanation: str
@@ -47,6 +49,7 @@ class Variant:
     path: Path
 
     def edits_for(self, exercise: str) -> list[Edits]:
+        """Return the edits of each of its forms that applies to the exercise."""
         return [form.edits for form in self.forms if exercise in form.exercises]
 
 
@@ -100,14 +103,14 @@ def _variant(
 
 
 def _title(name: str, table: dict[str, Any], where: str) -> str:
-    """With no title, `divides-by-beta` is called "Divides by beta"."""
+    """Return the variant's title. With none, `divides-by-beta` is called "Divides by beta"."""
     title = require(table, "title", str, where) if "title" in table else ""
     words = name.replace("-", " ")
     return " ".join(title.split()) or words[:1].upper() + words[1:]
 
 
 def _exercises(form: dict[str, Any], reference: Reference, where: str) -> tuple[str, ...]:
-    """A group of the vocabulary stands for its members."""
+    """Return the form's exercises. A group of the vocabulary stands for its members."""
     groups = reference.vocabulary.groups
     names = require(form, "exercises", list, where)
     refuse_unknown(names, reference.functions.keys() | groups.keys(), f"{where}: exercises")
@@ -154,7 +157,7 @@ def _rewrites(form: dict[str, Any], shared: Mapping[str, Change], where: str) ->
 def _substitute(
     form: dict[str, Any], exercises: tuple[str, ...], reference: Reference, path: Path, where: str
 ) -> Substitute:
-    """The function is in the Python file that has the TOML file's name."""
+    """Return the form's function, from the Python file that has the TOML file's name."""
     function = require(form, "function", str, where)
     if "replaces" not in form and len(exercises) != 1:
         raise CourseError(f"{where}: replaces: name the function that {function} stands in for")

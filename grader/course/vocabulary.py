@@ -15,7 +15,7 @@ SECTIONS = ("groups", "changes", "locals")
 
 
 class Vocabulary:
-    """A course need not have the file."""
+    """Groups of exercises, shared changes and local names. Without the file, all are empty."""
 
     def __init__(self, folder: Path) -> None:
         self.path = path = folder / VOCABULARY_FILE
@@ -35,6 +35,7 @@ class Vocabulary:
 
 
 def text_pair(value: Any, where: str) -> tuple[str, str]:
+    """Return the old and the new text of an edit, or raise CourseError."""
     if type(value) is not list or list(map(type, value)) != [str, str]:
         raise CourseError(
             f'{where}: expected pairs such as ["old", "new"], but found {value!r:.60}'

@@ -44,14 +44,17 @@ class Failure:
 
     @property
     def shown_names(self) -> tuple[str, ...]:
+        """The mistakes that the report names."""
         return (self.guess,) if self.guess else self.names
 
     @property
     def is_in_long_run(self) -> bool:
+        """Whether the run that failed is one of a long scenario."""
         return bool(self.finding.run and self.finding.run.scenario.long)
 
     @property
     def is_crash(self) -> bool:
+        """Whether the code raised or was stopped, with no mistake named for that."""
         run = self.finding.run
         return bool(run and run.outcome.fault and not self.names)
 
@@ -68,7 +71,10 @@ class Account:
         self._has_fixed_seed = False
 
     def judge(self, check: Check, finding: Finding | None) -> None:
-        """`finding` is what the check found against the reference itself, if it could run."""
+        """Account for one check: name what failed, and carry it forward.
+
+        `finding` is what the check found against the reference itself, if it could run.
+        """
         if check.name in self.strict.passed:
             # Some of its scenarios may have waited for a check that is now accounted for.
             waited = {scenario.needs for scenario in check.scenarios} - self.strict.passed
@@ -91,6 +97,7 @@ class Account:
                 self.failures.append(Failure(check, finding, self.strict_key))
 
     def probe(self) -> None:
+        """Give each check that passed its last test, which may end the child."""
         for check in self.trial.exercise.checks:
             if check.name in self.trial.passed and (finding := check.probe(self.trial)):
                 names = (finding.mistake,) if finding.mistake else ()
@@ -105,6 +112,7 @@ class Account:
                 self.failures.remove(failure)
 
     def failures_of(self, check: Check) -> list[Failure]:
+        """Return the check's failures, in the order in which they were found."""
         return [failure for failure in self.failures if failure.check is check]
 
     def _account_for(self, check: Check, finding: Finding | None) -> None:
@@ -133,7 +141,10 @@ class Account:
                 self.judged.add(check.name)
 
     def _can_carry_into(self, check: Check) -> bool:
-        """A band or an assertion holds for right code, and says nothing about a mistaken one."""
+        """Return whether the check can judge code by a mistaken standard.
+
+        A band or an assertion holds for right code, and says nothing about a mistaken one.
+        """
         if check.sign is None or (check.statistical and self._has_fixed_seed):
             return False
         if self.key.combines_mistakes:
@@ -185,7 +196,10 @@ class Account:
             failure.names = (KEEPS_STATE,)
 
     def _may_name_another(self, failure: Failure) -> bool:
-        """Draws are only fitted, so on little evidence a second name would patch the first."""
+        """Return whether this failure may be explained by a further mistake.
+
+        Draws are only fitted, so on little evidence a second name would patch the first.
+        """
         check = failure.check
         is_named_here = any(each.key is not failure.key for each in self.failures_of(check))
         if not self.key.combines_mistakes:

@@ -69,6 +69,8 @@ class _Profile:
 
 
 class _PairSearch:
+    """The search for two mistakes that together give the student's results on these runs."""
+
     def __init__(
         self, trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequence[Run]
     ) -> None:

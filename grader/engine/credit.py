@@ -48,6 +48,8 @@ CLOSE = 1e-3  # relative. It allows for float32, and for an iteration that stops
 
 @dataclass(frozen=True)
 class Deduction:
+    """A share of the exercise's points that is taken off, with its reason."""
+
     cost: float
     words: str  # what the cost is for
 
@@ -104,7 +106,7 @@ def set_aside(account: Account, failure: Failure) -> Deduction | None:
 
 
 def _only_a_policy_is_wrong(key: AnswerKey, runs: Sequence[Run]) -> bool:
-    """Whether the result has a policy, and all its other parts are right in every run."""
+    """Return whether the result has a policy, and its other parts are always right."""
     moved = 0
     for run in runs:
         if not run.scenario.policies or run.outcome.fault:
@@ -126,7 +128,7 @@ def _only_a_policy_is_wrong(key: AnswerKey, runs: Sequence[Run]) -> bool:
 
 
 def _is_cut_short(run: Run) -> bool:
-    """Whether a small run lacks most of its episodes, as after a `return` inside the loop."""
+    """Return whether a small run lacks most of its episodes, as after an early `return`."""
     if run.outcome.fault or not run.plays:
         return False
     played, asked = len(run.tape.episodes), run.episodes_asked
@@ -149,7 +151,7 @@ def _share(trial: ExerciseTrial, checks: Sequence[Check]) -> float:
 
 
 def _all_right(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
-    """Whether some reading matches all the runs, and not merely because all results are zero."""
+    """Return whether some reading matches all the runs, and not all their results are zero."""
     if any(examine_conduct(trial, run) for run in runs):
         return False
     if not any(any(run.numbers) for run in runs):
@@ -169,7 +171,7 @@ def _all_right(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequenc
 
 
 def _resembles(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequence[Run]) -> bool:
-    """Whether the code moves the entries that the reference moves, and is no copy of an input."""
+    """Return whether the code moves the entries that the reference does, and copies no input."""
     shared: list[bool] = []
     for run in runs:
         if run.outcome.fault or _is_an_input(run):
@@ -187,7 +189,7 @@ def _resembles(trial: ExerciseTrial, check: Check, key: AnswerKey, runs: Sequenc
 
 
 def _has_the_right_numbers(key: AnswerKey, runs: Sequence[Run]) -> bool:
-    """Whether a result of any shape holds the reference's numbers, or is a part of them."""
+    """Return whether a result of any shape holds the reference's numbers, or a part of them."""
     found = 0
     for run in runs:
         with suppress(*MISMATCH_ERRORS, IndexError):

@@ -20,9 +20,9 @@ from .answer_key import AnswerKey, Hypothesis
 CLEAR_LEAD = 5.0
 # The true mistake ever trails another by this much with a chance of e**-12 at most.
 HOPELESS = 12.0
-EXTRA_BATCHES = 3
-ATTEMPTS = 20
-# What clears a known mistake: it crashes, it cannot be followed, or its result has another shape.
+EXTRA_BATCHES = 3  # of fresh cases, for mistakes that fit equally well so far
+ATTEMPTS = 20  # at having the code take the same single step again
+# What rules a known mistake out: it crashes, cannot be followed, or gives another shape.
 MISMATCH_ERRORS = (CrashedError, TooManySequencesError, FormError)
 
 
@@ -129,7 +129,10 @@ def _has_hidden_draws(check: Check, finding: Finding, key: AnswerKey) -> bool:
 
 
 def _survivors(suspects: list[_Suspect]) -> list[_Suspect]:
-    """Those that no run rules out. Any that fall far behind wait, in case the leaders fail."""
+    """Return the suspects that no run rules out.
+
+    Any that fall far behind wait, in case the leaders fail.
+    """
     waiting: list[_Suspect] = []
     while running := [suspect for suspect in suspects if not suspect.finished]:
         fewest = min(suspect.runs for suspect in running)
@@ -144,7 +147,7 @@ def _survivors(suspects: list[_Suspect]) -> list[_Suspect]:
 
 
 def keeps_state(trial: ExerciseTrial, finding: Finding, key: AnswerKey) -> bool:
-    """Whether the very first run, which was right, now ends otherwise on the same experience."""
+    """Return whether the first run, which was right, now ends otherwise on the same experience."""
     check = trial.exercise.checks[0]
     if trial.stopped or not (finding.run and isinstance(check, Replay)):
         return False

@@ -14,7 +14,10 @@ from .loading import Attempt
 
 
 def add_leads(attempt: Attempt, answer: Answer, sandbox: Sandbox) -> None:
-    """The mark is known by now, so a failure here only leaves the report without leads."""
+    """Add the lines to look at to the attempt's result.
+
+    The mark is known by now, so a failure here only leaves the report without leads.
+    """
     result = attempt.result
     try:
         if attempt.fault and attempt.fault.kind == "broken_file":
@@ -26,6 +29,7 @@ def add_leads(attempt: Attempt, answer: Answer, sandbox: Sandbox) -> None:
 
 
 def investigate(attempt: Attempt, answer: Answer, sandbox: Sandbox) -> Investigation:
+    """Return the investigation of a failed attempt, which has not gathered anything yet."""
     assert attempt.trial
     key, runner = key_for(attempt.trial.exercise), attempt.runner
     open_child = partial(sandbox.open, helpers=attempt.helpers)

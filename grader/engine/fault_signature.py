@@ -13,7 +13,9 @@ from .accounting import Account, Failure
 from .diagnosis import MISMATCH_ERRORS
 
 FIXED_SEED = 0  # its cases move no point, so it does no harm that they can be known
-CASES = 9
+CASES = 9  # the smallest of the check's first scenario
+NEGLIGIBLE = 1e-6  # a smaller number counts as zero
+DIGEST_LENGTH = 6  # hex digits
 MAX_NAME_LENGTH = 40  # of an exception's class, which the student may have named
 DIGITS = 3  # coarse, so that float32 and the order of a sum seldom matter
 
@@ -33,7 +35,7 @@ def signature(account: Account, failure: Failure) -> str:
 
 
 def _digest(account: Account, scenario: Scenario) -> str:
-    """Return "" where results depend on draws that the environment never sees."""
+    """Return a digest of the results on fixed cases, or "" if they depend on hidden draws."""
     trial = account.trial
     cases = scenario.cases(FIXED_SEED)[:CASES]
     forced = [with_one_action(case) if problem_of(case) else case for case in cases]
@@ -42,11 +44,11 @@ def _digest(account: Account, scenario: Scenario) -> str:
         return ""
     calls = [trial.lenient(call) for _, call in fixed.calls(trial.exercise.parameters, FIXED_SEED)]
     results = [
-        [f"{number:.{DIGITS}g}" for number in numbers_in(outcome.value) if abs(number) > 1e-6]
+        [f"{number:.{DIGITS}g}" for number in numbers_in(outcome.value) if abs(number) > NEGLIGIBLE]
         for outcome in trial.make(calls, scenario.seconds)
     ]
     # Sorted and without zeros, since a mapping has its own order and leaves zeros out.
-    return hashlib.sha256(repr(list(map(sorted, results))).encode()).hexdigest()[:6]
+    return hashlib.sha256(repr(list(map(sorted, results))).encode()).hexdigest()[:DIGEST_LENGTH]
 
 
 def _has_hidden_draws(account: Account, scenario: Scenario) -> bool:

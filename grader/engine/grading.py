@@ -42,6 +42,7 @@ def grade_submission(
     jobs: int | None = 1,
     on_result: Callable[[ExerciseResult], None] = lambda result: None,
 ) -> Result:
+    """Grade the exercises over `jobs` processes, and call `on_result` as each is done."""
     # Found before the workers start, so that each file is parsed once and its notes are here.
     started = sum(bool((a := submission.find(e.name)) and a.started) for e in exercises)
     work = partial(_grade_with_flags, submission=submission, sandbox=sandbox, seed=seed)
@@ -61,6 +62,7 @@ def grade_submission(
 def grade_in_turn(
     exercises: Iterable[Exercise], submission: Submission, sandbox: Sandbox, seed: int
 ) -> Iterator[ExerciseResult]:
+    """Yield each exercise's result, graded in this process when it is asked for."""
     for exercise in exercises:
         yield grade_exercise(exercise, submission, sandbox, seed)
 
@@ -68,7 +70,10 @@ def grade_in_turn(
 def _grade_with_flags(
     exercise: Exercise, submission: Submission, sandbox: Sandbox, seed: int
 ) -> tuple[ExerciseResult, list[str]]:
-    """A worker has only a copy of the submission, so the flags that it raises are sent back."""
+    """Return an exercise's result, and the flags that grading it raised.
+
+    A worker has only a copy of the submission, so the flags must be sent back.
+    """
     before = len(submission.flags)
     return grade_exercise(exercise, submission, sandbox, seed), submission.flags[before:]
 
@@ -79,7 +84,7 @@ def gather(
     seed: int,
     submission: Submission,
 ) -> Result:
-    """The whole result, with what there is to say about the files and about a kit's limits."""
+    """Return the whole result, with the notes on the files and on a kit's limits."""
     pairs = zip(exercises, results, strict=True)
     ran = [exercise for exercise, result in pairs if result.status in ("passed", "failed")]
     warn_of_packages(exercises, submission)
@@ -95,8 +100,9 @@ def grade_exercise(
     serve_helpers: bool = True,
     leads: bool = True,
 ) -> ExerciseResult:
-    """Whatever goes wrong on our side gives the status "error", which is never a zero.
+    """Grade one exercise of a submission. Every command and interface marks through this.
 
+    Whatever goes wrong on our side gives the status "error", which is never a zero.
     Without `serve_helpers`, a fault in another exercise that it calls counts as its own.
     Without `leads`, no time is spent on finding the lines to look at.
     """
@@ -128,7 +134,7 @@ def grade_exercise(
 
 
 def working_program(exercise: Exercise, answer: Answer, sandbox: Sandbox) -> Program:
-    """The program under the plan by which it would be marked, for running it in other ways."""
+    """Return the program under the plan by which it would be marked, to run it in other ways."""
     require_installed([exercise.assignment])
     exercise = as_checked(exercise)
     try:
@@ -146,6 +152,7 @@ def _attempt(
     program: Program,
     helpers: Mapping[str, Function],
 ) -> Attempt:
+    """Grade the program under each plan that may matter, and return the best attempt."""
     seed = derive(seed, exercise.name)
 
     trials: dict[ChildRunner, ExerciseTrial] = {}
@@ -166,7 +173,7 @@ def _attempt(
 def _defined_by_running(
     exercise: Exercise, submission: Submission, sandbox: Sandbox
 ) -> Answer | None:
-    """An answer that no text shows, such as one that a loop puts into `globals()`."""
+    """Return an answer that no text shows, such as one that a loop puts into `globals()`."""
     for guess in submission.guesses(exercise.name):
         with sandbox.open(exercise.prepared(guess.program)) as runner:
             if runner.report.is_defined:
@@ -183,6 +190,7 @@ def _grade_answer(
     serve_helpers: bool,
     leads: bool,
 ) -> ExerciseResult:
+    """Grade one version of an answer: its checks, then its helpers, then its leads."""
     if answer.problem:
         return replace(ungraded(exercise, "failed", answer.problem), look_at=syntax_errors(answer))
     if not answer.started:

@@ -42,6 +42,7 @@ class _Group(Exercise):
 
 
 def has_groups(exercise: Exercise) -> bool:
+    """Return whether the exercise's checks can be marked in several groups."""
     return exercise.gives_partial_credit and len({check.group for check in exercise.checks}) > 1
 
 

@@ -30,7 +30,7 @@ def with_right_helpers(
     own: Attempt,
     attempt: Callable[[Program, dict[str, Function]], Attempt],
 ) -> Attempt:
-    """The better of a failed attempt, and one in which the student's faulty helpers are right."""
+    """Return the failed attempt, or one with right helpers if that does no worse."""
     program = own.runner.program
     # Code that has no version of a helper, and did not crash for want of one, never called it.
     at_hand = [
@@ -61,7 +61,7 @@ def with_right_helpers(
 
 
 def _passes(helper: Exercise, submission: Submission, sandbox: Sandbox, seed: int) -> bool:
-    """Whether the student's version passes by itself, on the cases of its own grading."""
+    """Return whether the student's helper passes by itself, on the cases of its own grading."""
     answer = submission.find(helper.name)
     if answer is None or answer.problem or not answer.started:
         return False
@@ -76,7 +76,7 @@ def _passes(helper: Exercise, submission: Submission, sandbox: Sandbox, seed: in
 
 
 def callable_by(exercise: Exercise) -> list[Exercise]:
-    """Those that its stub file imports or holds above it, and their helpers in turn.
+    """Return the exercises that its stub file imports or holds above it, and theirs in turn.
 
     One with the exercise's own parameters may be another way to the same result, as policy
     iteration is to value iteration, so it would give the answer away.

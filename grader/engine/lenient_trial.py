@@ -62,12 +62,13 @@ class LenientTrial(ExerciseTrial):
         self._has_entry_per_episode = False  # whether the result's length follows the count
 
     def excuse(self, name: str) -> None:
+        """Go on past this mistake of conduct, or past any crash for CRASH."""
         # A count that ignores its argument is too high in some runs and too low in others.
         self.excused |= {name, TOO_FEW_EPISODES} if name == TOO_MANY_EPISODES else {name}
         self._kept.clear()
 
     def drop_unplayed_entries(self, run: Run) -> bool:
-        """From now on, leave out a result's entries for episodes that were never played.
+        """Leave out, from now on, a result's entries for episodes that were never played.
 
         Returns whether that may mend the form of this run's result.
         """
@@ -111,10 +112,11 @@ class LenientTrial(ExerciseTrial):
         return _lenient(call, self.habits)
 
     def make(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
+        """Make the calls in the strict trial's child."""
         return self._strict.make(calls, seconds)
 
     def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
-        """Unlike a strict trial's, the list goes on past a fault that is excused."""
+        """Return the runs that are judged. The list goes on past a fault that is excused."""
         key = scenario.name, batch
         if self._most_runs and scenario.seconds > Scenario.seconds:
             return []  # its episodes are large, and there would be a thousand
@@ -129,10 +131,12 @@ class LenientTrial(ExerciseTrial):
         return [kept for run in made if (kept := self._keep(run))]
 
     def batches(self, scenarios: Sequence[Scenario]) -> int:
+        """Return how many batches of these scenarios have been begun."""
         names = {scenario.name for scenario in scenarios}
         return 1 + max((batch for name, batch in self._made if name in names), default=0)
 
     def again(self, run: Run) -> Run:
+        """Return the same case with the student's randomness seeded anew, and its excuses."""
         second = super().again(self._originals.get(run, run))
         return self._keep(second) or second
 
@@ -188,7 +192,7 @@ class LenientTrial(ExerciseTrial):
         return finding is not None and finding.mistake in self.excused - AMENDED
 
     def standard_diverges(self, call: Call) -> bool:
-        """Whether the named mistakes make the reference crash, loop or overflow on this call."""
+        """Return whether the named mistakes make the reference crash, loop or overflow here."""
         if not self._standard:
             return False
         from ..sandbox.child.recording import (  # imports gymnasium, which is slow

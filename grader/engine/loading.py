@@ -35,11 +35,12 @@ class Attempt:
 
     @property
     def fault(self) -> Fault | None:
+        """The first fault of any call, not counting an interruption by the environment."""
         return _first_fault(self.runner.batches)
 
     @property
     def merit(self) -> tuple[bool, float, float, bool]:
-        """Beyond the points, an attempt that got further gives the truer report."""
+        """What attempts are ranked by. After the points, one that got further reports better."""
         outcomes = [outcome for batch in self.runner.batches for outcome in batch.outcomes]
         fault = self.fault
         answered = [outcome.fault for outcome in outcomes].index(fault) if fault else math.inf
@@ -54,7 +55,10 @@ def best_attempt(
     grade: Callable[[ChildRunner], ExerciseResult],
     helpers: Mapping[str, Function],
 ) -> Attempt:
-    """Every plan meets the same cases with the same seeds, so only a real difference can count."""
+    """Grade the program under each plan that changes what it does, and return the best.
+
+    Every plan meets the same cases with the same seeds, so only a real difference can count.
+    """
 
     def attempt(plan: Plan) -> Attempt:
         with sandbox.open(replace(program, plan=plan), helpers) as runner:
@@ -77,7 +81,7 @@ def best_attempt(
 
 
 def _other_plans(runner: ChildRunner) -> Iterator[Plan]:
-    """The plans under which the failure that this runner saw might not happen."""
+    """Yield the plans under which the failure that this runner saw might not happen."""
     program, report, plan = runner.program, runner.report, runner.program.plan
     # What is missing for want of a definition, an import or a main part shows as an exception.
     fault = _first_fault(runner.batches)
@@ -113,7 +117,10 @@ def behaves_as_in(batches: list[Batch], runner: ChildRunner) -> bool:
 
 
 def _essence(outcome: Outcome) -> str:
-    """As text, in which NaN equals NaN. Where code was when it was stopped is a matter of luck."""
+    """Return the outcome as text, in which NaN equals NaN.
+
+    Where code was when it was stopped is a matter of luck, and is left out.
+    """
     return "stopped" if outcome.fault and outcome.fault.kind == "stopped" else repr(outcome)
 
 

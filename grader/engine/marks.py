@@ -22,6 +22,8 @@ OVERLAP = 0.6  # the share of its usual cost that a fault has on top of a known 
 
 @dataclass(frozen=True)
 class Mark:
+    """The share of its points that a failed exercise keeps, and why."""
+
     share: float  # of the exercise's points
     why: str
     behaviour: str = ""
@@ -72,6 +74,7 @@ def share_out(share: float, checks: Sequence[CheckResult]) -> None:
 
 
 def title_of(exercise: Exercise, mistake: str) -> str:
+    """Return the mistake's title in quotes, for a sentence."""
     known = exercise.course.mistakes.get(mistake)
     return f'"{known.title if known else mistake}"'
 

@@ -29,7 +29,7 @@ def _why_missing(name: str, close: str, submission: Submission) -> str:
 
 
 def note_misplaced_work(exercise: Exercise, submission: Submission) -> None:
-    """For an exercise with no answer, tell the student and the instructor of a likely reason."""
+    """Tell the student and the instructor a likely reason why an exercise has no answer."""
     if cell := submission.in_text_cell(exercise.name):
         note = (
             f"`{exercise.name}` is written in {cell}, which is a Markdown or raw cell and never "

@@ -22,7 +22,7 @@ SHRINK = 0.83  # for other numbers. It keeps a probability or a discount in its 
 
 
 def ignores_the_data(trial: ExerciseTrial, check: Check) -> bool:
-    """Whether the code, with the same seeds, returns the same for other rewards or inputs."""
+    """Return whether the same seeds give the same result for other rewards or inputs."""
     runs, scenario = _answered(trial, check), check.scenarios[0]
     if not runs:
         return False
@@ -46,7 +46,7 @@ def ignores_the_data(trial: ExerciseTrial, check: Check) -> bool:
 
 
 def is_constant(trial: ExerciseTrial, check: Check) -> bool:
-    """Whether all results hold a single number throughout, such as zero."""
+    """Return whether all results hold a single number throughout, such as zero."""
     return len({x for run in _answered(trial, check) for x in run.numbers}) < 2
 
 
@@ -70,7 +70,10 @@ def _with_other_rewards(run: Run) -> Call:
 
 
 def _changed(given: Any) -> Any:
-    """A scenario may fix some inputs. Rotating a row keeps it a distribution, if it was one."""
+    """Return another argument of the same kind, since a scenario may fix some inputs.
+
+    Rotating a row keeps it a distribution, if it was one.
+    """
     if isinstance(given, float):
         return given * SHRINK
     if isinstance(given, Batch):

@@ -18,7 +18,10 @@ MAX_LITERAL_LENGTH = 300
 
 
 def reproduction(exercise: Exercise, run: Run, file: str) -> str:
-    """`file` is where the function stands, and is empty for one in a running kernel."""
+    """Return the lines to paste that make the run's call, or "" if none can.
+
+    `file` is where the function stands, and is empty for one in a running kernel.
+    """
     name = exercise.name
     # A plain import would miss a renamed file, run its demos, and go stale after an edit.
     helpers = ["load"] if file else []
@@ -29,7 +32,8 @@ def reproduction(exercise: Exercise, run: Run, file: str) -> str:
     which = f'"{name}", "{run.scenario.name}", {run.seed}, {run.number}'
     is_plain = not (run.call.driver or run.call.keywords or Seed in map(type, run.call.arguments))
     if is_plain and None not in literals and len(text) <= MAX_LITERAL_LENGTH:
-        imports, shown = ["import numpy as np"] * ("np." in text), f"{name}({text})"
+        imports = ["import numpy as np"] if "np." in text else []
+        shown = f"{name}({text})"
     elif run.scenario.name not in declared:
         return ""  # a plain check made this call up as it went
     elif not is_plain:
@@ -47,7 +51,7 @@ def reproduction(exercise: Exercise, run: Run, file: str) -> str:
 
 
 def point_at(result: Result, path: Path) -> None:
-    """Makes the lines load the work at `path`, and not that in the workspace."""
+    """Make the lines load the work at `path`, and not that in the workspace."""
     place = json.dumps(path.as_posix(), ensure_ascii=False)
     for exercise in result.exercises:
         usual = f'load("{exercise.name}"'
@@ -56,7 +60,7 @@ def point_at(result: Result, path: Path) -> None:
 
 
 def _literal(value: Any) -> str | None:
-    """None unless Python reads the text back as the same value, of the same type."""
+    """Return the value as source, or None unless that reads back with the same value and type."""
     if isinstance(value, np.ndarray):
         items = _literal(value.tolist())
         again = np.array(value.tolist())

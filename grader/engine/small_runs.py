@@ -9,8 +9,9 @@ from ..course.trial import ExerciseTrial
 from .answer_key import AnswerKey
 
 USUAL = "on small cases"
-MAX_RUNS = 14
-MAX_STEPS = 60
+MAX_RUNS = 14  # of each batch, whose cases come smallest first
+MAX_STEPS = 60  # of a small run, resets included
+ONE_STEP = 2  # entries in the log: a reset and an action
 
 
 def small_runs(
@@ -28,7 +29,7 @@ def small_runs(
     usual = runs_of(scenario)
     groups = {USUAL: usual}
     if usual and usual[0].plays:
-        groups["for a single step"] = [run for run in usual if len(run.outcome.log) == 2]
+        groups["for a single step"] = [run for run in usual if len(run.outcome.log) == ONE_STEP]
         groups["for a single episode"] = [r for r in usual if episodes_of(r.case) == 1]
     elif usual:
         groups["for the smallest input"] = [run for run in usual if run.number == 0]
@@ -39,4 +40,5 @@ def small_runs(
 
 
 def is_small(run: Run) -> bool:
+    """Return whether the run is short enough to replay for every known mistake."""
     return not run.scenario.long and len(run.outcome.log) <= MAX_STEPS

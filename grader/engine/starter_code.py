@@ -106,7 +106,7 @@ def _starter_programs(exercise: Exercise) -> list[Program]:
 
 
 def _behaviour(outcome: Outcome) -> str:
-    """As text, in which NaN equals NaN. The line on which a gap stands is no behaviour."""
+    """Return the outcome as text, in which NaN equals NaN, without the line of a gap."""
     is_gap = outcome.fault and outcome.fault.kind == "not_implemented"
     return repr(replace(outcome, fault=None) if is_gap else outcome)
 

@@ -1,4 +1,4 @@
-"""Runs an exercise's checks in order on a loaded function, and reports each cause once."""
+"""Turns the account of an exercise's checks into its result, which reports each cause once."""
 
 from __future__ import annotations
 
@@ -29,13 +29,14 @@ def run_checks(trial: ExerciseTrial, key: AnswerKey, file: str) -> ExerciseResul
 
 
 def _is_all_named(account: Account) -> bool:
-    """Whether known mistakes account for all that is wrong, if anything is."""
+    """Return whether known mistakes account for all that is wrong, if anything is."""
     return all(failure.names and failure.is_carried for failure in account.failures)
 
 
 def _run_together(
     trial: ExerciseTrial, key: AnswerKey, file: str
 ) -> tuple[ExerciseResult, Account]:
+    """Run all the trial's checks as one group, and return the result and its account."""
     account = Account(trial, key)
     for check, finding in each_check(trial, key):
         account.judge(check, finding)
@@ -86,6 +87,7 @@ def ungraded(exercise: Exercise, status: Status, message: str) -> ExerciseResult
 
 
 def _unfinished(exercise: Exercise, finding: Finding) -> ExerciseResult | None:
+    """Return the result of code that stopped at an unwritten or broken part, if it did."""
     fault = finding.run and finding.run.outcome.fault
     if not fault:
         return None
@@ -162,6 +164,7 @@ def _shown(exercise: Exercise, failure: Failure) -> list[str]:
 
 
 def _following(check: Check, points: float, first: CheckResult, message: str) -> CheckResult:
+    """Return the result of a check whose failure follows from that of `first`."""
     cause = first.same_cause_as or first.name
     return CheckResult(
         check.name, "failed", 0.0, points, message.format(first.name), same_cause_as=cause

@@ -24,10 +24,12 @@ def raised(e: Evidence) -> list[Line]:
 
 
 def called_it(e: Evidence) -> list[Line]:
+    """The student's lines that led to the one that was running."""
     return _frames(e)[:-1]
 
 
 def feeds_what_raised(e: Evidence) -> dict[Line, float]:
+    """The lines whose values the running line reads, the nearest most strongly."""
     distances = e.listing.feeders(each for line in raised(e) for each in line.reads)
     return {line: 1 / distance for line, distance in distances.items()}
 
@@ -66,6 +68,7 @@ def ends_the_faulty_loop(e: Evidence) -> list[Line]:
 
 
 def ends_an_episode(e: Evidence) -> list[Line]:
+    """What ends the loop over steps."""
     return _ending(e, e.step_loops)
 
 
@@ -90,6 +93,7 @@ def returns(e: Evidence) -> list[Line]:
 
 
 def creates_the_result(e: Evidence) -> list[Line]:
+    """A line that assigns a variable which is returned."""
     return [line for line in e.listing.lines if line.binds & e.listing.returned]
 
 
@@ -97,18 +101,22 @@ def creates_the_result(e: Evidence) -> list[Line]:
 
 
 def feeds_the_result(e: Evidence) -> list[Line]:
+    """A line that the result comes from, unless it only chooses the action."""
     return [line for line in e.learning if line not in e.choosing or line.reads & e.settings]
 
 
 def updates_the_result(e: Evidence) -> list[Line]:
+    """A line that changes the wrong part of the result."""
     return [line for line in e.listing.updates if line in e.learning]
 
 
 def computes(e: Evidence) -> list[Line]:
+    """A line of arithmetic that the result comes from."""
     return [line for line in feeds_the_result(e) if _has_arithmetic(line)]
 
 
 def reads_the_estimates(e: Evidence) -> list[Line]:
+    """A line that reads the estimates for an update, such as a target."""
     reading = [line for line in e.learning if line.reads & e.listing.results]
     others = [line for line in reading if line not in e.choosing and line not in e.listing.updates]
     return [line for line in others if not _is_bare_return(line)]
@@ -127,6 +135,7 @@ def chooses_twice_a_step(e: Evidence) -> list[Line]:
 
 
 def controls_the_learning(e: Evidence) -> list[Line]:
+    """An `if` or a loop that decides how often the arithmetic runs."""
     return controls(e, computes(e))
 
 
@@ -152,6 +161,7 @@ def stops_a_near_miss(e: Evidence) -> list[Line]:
 
 
 def picks_an_extreme(e: Evidence) -> list[Line]:
+    """A maximum or a minimum that the result comes from."""
     return [line for line in feeds_the_result(e) if line.calls_of(*_EXTREMES)]
 
 
@@ -164,15 +174,18 @@ def makes_the_call(e: Evidence) -> list[Line]:
 
 
 def decides_on_the_call(e: Evidence) -> list[Line]:
+    """An `if` around the call."""
     return [test for line in makes_the_call(e) for test in e.listing.conditions(line)]
 
 
 def feeds_the_call(e: Evidence) -> dict[Line, float]:
+    """The lines whose values the call reads, the nearest most strongly."""
     distances = e.listing.feeders(each for line in makes_the_call(e) for each in line.reads)
     return {line: 1 / distance for line, distance in distances.items()}
 
 
 def computes_for_the_call(e: Evidence) -> list[Line]:
+    """A line of arithmetic that feeds the call."""
     return [line for line in feeds_the_call(e) if _has_arithmetic(line)]
 
 
@@ -180,6 +193,7 @@ def computes_for_the_call(e: Evidence) -> list[Line]:
 
 
 def feeds_the_action(e: Evidence) -> list[Line]:
+    """A line that the chosen action comes from."""
     return list(e.choosing)
 
 
@@ -196,6 +210,8 @@ def draws_unseen(e: Evidence) -> list[Line]:
 
 
 def branches(e: Evidence) -> list[Line]:
+    """An `if` on the way to the action."""
+
     def has_test(line: Line) -> bool:
         return isinstance(line.node, ast.If) or any(isinstance(n, ast.IfExp) for n in line.parts)
 
@@ -218,10 +234,12 @@ def is_in_the_method(e: Evidence) -> list[Line]:
 
 
 def is_given(e: Evidence) -> Collection[Line]:
+    """A line of the starter code."""
     return e.given
 
 
 def only_defines(e: Evidence) -> list[Line]:
+    """A `def` or `class` line."""
     return [line for line in e.listing.lines if isinstance(line.node, Function | ast.ClassDef)]
 
 

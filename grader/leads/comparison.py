@@ -27,6 +27,7 @@ class Numbers:
 
     @classmethod
     def of(cls, events: Iterable[Event]) -> Numbers:
+        """Return the set of all the events' numbers."""
         return cls(number for event in events for number in event.numbers)
 
     def __contains__(self, number: float) -> bool:
@@ -97,6 +98,7 @@ class Comparison:
 
     @property
     def foreign(self) -> Iterable[Event]:
+        """The student's events that have a foreign number, earliest first."""
         return self._foreign
 
     def origins_of(self, events: Iterable[Event]) -> list[Event]:

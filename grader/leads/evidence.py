@@ -38,6 +38,8 @@ def symptom_of(check: Check, finding: Finding) -> Symptom:
 
 @dataclass
 class Evidence:
+    """One failed check, with the student's code as lines and the traces of its small runs."""
+
     listing: Listing
     parameters: Sequence[str]  # of the stub
     check: Check
@@ -75,14 +77,17 @@ class Evidence:
 
     @cached_property
     def resets(self) -> list[Line]:
+        """The lines that call `env.reset`."""
         return [line for line in self.listing.lines if line.calls_of("reset")]
 
     @cached_property
     def episode_loops(self) -> list[Line]:
+        """The outermost loop around each reset."""
         return [loop for line in self.resets for loop in self.listing.loops_around(line)[-1:]]
 
     @cached_property
     def step_loops(self) -> list[Line]:
+        """The innermost loop around each step, unless that is the loop over episodes."""
         loops = [loop for line in self.steps for loop in self.listing.loops_around(line)[:1]]
         return [loop for loop in loops if loop not in self.episode_loops]
 

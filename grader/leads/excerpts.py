@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
-
 from ..results import Excerpt, Place
 from ..submission import Answer
+from ..submission.syntax import ProblemAtLine
 
 # A result is stored for every student, so a pasted table of data must not be copied into each.
 MAX_HELPERS = 30
@@ -29,9 +28,8 @@ def syntax_errors(answer: Answer) -> list[Place]:
     problems = [(answer.file, answer.line, answer.problem)]
     if not answer.problem:
         problems = [(each.cell.label, each.first_line, each.problem) for each in answer.build.used]
-    places = []
-    for file, first, problem in problems:
-        if problem:
-            found = re.match(rf"{re.escape(file)}, line (\d+):", problem)
-            places.append(Place(file, int(found[1]) if found else first))
-    return places
+    return [
+        Place(file, problem.line if isinstance(problem, ProblemAtLine) else first)
+        for file, first, problem in problems
+        if problem
+    ]

@@ -1,4 +1,4 @@
-"""Clues from traces. Each returns the lines that it points at, some with a strength from 0 to 1."""
+"""Clues from execution traces. Each returns the lines that it points at, some with a strength."""
 
 from __future__ import annotations
 
@@ -25,10 +25,13 @@ def first_goes_astray(e: Evidence) -> Mapping[Line, float]:
 
 
 def goes_astray(e: Evidence) -> Mapping[Line, float]:
+    """Wherever right numbers gave a foreign one that led to the wrong update."""
     return _votes(e, lambda each: (event.line for event in each.origins))
 
 
 def feeds_what_goes_astray(e: Evidence) -> Mapping[Line, float]:
+    """The lines whose values are read there."""
+
     def writers(each: Comparison) -> list[Line]:
         reads = [event for origin in each.origins for event in origin.walk()]
         return e.listing.writers(
@@ -58,6 +61,7 @@ def runs_only_in_failures(e: Evidence) -> list[Line]:
 
 
 def never_runs(e: Evidence) -> list[Line]:
+    """A line of a function that ran in none of the traced runs."""
     ran = {line for trace in [*e.failing, *e.passing] for line in trace.lines}
     return [line for line in e.listing.lines if ran and line.scopes and line not in ran]
 
@@ -73,6 +77,8 @@ def fails_only_after_an_episode(e: Evidence) -> list[Line]:
 
 
 def chooses_from_foreign_values(e: Evidence) -> Mapping[Line, float]:
+    """Where the foreign numbers began that the choice of an action uses."""
+
     def origins(each: Comparison) -> list[Line]:
         used = [event for event in each.foreign if event.line in e.choosing]
         found = each.origins_of(event for event in used if not event.line.calls_of(*RANDOM))

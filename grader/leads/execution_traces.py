@@ -1,4 +1,4 @@
-"""Traces of the student's code, which runs in a child, and of the reference, which runs here."""
+"""Execution traces: every value that the student's code, or the reference, computes in a call."""
 
 from __future__ import annotations
 import __future__
@@ -31,7 +31,8 @@ from .listing import Listing
 
 SECONDS = 1.0  # for a traced call, which ends by itself after `MAX_NOTES` notes
 MAX_SEQUENCES = 64  # of hidden draws, for which the reference is traced
-MAX_REFERENCES = 64
+MAX_REFERENCES = 64  # that are kept compiled
+HEAD_LENGTH = 3  # numbers that head a note: its site, and its value's rows and columns
 
 OpenChild = Callable[[Program], AbstractContextManager[ChildRunner]]
 
@@ -49,10 +50,12 @@ class Event:
 
     @property
     def line(self) -> Line:
+        """The line of its expression."""
         return self.site.line
 
     @property
     def is_scalar(self) -> bool:
+        """Whether its value is a single number."""
         return bool(self.numbers) and not self.shape
 
     def walk(self) -> Iterator[Event]:
@@ -68,15 +71,13 @@ class ExecutionTrace:
     def __init__(self, run: Run, sites: Sequence[Site], heads: Any, numbers: Any) -> None:
         self.run = run
         self.events: list[Event] = []
-        if len(heads) > 3 * MAX_NOTES or {float, int} < {
-            *map(type, [*heads, *numbers]),
-            float,
-            int,
-        }:
+        types = set(map(type, [*heads, *numbers]))
+        if len(heads) > HEAD_LENGTH * MAX_NOTES or not types <= {float, int}:
             raise ValueError("a trace is a limited list of numbers")
         waiting: dict[Site | None, list[Event]] = defaultdict(list)
         start = step = 0
-        for time, (number, rows, columns) in enumerate(zip(*[map(int, heads)] * 3, strict=True)):
+        in_threes = zip(*[map(int, heads)] * HEAD_LENGTH, strict=True)
+        for time, (number, rows, columns) in enumerate(in_threes):
             shape = tuple(size for size in (rows, columns) if size > 0)
             size = 0 if columns == UNREAD else max(rows, 1) * max(columns, 1)
             if not 0 <= number < len(sites) or size > min(MAX_NUMBERS, len(numbers) - start):
@@ -89,6 +90,7 @@ class ExecutionTrace:
 
     @property
     def is_whole(self) -> bool:
+        """Whether it reaches the end of the call, and was not cut off at the limit."""
         return len(self.events) < MAX_NOTES
 
     @cached_property

@@ -45,8 +45,11 @@ NEAR = 0.01  # a result this close to the expected one, relative to its size, is
 
 
 class Investigation:
-    """`program` is the one that was graded. `right` gives the expected results, and `sources` the
-    text of the reference and of its allowed readings, of which a kit has none."""
+    """The search for the lines to look at in one failed exercise.
+
+    `program` is the one that was graded. `right` gives the expected results, and `sources` the text
+    of the reference and of its allowed readings, of which a kit has none.
+    """
 
     def __init__(
         self,

@@ -18,7 +18,7 @@ Variable = tuple[Function | None, str]
 
 @dataclass(eq=False)
 class Line:
-    """`Listing` fills in the variables that it reads, binds and changes."""
+    """One line, and the variables that it reads, binds and changes, which `Listing` fills in."""
 
     file: str
     node: ast.stmt
@@ -29,6 +29,7 @@ class Line:
 
     @property
     def place(self) -> Place:
+        """Its file and number."""
         return Place(self.file, self.node.lineno)
 
     @cached_property
@@ -54,14 +55,17 @@ class Line:
 
     @cached_property
     def calls(self) -> list[ast.Call]:
+        """The calls among its own expressions."""
         return [part for part in self.parts if isinstance(part, ast.Call)]
 
     @property
     def targets(self) -> list[ast.expr]:
+        """What it assigns to, if it is an assignment or a `for`."""
         single = getattr(self.node, "target", None)
         return [single] if single else getattr(self.node, "targets", [])
 
     def calls_of(self, *names: str) -> list[ast.Call]:
+        """Return its calls of functions or methods with these names."""
         return [call for call in self.calls if called_name(call) in names]
 
 
@@ -71,6 +75,7 @@ def called_name(call: ast.Call) -> str:
 
 
 def lines_of(file: str, node: ast.AST, parent: Line | None) -> Iterator[Line]:
+    """Yield the lines of a statement and of all the blocks within it, less docstrings."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return  # a docstring
     if isinstance(node, ast.stmt):

@@ -91,6 +91,7 @@ class Listing:
         return found
 
     def writers(self, variables: Iterable[Variable]) -> list[Line]:
+        """Return the lines that give any of the variables a value."""
         return list({line: None for each in variables for line, _ in self.sources[each]})
 
     def feeders(

@@ -14,14 +14,14 @@ from ..checks.values import FormError
 from ..checks.wording import number
 from .evidence import Evidence
 
-DIGITS = 3
-SECANT_STEPS = 12
-FIRST_STEP = 0.01
+DIGITS = 3  # significant, in a message
+SECANT_STEPS = 12  # at most, in fitting a setting
+FIRST_STEP = 0.01  # from the setting's given value
 EXACT = 1e-6  # relative to the largest entry
 # Some value explains any one wrong number of a run. It is confirmed by each further number that it
 # fits, and by each further run that gives the same value.
 FEWEST_CONFIRMATIONS = 2
-LARGEST_SETTING = 100.0
+LARGEST_SETTING = 100.0  # a fit that gets this far has diverged
 
 
 def changed_settings(evidence: Evidence) -> list[str]:
@@ -41,8 +41,8 @@ def changed_settings(evidence: Evidence) -> list[str]:
                 continue
             start, first, last = (number(each, DIGITS) for each in (argument, used[0], used[-1]))
             if start != first or first != last:
-                course = first if first == last else f"{first} at first and {last} at the end"
-                sentences.append(f"In a run with {variable[1]} = {start}, your code used {course}.")
+                values = first if first == last else f"{first} at first and {last} at the end"
+                sentences.append(f"In a run with {variable[1]} = {start}, your code used {values}.")
     return sentences
 
 

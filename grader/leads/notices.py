@@ -46,6 +46,7 @@ def sets_the_state(listing: Listing) -> list[Line]:
 
 
 def state_notice(listing: Listing) -> str:
+    """Return a warning if the code tries to choose the environment's state, or else ""."""
     places = [line.place for line in sets_the_state(listing)]
     if not places:
         return ""

@@ -191,6 +191,7 @@ def never_moves_on(e: Evidence) -> list[Line]:
 
 
 def chooses_the_state(e: Evidence) -> list[Line]:
+    """A line that tries to put the environment into a state."""
     return sets_the_state(e.listing)
 
 

@@ -78,7 +78,7 @@ def _step(statement: Statement, libraries: Mapping[str, str]) -> Step:
         code=statement.bytecode,
         description=f"{statement.place}: {first_line[:100]}",
         binds=statement.binds,
-        problem=statement.problem,
+        problem=statement.problem and str(statement.problem),  # a child has no `ProblemAtLine`
         is_declaration=statement.is_declaration,
         is_stub=statement.is_stub,
         library=next(iter(libraries.values()), None) if is_plain_import else None,

@@ -35,6 +35,12 @@ _ASSIGNED = re.compile(r"(\w[\w, ]*)(?::[^=\n]+)?[=＝](?!=)|(?:from\s+\S+\s+)?i
 _LOOKALIKES = dict(zip("“”‘’−–—×÷。、", "\"\"''---*/.,", strict=True))
 
 
+class ProblemAtLine(str):
+    """The message of a syntax error, which also knows its line in the cell."""
+
+    line: int
+
+
 class Broken(ast.stmt):
     """Stands for a statement that does not parse."""
 
@@ -193,7 +199,9 @@ def _explain(error: Exception, cell: Cell) -> str:
         parts.append(f"    {line[:200]}")
     if hint := _hint(error, line):
         parts.append(hint)
-    return "\n".join(parts)
+    problem = ProblemAtLine("\n".join(parts))
+    problem.line = number
+    return problem
 
 
 def _hint(error: SyntaxError, line: str) -> str | None:

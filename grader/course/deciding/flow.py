@@ -85,6 +85,7 @@ class CodeFlow:
 
     @cached_property
     def scopes(self) -> dict[Function, Scope]:
+        """The body of each function, with its actions found."""
         scopes = {f: Scope(self, f.body) for each in self.functions.values() for f in each}
         self._find_actions(scopes)
         return scopes
@@ -184,6 +185,7 @@ class CodeFlow:
 
 
 def is_step(node: ast.AST) -> bool:
+    """Return whether the node is a call such as `env.step(action)`."""
     return isinstance(node, ast.Call) and name_of(node) == "step" and len(node.args) == 1
 
 
@@ -207,6 +209,7 @@ class Scope:
         }
 
     def seeks_best(self, node: ast.AST) -> bool:
+        """Return whether the node picks the best of several values, or one that is tied for it."""
         return (
             argmax_values(node, self.program.functions) is not None
             or is_best_item(node)

@@ -138,7 +138,10 @@ class _Rewriter:
         )
 
     def _is_used(self, call: ast.expr) -> bool:
-        """A call that is a statement may leave its action in an attribute."""
+        """Return whether the call's value is used.
+
+        A call that is a statement may leave its action in an attribute.
+        """
         return not any(isinstance(n, ast.Expr) and n.value is call for n in self._scope.nodes)
 
     def _with_hooks(self, node: ast.expr) -> ast.expr:

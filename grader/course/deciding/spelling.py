@@ -56,6 +56,7 @@ def own_nodes(node: ast.AST, private: frozenset[str] = frozenset()) -> Iterator[
 
 
 def nodes_of(block: list[ast.stmt]) -> list[ast.AST]:
+    """Return the `own_nodes` of all the block's statements."""
     return [node for statement in block for node in own_nodes(statement)]
 
 

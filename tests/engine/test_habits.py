@@ -48,8 +48,9 @@ def test_asking_for_what_is_not_there_fails_with_the_cause(grade, edited, line, 
     assert said in result.checks[0].message
 
 
-def test_a_global_env_is_named_even_if_it_cannot_be_made(grade):
-    source = "import gym\nenv = gym.make('FrozenLake-v0')\ndef td0(*args):\n    env.reset()"
+@pytest.mark.parametrize("name", ["env", "lake"])
+def test_a_global_env_is_named_even_if_it_cannot_be_made(grade, name):
+    source = f"import gym\n{name} = gym.make('FrozenLake-v0')\ndef td0(*args):\n    {name}.reset()"
     assert grade("td0", source).checks[0].mistake == "global-env"
 
 

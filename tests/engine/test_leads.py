@@ -143,6 +143,13 @@ def test_a_notebook_is_placed_by_cell(grade):
     assert result.look_at == [Place("hw.ipynb, cell 2", 2)]
 
 
+def test_a_syntax_error_in_a_helper_is_placed_at_its_line(grade):
+    source = "def start():\n    size = 3\n    return size +\n\ndef td0(*args):\n    return start()"
+    assert [(place.file, place.line) for place in grade("td0", source).look_at] == [
+        ("answer.py", 3)
+    ]
+
+
 def test_an_endless_loop_is_placed_at_its_test(grade):
     source = """\
         def n_step_return(rewards, tail_value, gamma):

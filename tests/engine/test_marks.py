@@ -197,6 +197,12 @@ def test_mending_a_mistake_never_lowers_the_mark(grade, course, name, mistakes):
     assert compared >= 2
 
 
+def test_the_behaviour_of_a_crash_does_not_depend_on_the_name_of_the_file(grade):
+    source = "size = 1 / 0\ndef td0(*args):\n    return size"
+    first, second = (grade("td0", {name: source}).behaviour for name in ("a.py", "b.py"))
+    assert first == second and first.endswith(": NameError")
+
+
 def test_the_same_fault_has_the_same_behaviour_in_any_style_and_on_any_seed(grade, edited):
     mine = grade("td0", td0(UNKNOWN), 1).behaviour
     assert mine == grade("td0", edited("td0", "gamma * future", "gamma**3 * future"), 2).behaviour

@@ -195,8 +195,15 @@ class RecordingEnv(gym.Env):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self._playing or self._steps == self._max_steps:
             raise self._out_of_turn()
-        logged = self._numbers_of(action) if self._is_continuous else self._number_of(action)
-        taken = as_array(logged, self._spaces[1]) if isinstance(logged, list) else logged
+        logged: int | list[float]
+        taken: int | np.ndarray
+        if type(action) is int and 0 <= action < self._n_actions:  # most steps, so spared a call
+            logged = taken = action
+        elif self._is_continuous:
+            logged = self._numbers_of(action)
+            taken = as_array(logged, self._spaces[1])
+        else:
+            logged = taken = self._number_of(action)
         self.actions_taken.append(logged)
         self._steps += 1
         try:

@@ -13,7 +13,7 @@ REPLACE_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
 
 def write_whole(path: Path, content: bytes) -> Path:
-    """A reader, or the run after a crash or a full disk, finds the old file or the new one."""
+    """Write the file atomically: even after a crash, a reader finds the old one or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".grade-{os.getpid()}.partial")
     try:
@@ -26,7 +26,7 @@ def write_whole(path: Path, content: bytes) -> Path:
 
 
 def _replace(draft: Path, path: Path) -> Path:
-    """Windows refuses while another program has either file open."""
+    """Rename the draft, and retry: Windows refuses while another program has either file open."""
     for pause in REPLACE_PAUSES:
         with suppress(PermissionError):
             return draft.replace(path)
@@ -41,18 +41,29 @@ def _replace(draft: Path, path: Path) -> Path:
 
 
 def write_new(folder: Path, files: Mapping[str, bytes]) -> list[str]:
-    """Writes the files that are not there yet, and returns their names."""
+    """Write the files that are not there yet, and return their names."""
     written = []
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError), (folder / name).open("xb") as file:
-            file.write(content)
+        with suppress(FileExistsError):
+            _create(folder / name, content)
             written.append(name)
     return written
 
 
+def _create(path: Path, content: bytes) -> None:
+    """Write a new file. One that is cut short is removed, or the next run would keep it."""
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()
+        raise
+
+
 def read_versioned(path: Path, *versions: int) -> dict[str, Any]:
-    """A JSON object of ours. Raises ValueError if it is damaged or has another `format`."""
+    """Return a JSON object of ours. Raise ValueError if it is damaged or has another `format`."""
     stored = json.loads(path.read_bytes())
     if not isinstance(stored, dict) or stored.get("format") not in versions:
         raise ValueError(f"this version of grade reads format {max(versions)}")
@@ -60,7 +71,7 @@ def read_versioned(path: Path, *versions: int) -> dict[str, Any]:
 
 
 def visible_files(folder: Path) -> Iterator[Path]:
-    """All below the folder, in order, less hidden files and Python's caches."""
+    """Yield the files below the folder, in order, less hidden ones and Python's caches."""
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts
         if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):

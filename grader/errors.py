@@ -28,6 +28,7 @@ class UngradableError(InputError):
 
 
 def not_in_kit(command: str) -> InputError:
+    """Return the error for a command that a student's kit cannot run."""
     return InputError(
         f"`{command}` needs the reference solutions, and a student's kit holds none. "
         "`grade check` checks your own work. Instructors install the full rlgrade package."
@@ -35,6 +36,7 @@ def not_in_kit(command: str) -> InputError:
 
 
 def suggestion(name: str, known: Collection[str]) -> str:
+    """Return a sentence that offers the closest known name, or else lists them all."""
     from difflib import get_close_matches
 
     close = get_close_matches(name, list(known), n=1)
@@ -42,7 +44,7 @@ def suggestion(name: str, known: Collection[str]) -> str:
 
 
 def course_error(error: BaseException, path: Path) -> CourseError:
-    """The error, placed at the author's own line, in that file or in one beside it."""
+    """Return the error, placed at the author's own line, in that file or in one beside it."""
     places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
     cause = str(error)
     if isinstance(error, SyntaxError) and error.filename:

@@ -14,7 +14,7 @@ from .sandbox.calls import Call
 from .sandbox.child.execution import prepare, result_of
 from .sandbox.child.in_process import LocalFunction
 from .sandbox.host import Sandbox
-from .student.handin import read_work
+from .student.gathering import read_work
 from .student.location import workspace_root
 from .submission import Submission
 

@@ -29,32 +29,36 @@ else:
 
 
 def usable_cores() -> int:
+    """Return the number of cores on which this process may run."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 def pool_size(jobs: int | None) -> int:
-    """As many workers as were asked for, or else one for each core."""
+    """Return as many workers as were asked for, or else one for each core."""
     size = jobs or usable_cores()
     return min(size, MAX_WORKERS_ON_WINDOWS) if sys.platform == "win32" else size
 
 
 def start_method() -> Literal["fork", "spawn"]:
-    """Fork is missing on Windows and unsafe on macOS. The variable lets Linux test their path."""
+    """Return how to start processes. Fork is missing on Windows and unsafe on macOS.
+
+    GRADE_START_METHOD lets Linux test their path.
+    """
     forced = os.environ.get("GRADE_START_METHOD") == "spawn"
     return "fork" if sys.platform == "linux" and not forced else "spawn"
 
 
 def wake_gently() -> None:
-    """Keeps this process from interrupting its child, on a full machine, at each line it sends."""
+    """Keep this process from interrupting its child, on a full machine, at each line it sends."""
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def follow_parent() -> None:
-    """Makes a pool's worker leave Ctrl-C to the main process, and end when that ends."""
+    """Make a pool's worker leave Ctrl-C to the main process, and end when that ends."""
     import multiprocessing
     import signal
     import threading

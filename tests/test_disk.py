@@ -19,6 +19,13 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     assert {each.name: each.read_bytes() for each in path.parent.iterdir()} == {"final.csv": b"old"}
 
 
+def test_a_new_file_that_was_cut_short_is_written_by_the_next_run(tmp_path):
+    with pytest.raises(TypeError):  # the file is made, and then the write fails
+        write_new(tmp_path, {"td.py": "not bytes"})
+    assert write_new(tmp_path, {"td.py": b"stub"}) == ["td.py"]
+    assert (tmp_path / "td.py").read_bytes() == b"stub"
+
+
 @pytest.fixture
 def held_open(monkeypatch):
     """Makes `replace` refuse so many times, as Windows does while a file is open elsewhere."""

@@ -12,7 +12,7 @@ from ..checks.cases import problem_of
 from ..course import Exercise
 from ..environments.problems import Gym, is_continuous
 from ..environments.table import Table
-from ..environments.trying import random_episodes
+from ..environments.random_play import random_episodes
 from ..errors import CourseError
 from .placing import place_of
 from .portability import require_portable

@@ -26,7 +26,7 @@ from ..parameters import (
 )
 from ..sandbox.calls import Call, Driver, Outcome, Part, Rng, Seed
 from ..sandbox.plain_data import result_to_plain
-from ..sandbox.reporting import as_reported
+from ..sandbox.result_parts import as_reported
 from ..seeds import derive
 from .entries import entries_of, numbers_in
 from .policies import Greedy, Setting, as_gaps

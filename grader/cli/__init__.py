@@ -36,11 +36,12 @@ COMMANDS = {
     "export": "classroom",
 }
 
-WRONG_USAGE, OWN_FAULT = 2, 3
+WRONG_USAGE, OWN_FAULT = 2, 3  # exit codes
+GC_THRESHOLD = 120_000  # new objects before a collection: more than the imports make
 
 
 def _is_installed(command: str) -> bool:
-    """A student's kit leaves out the modules of the instructor's commands."""
+    """Return whether the command is here. A student's kit leaves out the instructor's."""
     return find_spec(f".{COMMANDS[command]}", __name__) is not None
 
 
@@ -79,7 +80,7 @@ def main() -> None:
     """Check and grade exercises in model-free reinforcement learning."""
     os.environ.update(ONE_THREAD)
     # Imports make most of the objects that a short command ever has, and none of them is garbage.
-    gc.set_threshold(120_000)
+    gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)  # nor is any worth collecting on the way out
     if not enable_escape_codes():
         click.get_current_context().color = False  # click then strips every escape code

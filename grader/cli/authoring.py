@@ -119,6 +119,7 @@ def _copy_here() -> Path:
 
 
 def init_course(folder: Path, assignment: str | None) -> None:
+    """Copy the course, or one assignment of it, for an instructor to edit."""
     from ..authoring.upgrade.base import record_copy
     from ..course import find_course
     from ..disk import write_new
@@ -130,18 +131,17 @@ def init_course(folder: Path, assignment: str | None) -> None:
     record_copy(course.root, folder, written)
     name, kept = click.format_filename(folder), len(files) - len(written)
     added = [Path(file).parent.name for file in written if Path(file).name == "assignment.toml"]
-    click.echo(
-        f"Wrote {len(written)} files to {name}"
-        + f", and kept {kept} as they were" * bool(kept)
-        + "."
-        + f" These assignments are new there: {', '.join(added)}." * bool(kept and added)
-    )
+    ending = f", and kept {kept} as they were." if kept else "."
+    if kept and added:
+        ending += f" These assignments are new there: {', '.join(added)}."
+    click.echo(f"Wrote {len(written)} files to {name}{ending}")
     click.echo("\nIt holds the solutions, so keep it from students. Commands run in it use it:\n")
     click.echo(f"    cd {shell_quote(name)}\n    grade new NAME\n    grade audit --quick")
     click.echo("    grade release --out release")
 
 
 def init_empty_course(folder: Path) -> None:
+    """Start a course with no assignments."""
     from ..authoring.starting import empty_course_files
     from ..authoring.upgrade.base import record_no_base
     from ..disk import write_new

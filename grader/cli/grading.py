@@ -62,8 +62,8 @@ def check(
         from ..questions import questions_of
         from ..questions.work import open_work, progress_notes, unanswered
         from ..reports.terminal import Brevity
+        from ..student.gathering import read_work
         from ..student.guidance import next_step
-        from ..student.handin import read_work
 
         questions = questions_of(exercises)
 
@@ -124,10 +124,11 @@ def submit(
         from ..questions.work import open_work, progress_notes
         from ..reports.terminal import Brevity
         from ..student import handin
+        from ..student.gathering import read_work
 
         questions = questions_of(exercises)
         try:
-            files = handin.read_work(path, questions)
+            files = read_work(path, questions)
             submission, answers = open_work(files, course, questions)
             result = _grade(exercises, submission, sandbox, seed, jobs)
         except UngradableError as error:
@@ -190,7 +191,7 @@ def reference(
 
 
 def open_sandbox(course: Course, *hidden: Path) -> Sandbox:
-    """Opened before the engine is imported, so that its server starts in the meantime."""
+    """Return the course's sandbox. Open it before the engine's import, so that they overlap."""
     from ..sandbox.host import Sandbox
 
     return Sandbox([course.root, *hidden])
@@ -249,7 +250,7 @@ def _save_report(result: Result, course: Course, out: Path | None) -> None:
 def _refuse(
     error: UngradableError, exercises: Sequence[Exercise], seed: int, as_json: bool
 ) -> NoReturn:
-    """Work that cannot be read has no score, which is not a score of zero."""
+    """Exit with no score, which is not a score of zero, for work that cannot be read."""
     from ..reports.text import printable
     from ..results import Result
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def _at_most_one(
     context: click.Context, option: click.Parameter, values: tuple[str, ...]
 ) -> str | None:
-    """Left to itself, click would drop all but the last."""
+    """Return the option's one value. Left to itself, click would drop all but the last."""
     if len(set(values)) > 1:
         raise click.BadParameter("give it only once.")
     return values[0] if values else None
@@ -44,6 +44,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print the result
 
 
 def seed_or_fresh(seed: int | None) -> int:
+    """Return the seed that was given, or else a fresh one."""
     from ..seeds import fresh_seed
 
     return fresh_seed() if seed is None else seed
@@ -67,7 +68,7 @@ def runnable(exercises: "Sequence[Exercise]") -> "list[Exercise]":
 
 @contextmanager
 def progress(length: int, label: str) -> Iterator[Callable[[], None]]:
-    """A bar on standard error, if that is a terminal, which is gone when the work is done."""
+    """Show a progress bar on standard error, if that is a terminal, while the block runs."""
     if not sys.stderr.isatty():
         yield lambda: None
         return

@@ -41,7 +41,7 @@ def plot(
     from ..plots.catalog import find_experiment, read_experiments
     from ..plots.functions import reference_functions, student_functions
     from ..plots.running import run_experiment
-    from ..student.handin import read_work
+    from ..student.gathering import read_work
     from ..student.location import exercises_folder
     from ..submission import Submission
 
@@ -69,7 +69,7 @@ def plot(
         submission = Submission(read_work(path), course.modules)
         functions = student_functions(course, experiment.needs, submission)
     seed = options.seed_or_fresh(seed)
-    file = (out or Path("plots")) / f"{name}{'-reference' * reference}.png"
+    file = (out or Path("plots")) / (f"{name}-reference.png" if reference else f"{name}.png")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)  # better found before the runs
     except OSError as error:

@@ -26,7 +26,7 @@ def init(folder: Path, assignment: str | None, editable: bool, empty: bool) -> N
     from ..course import find_course
     from ..disk import write_new
     from ..student.lessons import workspace_figures
-    from ..student.location import record
+    from ..student.location import write_record
     from ..student.workspace import workspace_files
 
     if empty and (assignment or not editable):
@@ -41,7 +41,7 @@ def init(folder: Path, assignment: str | None, editable: bool, empty: bool) -> N
     exercises = course.select(assignment)
     files = {name: text.encode() for name, text in workspace_files(course, exercises).items()}
     files |= workspace_figures(exercises)
-    record(folder, course, [exercises[0].assignment.name] if assignment else None)
+    write_record(folder, course, [exercises[0].assignment.name] if assignment else None)
     written = write_new(folder, files)
     name, kept = click.format_filename(folder), len(files) - len(written)
     ending = f", and kept {kept} as they were." if kept else "."

@@ -29,7 +29,7 @@ def keep_checking(
     show: Callable[[Result, Submission, Answers, Sequence[str]], None],
     as_json: bool,
 ) -> Result | None:
-    """Runs until Ctrl-C, and returns the last result."""
+    """Check after each save until Ctrl-C, and return the last result."""
     result = None
 
     def say(text: str) -> None:

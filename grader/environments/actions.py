@@ -1,7 +1,8 @@
-"""Reads a continuous action, and gives the likely cause of any action that cannot be taken."""
+"""Reads an action, and gives the likely cause of one that cannot be taken."""
 
 from __future__ import annotations
 
+import operator
 import reprlib
 from collections.abc import Callable
 from numbers import Integral, Real
@@ -15,7 +16,18 @@ _NO_RETURN = "Does the function that chooses the action lack a `return`?"
 
 
 class BadActionError(Exception):
-    """A continuous action cannot be taken. The text is complete for a student."""
+    """An action cannot be taken. The text is complete for a student."""
+
+
+def read_discrete(action: Any, n_actions: int) -> int:
+    """Return the action's number, which may be of any integer type."""
+    try:
+        number = operator.index(action)
+    except TypeError:
+        number = -1
+    if not 0 <= number < n_actions:
+        raise BadActionError(_explain_bad_action(action, n_actions))
+    return number
 
 
 def read_continuous(action: Any, space: Any, takes_scalar: Callable[[], bool]) -> list[float]:
@@ -49,13 +61,14 @@ def as_array(numbers: list[float], space: Any) -> np.ndarray:
 
 
 def _as_lists(action: Any) -> Any:
-    """`tolist` reads a tensor, even one that has a gradient, without the import of torch."""
+    """Return the action as lists. `tolist` reads any tensor, without the import of torch."""
     if isinstance(action, list | tuple):
         return [_as_lists(entry) for entry in action]
     return action.tolist() if hasattr(action, "tolist") else action
 
 
-def explain_bad_action(action: object, n_actions: int) -> str:
+def _explain_bad_action(action: object, n_actions: int) -> str:
+    """Return the message for a discrete action that cannot be taken."""
     if action is None:
         cause = _NO_RETURN
     elif isinstance(action, Integral):

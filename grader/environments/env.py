@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from operator import index
 from typing import Any
 
 import gymnasium as gym
 
-from .actions import explain_bad_action
+from .actions import BadActionError, read_discrete
 from .table import Simulator, Table
 
 
 class TableEnv(gym.Env):
-    """Episodes end when the table says so, or are truncated after `limit` steps."""
+    """A table's environment. Episodes end when it says so, or are truncated after `limit` steps."""
 
     def __init__(self, table: Table, limit: int | None = None) -> None:
         if limit is not None and limit < 1:
@@ -44,11 +43,9 @@ class TableEnv(gym.Env):
                 else "env.step() was called before env.reset(), which starts an episode."
             )
         try:
-            number = index(action)
-        except TypeError:
-            number = -1
-        if not 0 <= number < self._n_actions:
-            raise gym.error.InvalidAction(explain_bad_action(action, self._n_actions))
+            number = read_discrete(action, self._n_actions)
+        except BadActionError as error:
+            raise gym.error.InvalidAction(str(error)) from None
         state, reward, terminated, truncated = self._simulator.step(number)
         if terminated or truncated:
             self._playing = False

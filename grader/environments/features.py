@@ -49,6 +49,7 @@ class ListedTiles:
 
     @property
     def n_tiles(self) -> int:
+        """The number of tiles."""
         return 1 + max(map(max, self.rows))
 
     def __call__(self, state: int) -> list[int]:
@@ -59,7 +60,7 @@ class ListedTiles:
 
 
 def random_features(rng: Random, n_states: int, n_features: int) -> np.ndarray:
-    """Tenths of either sign, and a row of zeros for a terminal state.
+    """Return features in tenths of either sign, with a row of zeros for a terminal state.
 
     No row's squared length exceeds 2, so no step size up to 1 makes an update enlarge its error.
     """
@@ -73,7 +74,7 @@ def random_features(rng: Random, n_states: int, n_features: int) -> np.ndarray:
 
 
 def random_tiles(rng: Random, n_states: int, n_tilings: int) -> ListedTiles:
-    """All states share a tile of the first tiling, and none a tile of the last.
+    """Return tiles such that all states share one in the first tiling, and none in the last.
 
     A terminal state is added, with tiles of its own, so its value stays 0.
     """

@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import Any
 
 from .problems import Dynamics, Problem
-from .trying import random_episodes
+from .random_play import random_episodes
 
 
 class Fixed(Problem):
@@ -38,9 +38,8 @@ class _Playback:
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool]:
         self._steps_taken += 1
-        observation, reward, terminated, truncated = self._episodes[self._episode][
-            self._steps_taken
-        ]
+        episode = self._episodes[self._episode]
+        observation, reward, terminated, truncated = episode[self._steps_taken]
         if terminated or truncated:
             self._episode = (self._episode + 1) % len(self._episodes)
         return deepcopy(observation), reward, terminated, truncated

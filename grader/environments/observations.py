@@ -32,6 +32,7 @@ class PolicyTable(dict[Any, Any]):
 
 
 def is_hashable(observation: Any) -> bool:
+    """Return whether the observation can be a key of a dict."""
     try:
         hash(observation)
     except TypeError:

@@ -7,7 +7,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
@@ -22,13 +21,18 @@ class LongEnough(BaseException):
 
     @classmethod
     def after(cls, steps: int) -> LongEnough:
+        """Return the error for a case of so many steps."""
         return cls(f"all is well: this case asks only that {steps:,} steps be taken")
 
 
 class Dynamics(Protocol):
-    def reset(self) -> Any: ...
+    """One copy of a problem, being played."""
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool]: ...
+    def reset(self) -> Any:
+        """Start an episode, and return its first observation."""
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool]:
+        """Return the observation, the reward, `terminated` and `truncated`."""
 
 
 class Finite(NamedTuple):
@@ -60,7 +64,7 @@ class Problem(ABC):
 
     @abstractmethod
     def open(self, seed: int) -> Dynamics:
-        """A fresh copy. Equal seeds and equal actions give equal experience."""
+        """Return a fresh copy. Equal seeds and equal actions give equal experience."""
 
     def open_to_record(self, seed: int) -> Dynamics:
         """Return a fresh copy whose observations can be kept: no later step overwrites them."""
@@ -68,7 +72,7 @@ class Problem(ABC):
 
     @abstractmethod
     def spaces(self) -> tuple[Any, Any]:
-        """The observation space and the action space."""
+        """Return the observation space and the action space."""
 
 
 @dataclass(frozen=True)
@@ -176,8 +180,9 @@ class _Steadied:
 
 class _Script(Simulator):
     def __init__(self, problem: Scripted, seed: int) -> None:
-        self._episodes = cycle(problem.episodes)
-        length, self._ending = next(self._episodes)
+        # An index, since from Python 3.14 `itertools.cycle` cannot be copied with its environment.
+        self._episodes, self._episode = problem.episodes, 0
+        length, self._ending = self._episodes[0]
         super().__init__(problem.table, seed, length)
         self._decimals = problem.decimals
         self._terminal = problem.table.n_states
@@ -187,7 +192,8 @@ class _Script(Simulator):
         ending = self._ending
         if ending == "interrupted":
             raise LongEnough.after(self._limit)
-        self._limit, self._ending = next(self._episodes)
+        self._episode = (self._episode + 1) % len(self._episodes)
+        self._limit, self._ending = self._episodes[self._episode]
         if ending == "terminated":
             return self._terminal, reward, True, False
         return state, reward, ending != "truncated", ending != "aliased"

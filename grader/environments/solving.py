@@ -14,31 +14,31 @@ ROUNDING = 1e-10
 
 
 def model(table: Table) -> tuple[np.ndarray, np.ndarray]:
-    """P[s, a, s2], the chance of going on in s2, and R[s, a], the expected reward."""
+    """Return P[s, a, s2], the probability of going on in s2, and the expected reward R[s, a]."""
     P = np.zeros((table.n_states, table.n_actions, table.n_states))
     R = np.zeros((table.n_states, table.n_actions))
     for state, row in enumerate(table.outcomes):
         for action, outcomes in enumerate(row):
-            for chance, next_state, reward, terminated in outcomes:
-                R[state, action] += chance * reward
+            for probability, next_state, reward, terminated in outcomes:
+                R[state, action] += probability * reward
                 if not terminated:
-                    P[state, action, next_state] += chance
+                    P[state, action, next_state] += probability
     return P, R
 
 
 def state_values(table: Table, policy: ArrayLike, gamma: float) -> np.ndarray:
-    """V of `policy`. Where gamma is 1, the policy must end its episodes from every state."""
+    """Return V of `policy`. Where gamma is 1, it must end its episodes from every state."""
     return _evaluate(*model(table), np.asarray(policy, dtype=float), gamma)
 
 
 def action_values(table: Table, policy: ArrayLike, gamma: float) -> np.ndarray:
-    """Q of `policy`, on the same terms."""
+    """Return Q of `policy`, on the same terms as `state_values`."""
     P, R = model(table)
     return R + gamma * P @ _evaluate(P, R, np.asarray(policy, dtype=float), gamma)
 
 
 def optimal_action_values(table: Table, gamma: float, epsilon: float = 0.0) -> np.ndarray:
-    """Q of the best policy, or of the best among those that explore with chance `epsilon`.
+    """Return Q of the best policy, among those that explore with probability `epsilon`.
 
     Where gamma is 1, it is the best of the policies that end their episodes.
     """
@@ -65,7 +65,7 @@ def _evaluate(P: np.ndarray, R: np.ndarray, policy: np.ndarray, gamma: float) ->
 
 
 def _always_ends(onward: np.ndarray) -> bool:
-    """Rounding hides a singular system from the solver, so look for a way out of every state."""
+    """Return whether every state has a way out. Rounding hides a singular system from a solver."""
     ends = onward.sum(axis=1) < 1 - ROUNDING
     while not ends.all():
         more = ends | (onward @ ends > 0)

@@ -14,16 +14,20 @@ StepResult = tuple[int, float, bool, bool]
 
 @dataclass(frozen=True)
 class Table:
+    """A finite Markov decision process."""
+
     outcomes: Sequence[Sequence[Sequence[Successor]]]  # by state, then action
-    start: Sequence[float]  # the chance of starting in each state
+    start: Sequence[float]  # the probability of starting in each state
     noise: float = 0.0  # rewards are uniform within this distance of their mean
 
     @property
     def n_states(self) -> int:
+        """The number of states."""
         return len(self.outcomes)
 
     @property
     def n_actions(self) -> int:
+        """The number of actions, which is the same in every state."""
         return len(self.outcomes[0])
 
 
@@ -43,20 +47,22 @@ class Simulator:
         self.state = 0
 
     def reset(self) -> int:
+        """Start an episode, and return its first state."""
         self._steps_left = self._limit
         left = self._random.random()
-        for state, chance in enumerate(self._start):
-            if chance:
+        for state, probability in enumerate(self._start):
+            if probability:
                 self.state = state
-                left -= chance
+                left -= probability
                 if left < 0:
                     break
         return self.state
 
     def step(self, action: int) -> StepResult:
-        left = self._random.random()
-        for chance, state, reward, terminated in self._outcomes[self.state][action]:  # noqa: B007
-            left -= chance
+        """Return the next state, the reward, `terminated` and `truncated`."""
+        left, successors = self._random.random(), self._outcomes[self.state][action]
+        for probability, state, reward, terminated in successors:  # noqa: B007
+            left -= probability
             if left < 0:
                 break
         self.state = state

@@ -1,7 +1,7 @@
 """The examples of Sutton and Barto, Reinforcement Learning: An Introduction, 2nd edition.
 
 A terminal state has a number of its own. Every action there ends the episode and pays 0.
-Grid cells are numbered row by row from the top left.
+Grid squares are numbered row by row from the top left.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ __all__ = [
     "windy_gridworld",
 ]
 
-Cell = tuple[int, int]  # row and column
+Square = tuple[int, int]  # row and column
 
 # Up, right, down, left: the order of Gymnasium's CliffWalking.
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
@@ -85,25 +85,25 @@ def short_corridor() -> Table:
 
 
 def jump_gridworld() -> Table:
-    """Example 3.5. 5 by 5, with two cells that pay and jump. It never ends: use gamma = 0.9."""
+    """Example 3.5. 5 by 5, with two squares that pay and jump. It never ends: use gamma = 0.9."""
     jumps = {(0, 1): ((4, 1), 10.0), (0, 3): ((2, 3), 5.0)}
 
-    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
-        return jumps.get(cell, (aim, 0.0 if _inside(aim, (5, 5)) == aim else -1.0))
+    def move(square: Square, aim: Square) -> tuple[Square, float]:
+        return jumps.get(square, (aim, 0.0 if _inside(aim, (5, 5)) == aim else -1.0))
 
     return _grid((5, 5), move)
 
 
 def small_gridworld() -> Table:
-    """Example 4.1. 4 by 4, -1 a step, from any cell until the top left or bottom right corner."""
-    return _grid((4, 4), lambda cell, aim: (aim, -1.0), goals=[(0, 0), (3, 3)])
+    """Example 4.1. 4 by 4, -1 a step, from any square until the top left or bottom right corner."""
+    return _grid((4, 4), lambda square, aim: (aim, -1.0), goals=[(0, 0), (3, 3)])
 
 
 def windy_gridworld() -> Table:
     """Example 6.5. 7 by 10, -1 a step. The wind of the column that is left pushes upward."""
 
-    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
-        return (aim[0] - WIND[cell[1]], aim[1]), -1.0
+    def move(square: Square, aim: Square) -> tuple[Square, float]:
+        return (aim[0] - WIND[square[1]], aim[1]), -1.0
 
     return _grid((7, len(WIND)), move, start=(3, 0), goals=[(3, 7)])
 
@@ -112,7 +112,7 @@ def cliff_walking() -> Table:
     """Example 6.6. 4 by 12, -1 a step. A step off the cliff pays -100 and leads to the start."""
     start, goal = (3, 0), (3, 11)
 
-    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
+    def move(square: Square, aim: Square) -> tuple[Square, float]:
         return (start, -100.0) if start < _inside(aim, CLIFF_SHAPE) < goal else (aim, -1.0)
 
     return _grid(CLIFF_SHAPE, move, start=start, goals=[goal])
@@ -122,8 +122,8 @@ def dyna_maze() -> Table:
     """Example 8.1. 6 by 9 with walls. Reaching the goal pays 1, and every other step 0."""
     goal = (0, 8)
 
-    def move(cell: Cell, aim: Cell) -> tuple[Cell, float]:
-        return cell if aim in MAZE_WALLS else aim, float(aim == goal)
+    def move(square: Square, aim: Square) -> tuple[Square, float]:
+        return square if aim in MAZE_WALLS else aim, float(aim == goal)
 
     return _grid(MAZE_SHAPE, move, start=(2, 0), goals=[goal])
 
@@ -132,27 +132,30 @@ def _terminal(state: int, n_actions: int) -> list[list[Successor]]:
     return [[(1.0, state, 0.0, True)] for _ in range(n_actions)]
 
 
-def _inside(cell: Cell, shape: Cell) -> Cell:
-    return min(max(cell[0], 0), shape[0] - 1), min(max(cell[1], 0), shape[1] - 1)
+def _inside(square: Square, shape: Square) -> Square:
+    return min(max(square[0], 0), shape[0] - 1), min(max(square[1], 0), shape[1] - 1)
 
 
 def _grid(
-    shape: Cell,
-    move: Callable[[Cell, Cell], tuple[Cell, float]],
-    start: Cell | None = None,
-    goals: Collection[Cell] = (),
+    shape: Square,
+    move: Callable[[Square, Square], tuple[Square, float]],
+    start: Square | None = None,
+    goals: Collection[Square] = (),
 ) -> Table:
-    """`move(cell, aim)` gives where a step toward `aim` lands, before the walls, and its reward."""
-    cells = [(row, column) for row in range(shape[0]) for column in range(shape[1])]
+    """Return a gridworld.
 
-    def step(cell: Cell, down: int, right: int) -> list[Successor]:
-        landing, reward = move(cell, (cell[0] + down, cell[1] + right))
+    `move(square, aim)` gives where a step toward `aim` lands, before the walls, and its reward.
+    """
+    squares = [(row, column) for row in range(shape[0]) for column in range(shape[1])]
+
+    def step(square: Square, down: int, right: int) -> list[Successor]:
+        landing, reward = move(square, (square[0] + down, square[1] + right))
         landing = _inside(landing, shape)
-        return [(1.0, cells.index(landing), reward, landing in goals)]
+        return [(1.0, squares.index(landing), reward, landing in goals)]
 
     outcomes = [
-        _terminal(state, len(MOVES)) if cell in goals else [step(cell, *way) for way in MOVES]
-        for state, cell in enumerate(cells)
+        _terminal(state, len(MOVES)) if square in goals else [step(square, *way) for way in MOVES]
+        for state, square in enumerate(squares)
     ]
-    starts = [start] if start else [cell for cell in cells if cell not in goals]
-    return Table(outcomes, [(cell in starts) / len(starts) for cell in cells])
+    starts = [start] if start else [square for square in squares if square not in goals]
+    return Table(outcomes, [(square in starts) / len(starts) for square in squares])

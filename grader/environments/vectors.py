@@ -50,7 +50,7 @@ class Vectors(Problem):
 
 
 class _VectorScript:
-    """It uses Python's own floats and generator, which are the same on every platform."""
+    """Plays a `Vectors` with Python's own floats and generator, the same on every platform."""
 
     def __init__(self, problem: Vectors, seed: int) -> None:
         self._problem, self._random = problem, Random(seed)

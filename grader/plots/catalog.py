@@ -14,13 +14,16 @@ from ..errors import CourseError, InputError, suggestion
 from .experiment import Experiment
 
 
-class Entry(NamedTuple):
+class Declared(NamedTuple):
+    """An experiment, and the file that declares it."""
+
     experiment: Experiment
     source: Path
 
 
-def read_experiments(course: Course) -> dict[str, Entry]:
-    entries: dict[str, Entry] = {}
+def read_experiments(course: Course) -> dict[str, Declared]:
+    """Return the course's experiments by name, less those whose packages are missing."""
+    entries: dict[str, Declared] = {}
     for assignment in course.assignments:
         path = assignment.folder / "experiments.py"
         try:
@@ -32,11 +35,12 @@ def read_experiments(course: Course) -> dict[str, Entry]:
         for experiment in experiments:
             if first := entries.get(experiment.name):
                 raise CourseError(f"{path}: {experiment.name}: already in {first.source}")
-            entries[experiment.name] = Entry(experiment, path)
+            entries[experiment.name] = Declared(experiment, path)
     return entries
 
 
-def find_experiment(course: Course, name: str) -> Entry:
+def find_experiment(course: Course, name: str) -> Declared:
+    """Return the experiment of that name, or raise an error that says why it cannot run."""
     entries = read_experiments(course)
     if name not in entries:
         if lacking := [each for each in course.assignments if each.missing_packages()]:
@@ -48,7 +52,7 @@ def find_experiment(course: Course, name: str) -> Entry:
 
 
 def experiments_of(assignment: Assignment) -> list[Experiment]:
-    """Less those that need an exercise which the course has dropped."""
+    """Return the assignment's experiments, less those that need a dropped exercise."""
     course, path = assignment.course, assignment.folder / "experiments.py"
     declared = require(run_course_file(path), "EXPERIMENTS", list, path) if path.is_file() else []
     for experiment in declared:

@@ -31,7 +31,7 @@ STYLE = {
 
 
 def draw(experiment: Experiment, results: Results, source: Path) -> bytes:
-    """A PNG. `source` is the file that declares the experiment, for placing its errors."""
+    """Return the picture as a PNG. Errors are placed in `source`, the experiment's file."""
     picture = BytesIO()
     with rc_context(STYLE):  # type: ignore[arg-type]
         figure = Figure(figsize=(10, 4.6), layout="constrained")

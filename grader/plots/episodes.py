@@ -13,6 +13,7 @@ Kept = TypeVar("Kept")
 
 
 def one_for_each_episode(records: Collection[Kept], count: int, player: str) -> list[Kept]:
+    """Return the records as a list, or raise an error if there are not `count` of them."""
     if len(records) != count:
         raise InputError(f"{player} finished {len(records)} episodes of {count}.")
     return list(records)
@@ -31,12 +32,12 @@ class Recorded(gym.Wrapper):
         return self.env.reset(**arguments)
 
     def step(self, action: Any) -> Any:
-        step = self.env.step(action)
+        step = _, _, terminated, truncated, _ = self.env.step(action)
         self._actions.append(int(action))
-        if step[2] or step[3]:
+        if terminated or truncated:
             self._finished.append(self._actions)
         return step
 
     def episodes(self, name: str, count: int) -> list[list[int]]:
-        """The actions of the `count` episodes that the exercise `name` was asked to play."""
+        """Return the actions of the `count` episodes that the exercise `name` was to play."""
         return one_for_each_episode(self._finished, count, name)

@@ -19,7 +19,7 @@ from .episodes import one_for_each_episode
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from .functions import Function
+    from .functions import LazyFunction
 
 # For each setting, in the order declared, what its runs returned.
 Results = Mapping[Any, Sequence[Any]]
@@ -28,7 +28,9 @@ Env = TypeVar("Env", bound=gym.Env)
 
 @dataclass(frozen=True, kw_only=True)
 class Experiment:
-    """`run(run, setting)` is called `repeats` times for each setting, in any process and order.
+    """An experiment that runs students' functions, and draws what they do.
+
+    `run(run, setting)` is called `repeats` times for each setting, in any process and order.
 
     It returns numbers, arrays or containers of them. `draw(figure, results)` then fills an empty
     Matplotlib figure, whose title is the description.
@@ -46,7 +48,7 @@ class Experiment:
 class Run:
     """One repeat of one setting. Settings share each repeat's seed, so curves come out smooth."""
 
-    def __init__(self, functions: Mapping[str, Function], seed: int, index: int) -> None:
+    def __init__(self, functions: Mapping[str, LazyFunction], seed: int, index: int) -> None:
         self.index = index  # from 0 to `repeats - 1`
         self.rng = QuickGenerator(np.random.PCG64(derive(seed, index, "rng")))
         self._functions = functions
@@ -56,11 +58,11 @@ class Run:
         np.random.seed(self._next_seed())
 
     def env(self, table: Table, limit: int | None = None) -> TableEnv:
-        """A freshly seeded environment."""
+        """Return a freshly seeded environment."""
         return self.seeded(TableEnv(table, limit))
 
     def seeded(self, env: Env) -> Env:
-        """Any Gymnasium environment, made to follow this run's seed."""
+        """Return any Gymnasium environment, made to follow this run's seed."""
         env.reset(seed=self._next_seed())
         env.action_space.seed(self._next_seed())
         return env
@@ -68,18 +70,18 @@ class Run:
     def call(
         self, name: str, *arguments: Any, shape: tuple[int, ...], part: int | None = None
     ) -> np.ndarray:
-        """An exercise's result as an array of that shape, whichever allowed form it came in.
+        """Return an exercise's result as an array of that shape, whichever allowed form it had.
 
         Of a result that is a tuple, `part` is taken.
         """
         return self._function(name).call(arguments, shape, part)
 
     def use(self, name: str, *arguments: Any) -> Any:
-        """An exercise's result as it came, such as a trained network or an instance of a class."""
+        """Return an exercise's result as it came, such as a trained network or an object."""
         return self._function(name).use(arguments)
 
     def torch(self) -> Any:
-        """PyTorch, made to follow this run's seed. Imported here, it costs nothing until a run."""
+        """Return PyTorch, made to follow this run's seed. It is not imported until now."""
         import torch
 
         torch.set_num_threads(1)  # small networks gain nothing from more, and runs share the cores
@@ -87,10 +89,10 @@ class Run:
         return torch
 
     def finished(self, records: Collection[float], n_episodes: int) -> list[float]:
-        """A record of each episode, such as `RecordEpisodeStatistics` keeps, if none is missing."""
+        """Return a record of each episode, as `RecordEpisodeStatistics` keeps, if none is lost."""
         return one_for_each_episode(records, n_episodes, "Your code")
 
-    def _function(self, name: str) -> Function:
+    def _function(self, name: str) -> LazyFunction:
         if name not in self._functions:
             raise LookupError(f"{name} is not among the experiment's `needs`")
         return self._functions[name]

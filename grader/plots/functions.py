@@ -20,6 +20,7 @@ from ..sandbox.plain_data import to_plain
 from ..sandbox.program import Program
 from ..submission import Submission
 
+FRAMES_SHOWN = 3
 HOW_TO_CHECK = "grade check {}"
 RUN_CELLS = "A function counts once you have run its cell."
 IN_A_NOTEBOOK = "If your code is in a notebook, run `grade.plot` in a cell there."
@@ -27,7 +28,8 @@ IN_A_NOTEBOOK = "If your code is in a notebook, run `grade.plot` in a cell there
 
 def student_functions(
     course: Course, names: Sequence[str], submission: Submission
-) -> dict[str, Function]:
+) -> dict[str, LazyFunction]:
+    """Return the student's answers to these exercises, or raise an error if one is unwritten."""
     answers, unwritten = {}, []
     for name in names:
         answer = submission.find(name)
@@ -49,10 +51,11 @@ def student_functions(
             name: working_program(course.exercises[name], answer, sandbox)
             for name, answer in answers.items()
         }
-    return {name: Function(name, program, how_to_check) for name, program in programs.items()}
+    return {name: LazyFunction(name, program, how_to_check) for name, program in programs.items()}
 
 
-def reference_functions(course: Course, names: Sequence[str]) -> dict[str, Function]:
+def reference_functions(course: Course, names: Sequence[str]) -> dict[str, LazyFunction]:
+    """Return the reference's answers to these exercises."""
     functions = {}
     for name in names:
         file = f"{course.modules[name]}.py"
@@ -62,19 +65,20 @@ def reference_functions(course: Course, names: Sequence[str]) -> dict[str, Funct
             raise InputError(
                 "A student kit holds no solutions. Leave out --reference to plot your own code."
             )
-        functions[name] = Function(name, course.exercises[name].prepared(answer.program))
+        functions[name] = LazyFunction(name, course.exercises[name].prepared(answer.program))
     return functions
 
 
 @dataclass
-class Function:
-    """Loaded on first use, so in the process that calls it."""
+class LazyFunction:
+    """An exercise's function, which is loaded on first use, so in the process that calls it."""
 
     name: str
     program: Program
     how_to_check: str = HOW_TO_CHECK
 
     def load(self) -> LocalFunction:
+        """Load it now, if it has not been loaded."""
         return self._loaded
 
     def use(self, arguments: Sequence[Any], read: Callable[[Any], Any] = lambda x: x) -> Any:
@@ -88,6 +92,7 @@ class Function:
     def call(
         self, arguments: Sequence[Any], shape: tuple[int, ...], part: int | None
     ) -> np.ndarray:
+        """Call it, and return its result, or that part of it, as an array of finite numbers."""
         plain = self.use(arguments, to_plain)
         try:
             result = to_array(part_of(plain, part), shape)
@@ -108,7 +113,8 @@ class Function:
         own = [frame for frame in frames if frame.filename in self.program.sources]
         if isinstance(error, NotImplementedError) and own:
             return f"{self.name} needs {own[-1].name} (in {own[-1].filename}), which is unfinished."
-        places = [f"  {f.filename}, line {f.lineno}, in {f.name}\n    {f.line}" for f in own[-3:]]
+        own = own[-FRAMES_SHOWN:]
+        places = [f"  {f.filename}, line {f.lineno}, in {f.name}\n    {f.line}" for f in own]
         return "\n".join([f"{self.name} stopped with {type(error).__name__}: {error}", *places])
 
     def _failure(self, message: str) -> InputError:

@@ -27,10 +27,10 @@ class LearningCurve(gym.Wrapper):
         return self.env.reset(**arguments)
 
     def step(self, action: Any) -> Any:
-        step = self.env.step(action)
+        step = _, reward, terminated, truncated, _ = self.env.step(action)
         self._steps += 1
-        self._total += float(step[1])
-        if step[2] or step[3]:
+        self._total += float(reward)
+        if terminated or truncated:
             self._episodes.append((self._steps, self._total))
         return step
 

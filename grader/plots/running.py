@@ -22,9 +22,9 @@ from .. import system
 from ..course import Course
 from ..errors import InputError, course_error
 from ..sandbox.child import quick_choice, unattended
-from .catalog import Entry, read_experiments
+from .catalog import Declared, read_experiments
 from .experiment import Experiment, Results, Run
-from .functions import Function
+from .functions import LazyFunction
 
 PATIENCE_SECONDS = 60
 
@@ -34,14 +34,17 @@ _perform: Callable[[int, int], bytes]  # set in each worker
 def run_experiment(
     course: Course,
     experiment: Experiment,
-    functions: Mapping[str, Function],
+    functions: Mapping[str, LazyFunction],
     seed: int,
     jobs: int | None,
     on_progress: Callable[[], None],
     on_stall: Callable[[], None],
     start_method: str | None = None,
 ) -> Results:
-    """Slow code is right code, so a run that seems stuck is reported and not stopped."""
+    """Make all the runs, and return their results.
+
+    Slow code is right code, so a run that seems stuck is reported and not stopped.
+    """
     settings = list(experiment.settings)
     tasks = [
         (place, index) for index in range(experiment.repeats) for place in range(len(settings))
@@ -81,7 +84,7 @@ def run_experiment(
 
 
 def _start_worker(
-    course: Course, name: str, functions: Mapping[str, Function], seed: int, folder: str
+    course: Course, name: str, functions: Mapping[str, LazyFunction], seed: int, folder: str
 ) -> None:
     global _perform
     tempfile.tempdir = folder  # a worker is killed, so it cannot remove its own temporary files
@@ -101,7 +104,7 @@ def _work(place: int, index: int, folder: str) -> Path:
 
 
 def _run(
-    entry: Entry, functions: Mapping[str, Function], seed: int, place: int, index: int
+    entry: Declared, functions: Mapping[str, LazyFunction], seed: int, place: int, index: int
 ) -> bytes:
     # Loading comes before seeding, or a seed at the top of a file would make runs repeat.
     for function in functions.values():

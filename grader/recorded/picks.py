@@ -13,7 +13,7 @@ import numpy as np
 from ..checks.cases import Case, Scenario, episodes_of, problem_of, with_episodes, with_problem
 from ..environments.fixed import Fixed
 from ..environments.problems import Ending, Problem, Scripted, Steady, is_continuous
-from ..environments.trying import action_at
+from ..environments.random_play import action_at
 from ..errors import CourseError
 from ..sandbox.calls import Call
 from ..seeds import derive

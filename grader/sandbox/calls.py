@@ -56,6 +56,8 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Call:
+    """One call of a student's function: its arguments, seeds and limits."""
+
     arguments: tuple[Any, ...]  # an `Rng` becomes a generator, and a `Problem` an environment
     seed: int  # of the student's sources of randomness
     env_seed: int = 0
@@ -95,6 +97,8 @@ class Call:
 
 @dataclass
 class Fault:
+    """Why a call gave no result."""
+
     kind: FaultKind
     message: str  # complete for a student: the cause, then their own frames, indented
     function: str | None = None  # the innermost function of the student's that was running
@@ -115,7 +119,7 @@ class Fault:
 
 @dataclass
 class Outcome:
-    """Everything here comes from untrusted code. Its types are validated; its truth is not."""
+    """What came of one call, as untrusted code reports it. Only its types are validated."""
 
     value: Any = None  # as `plain_data.py` describes
     log: Log = field(default_factory=list)  # actions and RESET, in order
@@ -128,8 +132,10 @@ class Runner(Protocol):
     """One loaded function of one submission. All calls share a process and an import."""
 
     def run(self, calls: Sequence[Call], seconds: float) -> list[Outcome]:
-        """Make the calls, with `seconds` of CPU time between signs of progress. The list ends at
-        the first fault."""
+        """Make the calls, and return their outcomes, up to the first that has a fault.
+
+        `seconds` is the CPU time allowed between two signs of progress.
+        """
 
     @property
     def output(self) -> str:

@@ -18,12 +18,15 @@ OUT_OF_MEMORY = "Your code ran out of memory. Does a list or an array grow witho
 
 
 class Frame(NamedTuple):
+    """One line of a traceback."""
+
     file: str
     line: int
     function: str
 
 
 def text_of(error: BaseException) -> str:
+    """Return the start of the error's own text."""
     try:
         return str(error)[:TEXT_KEPT]
     except Exception:  # the student's own __str__
@@ -31,6 +34,7 @@ def text_of(error: BaseException) -> str:
 
 
 def describe(error: BaseException) -> str:
+    """Return the error's type and text, with a word on the sandbox if that refused something."""
     text = text_of(error)
     if isinstance(error, OSError) and error.errno == errno.EFBIG:
         text = "the file is larger than graded code may write"
@@ -40,7 +44,7 @@ def describe(error: BaseException) -> str:
 
 
 def located(kind: FaultKind, message: str, frames: Sequence[Frame], sources: Sources) -> Fault:
-    """A fault whose message ends with the frames, which come outermost first."""
+    """Return a fault whose message ends with the frames, which come outermost first."""
     entries = [_show(frame, len(list(run)), sources) for frame, run in groupby(frames)]
     if len(entries) > 2 * FRAMES_KEPT + 1:
         entries[FRAMES_KEPT:-FRAMES_KEPT] = [f"  ... {len(entries) - 2 * FRAMES_KEPT} more calls"]

@@ -67,7 +67,7 @@ class Sandbox:
     def open(
         self, program: Program, helpers: Mapping[str, Function] | None = None
     ) -> Iterator[ChildRunner]:
-        """Load it in a child of its own, so that no exercise can change another's mark.
+        """Load the program in a child of its own, so that no exercise can change another's mark.
 
         `helpers` are the right versions of `program.served`.
         """
@@ -88,6 +88,7 @@ class Sandbox:
             self._spare = Spawned(self._settings._replace(with_torch=True))
 
     def close(self) -> None:
+        """End this process's children, and in the process that made it the sandbox itself."""
         for with_torch in (False, True):
             if launcher := self._launchers.pop((os.getpid(), with_torch), None):
                 launcher.close()
@@ -114,7 +115,7 @@ class Sandbox:
         return vars(self) | {"_owner": None, "_spare": None}
 
     def _fatal_in(self, program: Program) -> Fatal:
-        """The record of these files, so that their other exercises do not wait for the same end."""
+        """Return the statements of these files that have ended a child, for any exercise."""
         texts = [(name, *lines) for name, lines in program.sources.items()]
         if len(self._fatal) > REMEMBERED:
             self._fatal.clear()
@@ -149,7 +150,7 @@ class Sandbox:
 
 
 def _builtin_course(path: list[str]) -> list[str]:
-    """In a wheel it is the package's data. In a checkout it surrounds the package."""
+    """Return the places where the built-in course may be: in a wheel, or around a checkout."""
     root = os.path.dirname(PACKAGE)
     copies = [os.path.join(entry, "grader", "builtin") for entry in (root, *path)]
     is_checkout = root not in path and os.path.exists(os.path.join(root, "course.toml"))

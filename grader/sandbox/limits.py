@@ -38,12 +38,15 @@ STALLED_SECONDS = 60.0  # without any CPU time, where the system does not say wh
 
 
 def wall_seconds(cpu_seconds: float) -> float:
-    """The backstop. It is met only by a child that gets under a hundredth of a core."""
+    """Return the timeout on the clock, which only a child with under 1% of a core meets."""
     return 120 + 100 * cpu_seconds
 
 
 def memory_allowance() -> int:
-    """At most half the machine. Its size is used, and not what is free, which would vary."""
+    """Return the bytes that a child may allocate: `MEMORY`, or half the machine if that is less.
+
+    The machine's size is used, and not what is free, which would vary.
+    """
     if sys.platform != "linux":
         return MEMORY
     sizes = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
@@ -60,7 +63,7 @@ def memory_allowance() -> int:
 
 
 def kernel_limits(memory: int) -> dict[int, int]:
-    """What the kernel is to refuse this process or a fork of it, as being too late to notice."""
+    """Return the resource limits for a child, on what the judge would notice too late."""
     if sys.platform == "win32":
         return {}
     import resource
@@ -77,6 +80,7 @@ def kernel_limits(memory: int) -> dict[int, int]:
 
 
 def limit_self(limits: dict[int, int]) -> None:
+    """Set these resource limits on the calling process, for good."""
     if sys.platform == "win32":
         return
     import resource

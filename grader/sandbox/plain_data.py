@@ -76,6 +76,8 @@ def to_key(key: Any, depth: int = 0) -> Hashable:
 
 
 class _Converter:
+    """Converts values to plain data, until it has spent its allowance of numbers."""
+
     def __init__(self, allowed: float) -> None:
         self.left = allowed
 

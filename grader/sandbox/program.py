@@ -57,6 +57,7 @@ class Plan:
     with_later_names: bool = False  # after that, those that define only new names run too
 
     def seconds_for(self, statement: int) -> float:
+        """Return the CPU time that the statement of this number gets."""
         return limits.PATIENT_SECONDS if statement in self.patient else self.statement_seconds
 
 
@@ -75,6 +76,8 @@ class LoadReport:
 
 @dataclass
 class Program:
+    """All that a child needs in order to load one function of a submission."""
+
     name: str  # of the function
     entry: str  # the file that defines it
     units: dict[str, Unit] = field(default_factory=dict)
@@ -98,6 +101,6 @@ class Program:
 
     @classmethod
     def of_source(cls, name: str, source: str) -> Program:
-        """A function of the grader's own, to be run in a child."""
+        """Return the program of a function of the grader's own."""
         step = Step(marshal.dumps(compile(source, name, "exec")), is_declaration=True)
         return cls(name, name, {name: Unit([0])}, [step])

@@ -10,8 +10,8 @@ from hashlib import shake_128
 from typing import Any
 
 NAME = "torch"
-# Rehearsed in the fork server, so that no child pays for a lazy import or a first call.
-REHEARSAL = """
+# Run in the fork server, so that no child pays for a lazy import or a first call.
+WARM_UP = """
 import copy
 import numpy as np
 import torch
@@ -101,8 +101,10 @@ def seed(seed: int) -> None:
 
 
 def as_array(value: Any) -> Any:
-    """Return a tensor as a numpy array, even if it requires gradients, and a list of tensors as a
-    list of arrays. All else is returned as it is."""
+    """Return a tensor as a numpy array, and a list of tensors as a list of arrays.
+
+    A tensor may require gradients. All else is returned as it is.
+    """
     tensor = getattr(sys.modules.get(NAME), "Tensor", None)
     if tensor and isinstance(value, list | tuple):
         return [as_array(item) for item in value]

@@ -7,7 +7,7 @@ import os
 
 
 def empty(folder: str) -> None:
-    """Removes all that a finished child left, whatever its modes, and however deep it goes."""
+    """Remove all that a finished child left, whatever its modes, and however deep it goes."""
     moved = 0
     while entries := list(os.scandir(folder)):
         for entry in entries:
@@ -28,6 +28,7 @@ def empty(folder: str) -> None:
 
 
 def remove(folder: str) -> None:
+    """Remove the folder, as far as that is possible."""
     with contextlib.suppress(OSError):
         empty(folder)
         os.rmdir(folder)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..system import CHILD_VARIABLES, ONE_THREAD
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+LENGTH_BYTES = 8  # of the big-endian length that precedes each request to a child
 
 # Requests to the fork server: a launcher, one whose children have PyTorch, or to load PyTorch.
 LAUNCHER, TORCH_LAUNCHER, LOAD_TORCH = b"launcher", b"torch launcher", b"load torch"
@@ -34,6 +35,8 @@ class SandboxError(RuntimeError):
 
 
 class Settings(NamedTuple):
+    """What every child of one sandbox shares."""
+
     folder: str  # holds the scratch folders
     path: list[str]  # the children's `sys.path`
     hidden: list[str]
@@ -42,13 +45,14 @@ class Settings(NamedTuple):
     with_torch: bool = False  # whether a spawned child loads PyTorch before it is confined
 
     def command(self, module: str, function: str, *arguments: str) -> list[str]:
-        """Calls `function(settings, *arguments)`, from a module of this package."""
+        """Return the command that calls `function(settings, *arguments)` in a clean Python."""
         source = _BOOTSTRAP.format(module=module, function=function)
         settings = json.dumps(self._asdict())
         return [sys.executable, "-S", "-c", source, *arguments, os.path.dirname(PACKAGE), settings]
 
 
 def clean_environment() -> dict[str, str]:
+    """Return a child's environment variables: of ours, only those that Python needs to start."""
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
         **ONE_THREAD,
@@ -60,7 +64,7 @@ def clean_environment() -> dict[str, str]:
 
 
 def library_path() -> list[str]:
-    """The part of `sys.path` that holds libraries, without the user's own folders."""
+    """Return the part of `sys.path` that holds libraries, without the user's own folders."""
     from importlib.util import find_spec
 
     standard = os.path.dirname(os.path.realpath(os.__file__))

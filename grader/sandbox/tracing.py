@@ -27,8 +27,11 @@ class TraceFull(BaseException):
 
 
 class Tracer:
-    """`heads` has three integers for each note: its site, and its value's rows and columns. A
-    scalar has neither, and a vector only columns. `numbers` has the values, one after another."""
+    """Records the values of one call of instrumented code.
+
+    `heads` has three integers for each note: its site, and its value's rows and columns. A scalar
+    has neither, and a vector only columns. `numbers` has the values, one after another.
+    """
 
     def __init__(self) -> None:
         self.heads: list[int] = []
@@ -59,8 +62,10 @@ class Tracer:
         vars(builtins)[NOTE] = self.note
 
     def returning_trace(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """Return a function that gives the heads, the numbers and the result of a call. A call
-        that fails has the result None, and its trace goes as far as it got."""
+        """Return a function that gives the heads, the numbers and the result of a call.
+
+        A call that fails has the result None, and its trace goes as far as it got.
+        """
 
         def traced(*arguments: Any, **named: Any) -> list[Any]:
             try:

@@ -18,7 +18,7 @@ from .kernel import running_shell
 REDRAW_SECONDS = 0.2  # an experiment has hundreds of runs, and Jupyter drops messages in a flood
 
 
-class Output:
+class CellOutput:
     """One place under the running cell. Outside a notebook, text is printed and progress is not."""
 
     def __init__(self) -> None:
@@ -35,6 +35,7 @@ class Output:
             self._replace({"text/html": page, "text/plain": label})
 
     def say(self, *paragraphs: str) -> None:
+        """Show paragraphs of text."""
         self._show("\n\n".join(paragraphs), None, paragraphs, ())
 
     def result(
@@ -45,6 +46,7 @@ class Output:
         self._show(text, result, paragraphs, warnings)
 
     def picture(self, png: bytes, caption: str) -> None:
+        """Show a picture."""
         self._replace({"image/png": base64.b64encode(png).decode(), "text/plain": caption})
 
     def _show(

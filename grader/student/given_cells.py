@@ -9,7 +9,7 @@ from ..course import Course, Exercise
 from ..course.given import given_modules
 from ..course.skeletons import first_line
 
-Part = tuple[str, str, str]  # a cell's key, its kind and its text
+NewCell = tuple[str, str, str]  # a cell's key, its kind and its text
 
 
 class GivenCells:
@@ -26,7 +26,7 @@ class GivenCells:
         self._spread = set(course.modules.values())
         self._lines_done: dict[str, int] = {}  # by module
 
-    def files(self) -> Iterator[Part]:
+    def files(self) -> Iterator[NewCell]:
         """Yield the cells for what the exercises' files import."""
         own = list(dict.fromkeys(exercise.module for exercise in self._exercises))
         for module in given_modules(self._course, own):
@@ -36,7 +36,7 @@ class GivenCells:
             elif module not in own:
                 yield from self._up_to(module, None)
 
-    def around(self, exercise: Exercise, cells: Sequence[Part]) -> Iterator[Part]:
+    def around(self, exercise: Exercise, cells: Sequence[NewCell]) -> Iterator[NewCell]:
         """Yield an exercise's cells, and the given code that stands above and below it."""
         names = {each.name for each in self._exercises}
         body = self._body(exercise.module)
@@ -51,7 +51,7 @@ class GivenCells:
     def _body(self, module: str) -> list[ast.stmt]:
         return ast.parse(self._stubs[f"{module}.py"]).body
 
-    def _up_to(self, module: str, end: int | None) -> Iterator[Part]:
+    def _up_to(self, module: str, end: int | None) -> Iterator[NewCell]:
         start = self._lines_done.get(module, 0)
         end = self._stubs[f"{module}.py"].count("\n") if end is None else end
         self._lines_done[module] = max(start, end)

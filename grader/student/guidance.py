@@ -17,7 +17,10 @@ def next_step(
     submission: Submission,
     unanswered: Sequence[Question] = (),
 ) -> str:
-    """`course_plan` is every exercise of the workspace, whether it was checked or not."""
+    """Return the advice on what to do next.
+
+    `course_plan` is every exercise of the workspace, whether it was checked or not.
+    """
     course = course_plan[0].course
     unpassed = next((e for e in result.exercises if e.status not in ("passed", "error")), None)
     if unpassed is None:
@@ -41,7 +44,7 @@ def next_step(
 
 
 def _coming_after(last: Exercise, course_plan: Sequence[Exercise]) -> Sequence[Exercise]:
-    """The rest of its assignment and one more. To look further would parse every file."""
+    """Return the rest of its assignment and one more. To look further would parse every file."""
     later = course_plan[course_plan.index(last) + 1 :] if last in course_plan else course_plan
     return later[: sum(exercise.assignment is last.assignment for exercise in later) + 1]
 

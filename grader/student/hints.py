@@ -16,6 +16,7 @@ MEMORY = WORKSPACE_RECORD.with_name("hints.json")
 
 
 def read_hints(assignment: Assignment) -> dict[str, list[str]]:
+    """Return the hints of each exercise of the assignment that has some."""
     path = assignment.folder / "hints.toml"
     hints = read_settings(path) if path.exists() else {}
     hints = {name: each for name, each in hints.items() if not assignment.course.is_dropped(name)}
@@ -30,7 +31,7 @@ def read_hints(assignment: Assignment) -> dict[str, list[str]]:
 def next_hints(
     exercise: Exercise, workspace: Path, how_to_ask: str, lesson: str = "", advance: bool = True
 ) -> list[str]:
-    """Paragraphs: the hints given so far, one more, and a last one on what to do then.
+    """Return paragraphs: the hints given so far, one more, and a last one on what to do then.
 
     Without `advance`, one more is given only if it is the first. `lesson` says where that is.
     """
@@ -50,7 +51,7 @@ def next_hints(
 
 
 def _recall(workspace: Path) -> dict[str, int]:
-    """A damaged memory only means that the hints start again."""
+    """Return how many hints each exercise has had. After damage to the file, they start again."""
     try:
         given = read_versioned(workspace / MEMORY, FORMAT)["given"]
         return {name: n for name, n in given.items() if type(n) is int and n > 0}

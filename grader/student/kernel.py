@@ -49,6 +49,7 @@ def is_repeated(action: str) -> bool:
 
 
 def running_shell() -> Any:
+    """Return IPython's shell, or None outside IPython."""
     ipython = sys.modules.get("IPython")
     return ipython.get_ipython() if ipython else None
 
@@ -71,7 +72,7 @@ def live_submission(course: Course, history: History) -> Submission:
 
 
 def cells_to_load(runs: list[str], cell_of_run: Mapping[int, str]) -> list[tuple[str, str]]:
-    """The label and text of each run, with every cell as it was last run.
+    """Return the label and text of each run, with every cell as it was last run.
 
     What a cell said before it was edited is not in the saved notebook, so it must not count here.
     Of a cell's runs, the first keeps its place in the notebook, and the last its place in time.

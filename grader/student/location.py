@@ -16,7 +16,7 @@ OWN_FOLDERS = ("exercises", "lessons", "notebooks")
 
 
 def workspace_root(start: Path | None = None) -> Path:
-    """The workspace around a folder, by default the working one, else that folder itself."""
+    """Return the workspace around a folder, by default the working one, or else that folder."""
     here = start or Path.cwd()
     if (here / "exercises").is_dir():
         return here
@@ -26,6 +26,7 @@ def workspace_root(start: Path | None = None) -> Path:
 
 
 def exercises_folder(advice: str = "`grade init DIR` makes a workspace.") -> Path:
+    """Return the workspace's exercises/, or raise an error that ends with the advice."""
     folder = workspace_root() / "exercises"
     if not folder.is_dir():
         raise InputError(f"There is no exercises folder here. {advice}")
@@ -33,13 +34,13 @@ def exercises_folder(advice: str = "`grade init DIR` makes a workspace.") -> Pat
 
 
 def exercises_in(root: Path, course: Course) -> list[Exercise]:
-    """The whole course, unless the workspace was made for some assignments only."""
+    """Return the workspace's exercises: all, unless it was made for some assignments only."""
     names = _recorded_assignments(root) or ()
     return [e for e in course.select() if e.assignment.name in names] or course.select()
 
 
-def record(root: Path, course: Course, assignments: Sequence[str] | None) -> None:
-    """Notes whose workspace this is, and adds the assignments to it. None stands for all."""
+def write_record(root: Path, course: Course, assignments: Sequence[str] | None) -> None:
+    """Note the workspace's course, and add the assignments to it. None stands for all."""
     path = root / WORKSPACE_RECORD
     before = _recorded_assignments(root) if path.exists() else []
     fields: dict[str, object] = {"format": FORMAT}

@@ -25,7 +25,8 @@ from ..seeds import fresh_seed
 from ..submission import Submission
 from . import handin, kernel
 from .differences import Graded, differences
-from .display import Output
+from .display import CellOutput
+from .gathering import with_used_files
 from .hints import next_hints
 from .location import workspace_root
 from .saved import Notebook, find_notebook, main_assignment, offer_download
@@ -156,12 +157,12 @@ def submit(
 
 
 def _hand_in(
-    exercises: list[Exercise], work: Notebook, live: Graded | None, seed: int, output: Output
+    exercises: list[Exercise], work: Notebook, live: Graded | None, seed: int, output: CellOutput
 ) -> None:
     """Grade and pack the work, and show its result with what differs from the kernel's."""
     course, questions = exercises[0].course, questions_of(exercises)
     home = work.path.parent if work.path else Path.cwd()
-    files = handin.with_used_files({work.name: work.content}, home, questions, sys.path)
+    files = with_used_files({work.name: work.content}, home, questions, sys.path)
     submission, answers = open_work(files, course, questions)
     result = _grade(exercises, submission, seed, output, "Grading the archive's")
     folder, stem = handin.hand_in_folder(home), handin.stem_for(Path(work.name))
@@ -198,9 +199,9 @@ class Stopped(KeyboardInterrupt):
 
 
 @contextmanager
-def _under_cell() -> Iterator[Output]:
+def _under_cell() -> Iterator[CellOutput]:
     """Give the cell's output, and turn what goes wrong into a few words there."""
-    output = Output()
+    output = CellOutput()
     try:
         yield output
     except (InputError, OSError) as error:
@@ -214,7 +215,7 @@ def _under_cell() -> Iterator[Output]:
 
 
 def _grade(
-    exercises: Sequence[Exercise], submission: Submission, seed: int, output: Output, verb: str
+    exercises: Sequence[Exercise], submission: Submission, seed: int, output: CellOutput, verb: str
 ) -> Result:
     starts = iter(enumerate(exercises))
 

@@ -68,6 +68,8 @@ def _defines(file: Path, name: str) -> bool:
 
 
 class Folder(pytest.Directory):
+    """The exercises/ folder, which holds the submission and the sandbox for all its tests."""
+
     def __init__(
         self, *, course: Course, notes_key: pytest.StashKey[list[str]], **settings: Any
     ) -> None:
@@ -91,6 +93,7 @@ class Folder(pytest.Directory):
         yield from (node for node in others if node.path not in by_file)
 
     def grade(self, exercise: Exercise) -> ExerciseResult:
+        """Return the exercise's result."""
         from ..engine import grade_exercise
 
         return grade_exercise(exercise, self._submission, self._sandbox, self.seed)
@@ -110,7 +113,7 @@ class Folder(pytest.Directory):
     @cached_property
     def _submission(self) -> Submission:
         from ..submission import Submission
-        from .handin import read_work
+        from .gathering import read_work
 
         return Submission(read_work(self.path), self.course.modules)
 
@@ -124,6 +127,8 @@ class Folder(pytest.Directory):
 
 
 class File(pytest.File):
+    """The exercises of one file."""
+
     def __init__(self, *, exercises: list[Exercise], **settings: Any) -> None:
         super().__init__(**settings)
         self._exercises = exercises
@@ -134,7 +139,7 @@ class File(pytest.File):
 
 
 class Function(pytest.Collector):
-    """Graded once, when the first of its checks is run."""
+    """One exercise, which is graded once, when the first of its checks is run."""
 
     def __init__(self, *, exercise: Exercise, **settings: Any) -> None:
         super().__init__(**settings)
@@ -151,14 +156,17 @@ class Function(pytest.Collector):
 
     @cached_property
     def result(self) -> ExerciseResult:
+        """The exercise's result."""
         return self.folder.grade(self._exercise)
 
 
 class Verdict(pytest.Item):
+    """One check, as a test."""
+
     parent: Function
 
     def setup(self) -> None:
-        """What fails here is an error to pytest, and not a failure of the student's."""
+        """Grade the exercise. What fails here is an error to pytest, not a student's failure."""
         try:
             result = self.parent.result
         except InputError as error:
@@ -177,7 +185,7 @@ class Verdict(pytest.Item):
             return
         # The first check with this cause may have been deselected, so each tells it in full.
         cause = checks[check.same_cause_as or check.name]
-        parts = [cause.message, check.message * (check is not cause), leads_text(result)]
+        parts = [cause.message, "" if check is cause else check.message, leads_text(result)]
         if cause.reproduce:
             parts.append(f"To see it yourself, paste into Python:\n{cause.reproduce}")
         parts += [result.why, *result.notes, f"(--grade-seed {self.parent.folder.seed})"]

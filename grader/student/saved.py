@@ -44,6 +44,7 @@ class Notebook:
 
     @classmethod
     def at(cls, path: Path) -> Notebook:
+        """Return the notebook that is saved there."""
         return cls(path.name, path.read_bytes(), path)
 
 

@@ -20,7 +20,7 @@ from ..sandbox.host import Sandbox
 from ..submission import Answer, Submission
 from ..submission.files import kind_of, stem_of
 from ..submission.usage import used_by
-from .handin import read_work
+from .gathering import read_work
 
 POLL_SECONDS = 0.2
 SETTLE_SECONDS = 0.05
@@ -28,7 +28,7 @@ LOOKUPS_BY_TEXT = {"eval", "exec", "getattr", "globals", "locals", "vars"}
 
 
 def saves(folder: Path, questions: Sequence[Question] = ()) -> Iterator[dict[str, bytes] | str]:
-    """The files now and after each save, or why they cannot be read."""
+    """Yield the files now and after each save, or why they cannot be read."""
     last = None
     while True:
         if (state := _look(folder, questions)) == last:
@@ -52,6 +52,8 @@ class _Version(NamedTuple):
 
 
 class Rechecker:
+    """Grades one version of the work after another, and reuses the results that still hold."""
+
     def __init__(
         self, exercises: Sequence[Exercise], sandbox: Sandbox, seed: int, jobs: int | None
     ) -> None:
@@ -61,7 +63,7 @@ class Rechecker:
         self._shown: dict[str, ExerciseResult] = {}
 
     def check(self, submission: Submission) -> tuple[Result, list[str]]:
-        """The result of all exercises, and the names of those that the last save touched."""
+        """Return the result of all exercises, and the names of those that the last save touched."""
         results, versions = {}, {}
         for name in (exercise.name for exercise in self._exercises):
             answer = submission.find(name)
@@ -98,7 +100,7 @@ class Rechecker:
 
 
 def _version(answer: Answer) -> _Version:
-    """All that is loaded with the function, less the functions that nothing there can call."""
+    """Return all that is loaded with the function, less the functions that nothing can call."""
     program, statements = answer.program, answer.build.statements
     kept = {s for s in statements if not s.problem and (s.is_import or not s.is_declaration)}
     roots = [program.name, *(name for statement in kept for name in statement.names.reads)]
@@ -121,6 +123,6 @@ def _version(answer: Answer) -> _Version:
 
 
 def _placeless(code: CodeType) -> CodeType:
-    """Equal for code that has only moved, or gained comments."""
+    """Return the code without line numbers, so that moves and comments do not change it."""
     parts = tuple(_placeless(c) if isinstance(c, CodeType) else c for c in code.co_consts)
     return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=parts)

@@ -13,7 +13,7 @@ from ..course.stubs import stub
 from ..engine.helpers import callable_by
 from ..plots.catalog import experiments_of
 from ..questions import places, printed_questions
-from .given_cells import GivenCells, Part
+from .given_cells import GivenCells, NewCell
 
 EARLIER_HEADING = "From earlier assignments"
 
@@ -49,11 +49,11 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
 def worksheet(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str]) -> str:
-    """`exercises` are of one assignment, and `stubs` is the text of each file of exercises/."""
+    """Return the notebook of one assignment's exercises. `stubs` has each file of exercises/."""
     return notebook_text(_cells(exercises, lesson, stubs))
 
 
-def notebook_text(parts: Iterable[Part]) -> str:
+def notebook_text(parts: Iterable[NewCell]) -> str:
     """Return the file of a notebook with these cells."""
     import nbformat
     from nbformat import v4
@@ -72,7 +72,9 @@ def imported_exercises(course: Course, stub_file: str) -> list[str]:
     return [each.name for node in siblings for each in node.names if each.name in course.exercises]
 
 
-def _cells(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str]) -> Iterator[Part]:
+def _cells(
+    exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str]
+) -> Iterator[NewCell]:
     course, assignment = exercises[0].course, exercises[0].assignment
     names = [exercise.name for exercise in exercises]
     imported = {n for e in exercises for n in imported_exercises(course, stubs[f"{e.module}.py"])}
@@ -101,7 +103,7 @@ def _cells(exercises: Sequence[Exercise], lesson: str, stubs: Mapping[str, str])
     for exercise in earlier:
         yield from given.around(exercise, [_earlier_cell(exercise)])
     for exercise in exercises:
-        worth = f"{exercise.points:g} point{'s' * (exercise.points != 1)}"
+        worth = "1 point" if exercise.points == 1 else f"{exercise.points:g} points"
         about = f"about-{exercise.name}", "markdown", f"### `{exercise.name}` ({worth})"
         yield from given.around(
             exercise, [about, (f"answer-{exercise.name}", "code", stub(exercise))]
@@ -132,13 +134,13 @@ def _with_helpers(course: Course, names: Iterable[str], less: Sequence[str]) -> 
     return [each for name, each in course.exercises.items() if each in wanted and name not in less]
 
 
-def _earlier_cell(exercise: Exercise) -> Part:
+def _earlier_cell(exercise: Exercise) -> NewCell:
     origin = f"{exercise.assignment.name}.ipynb or exercises/{exercise.module}.py"
     return f"earlier-{exercise.name}", "code", f"# Paste yours from {origin}.\n{stub(exercise)}"
 
 
 def _cell_id(key: str) -> str:
-    """The format allows up to 64 ASCII letters, digits, - and _."""
+    """Return the key as a cell's id, which has up to 64 ASCII letters, digits, - and _."""
     if re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
         return key
     return hashlib.sha256(key.encode()).hexdigest()

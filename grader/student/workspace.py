@@ -36,7 +36,7 @@ needs none of them: it has its own cells for checks, experiments and handing in.
 
 
 def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, str]:
-    """The text of each file, by relative path. The same course always gives the same text."""
+    """Return the text of each file, by relative path. One course always gives the same text."""
     stubs = stub_files(course)
     files = {f"exercises/{name}": stubs[name] for name in _needed_files(course, exercises, stubs)}
     rows = []
@@ -64,13 +64,14 @@ def workspace_files(course: Course, exercises: Sequence[Exercise]) -> dict[str, 
 
 
 def notebook_path(assignment: Assignment) -> str:
+    """Return the relative path of the assignment's notebook."""
     return f"notebooks/{assignment.name}.ipynb"
 
 
 def _needed_files(
     course: Course, exercises: Sequence[Exercise], stubs: Mapping[str, str]
 ) -> list[str]:
-    """The exercises' own files and their experiments', and all that those import."""
+    """Return the exercises' own files and their experiments', and all that those import."""
     names = list(dict.fromkeys(f"{exercise.module}.py" for exercise in exercises))
     for assignment in assignments_of(exercises):
         needs = [name for each in experiments_of(assignment) for name in each.needs]

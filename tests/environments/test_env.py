@@ -1,3 +1,4 @@
+import copy
 import math
 import pickle
 from collections import Counter
@@ -9,7 +10,7 @@ from gymnasium.utils.env_checker import check_env
 
 from grader.environments import textbook
 from grader.environments.env import TableEnv
-from grader.environments.problems import Natural
+from grader.environments.problems import Natural, Scripted
 from grader.environments.table import Table
 
 FORK = Table([[[(0.2, 0, 1.0, False), (0.5, 1, 2.0, False), (0.3, 1, 3.0, True)]]] * 2, [0.4, 0.6])
@@ -91,3 +92,19 @@ def test_starts_and_outcomes_follow_the_table():
     for state, start in enumerate(FORK.start):
         for chance, _, reward, _ in FORK.outcomes[state][0]:
             assert seen[state, reward] / n == pytest.approx(start * chance, abs=hoeffding)
+
+
+@pytest.mark.filterwarnings("error")  # Python 3.12 warns of what 3.14 cannot copy
+def test_a_copy_of_a_scripted_problem_goes_on_from_the_same_episode():
+    table = Table([[[(1.0, 0, 0.0, False)]]], [1.0], noise=1.0)
+    original = Scripted(table, [(1, "terminated"), (1, "truncated"), (1, "both")]).open(0)
+
+    def play(dynamics):
+        dynamics.reset()
+        return dynamics.step(0)
+
+    play(original)
+    twin = copy.deepcopy(original)
+    steps = [play(twin) for _ in range(3)]
+    assert [step[2:] for step in steps] == [(False, True), (True, True), (True, False)]
+    assert [play(original) for _ in range(3)] == steps

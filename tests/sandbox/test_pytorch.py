@@ -61,7 +61,7 @@ def test_so_does_a_spawned_child_and_the_next_one_loads_meanwhile(run):
 
 
 def test_the_rehearsal_runs_to_its_end(run):
-    [outcome] = run(pytorch.REHEARSAL + "\ndef f():\n    return use(None, None, None)")
+    [outcome] = run(pytorch.WARM_UP + "\ndef f():\n    return use(None, None, None)")
     assert np.isfinite(outcome.value)
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.student.handin import read_work, write_archive
+from grader.student.gathering import read_work
+from grader.student.handin import write_archive
 
 QUICK = ("--assignment", "1", "--jobs", "1")
 

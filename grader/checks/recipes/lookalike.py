@@ -16,7 +16,7 @@ import numpy as np
 
 from ...environments.observations import PolicyTable, Relabelled, is_hashable
 from ...environments.problems import Gym, Scripted
-from ...environments.trying import random_episodes
+from ...environments.random_play import random_episodes
 from ...errors import CourseError
 from ...sandbox.plain_data import to_key
 from ..cases import Case, Scenario

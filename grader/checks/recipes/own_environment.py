@@ -14,7 +14,7 @@ from typing import Any, get_args
 from ...environments.generated import random_policy
 from ...environments.observations import PolicyTable
 from ...environments.problems import Ending, Gym, Retimed, is_continuous
-from ...environments.trying import mean_episode_length, random_episodes
+from ...environments.random_play import mean_episode_length, random_episodes
 from ...parameters import Names
 from ...sandbox.calls import Driver
 from ..actions import Actions

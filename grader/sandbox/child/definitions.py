@@ -13,7 +13,10 @@ from .proxies import proxy
 
 
 class Definitions:
-    """A stub never hides an answer, and nor does a slip such as `sarsa = sarsa(env, ...)`."""
+    """Mends the bindings of exercises' names after each top-level statement.
+
+    A stub never hides an answer, and nor does a slip such as `sarsa = sarsa(env, ...)`.
+    """
 
     def __init__(self, program: Program, load: Callable[[str], ModuleType], ask: Ask) -> None:
         self._program, self._load, self._ask = program, load, ask
@@ -21,6 +24,7 @@ class Definitions:
         self._stubs: list[object] = []
 
     def after(self, step: Step, module: ModuleType) -> None:
+        """Note the answers that the statement defined, and restore those that it hid."""
         names, exercises = vars(module), self._program.exercises
         for name in sorted(exercises if "*" in step.binds else exercises & step.binds):
             value = names.get(name)
@@ -42,14 +46,14 @@ class Definitions:
                     names[name] = self.borrow(path, name)
 
     def served(self) -> dict[str, Function]:
-        """The served helpers, for code that has no version of its own."""
+        """Return the served helpers, for code that has no version of its own."""
         return {name: self._serve(name, None) for name in self._program.served}
 
     def _serve(self, name: str, own: Function | None) -> Function:
         return proxy(name, self._program.served[name].parameters, own, self._ask)
 
     def borrow(self, path: str, name: str) -> Function:
-        """Another file's answer. Looked up at each call, as that file may still be loading."""
+        """Return another file's answer. It is looked up at each call: that file may be loading."""
         module = self._load(path)
 
         def borrowed(*arguments: Any, **named: Any) -> Any:
@@ -72,7 +76,7 @@ def called_names(frame: FrameType) -> list[str]:
 
 
 def called_by_position(function: Function, stub_parameters: Sequence[str]) -> Function:
-    """The function, made to take by position the arguments that it wants by keyword."""
+    """Return the function, made to take by position the arguments that it wants by keyword."""
     try:
         own = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):

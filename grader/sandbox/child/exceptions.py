@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ...environments.problems import LongEnough
 from ..calls import Fault, FaultKind
 from ..faults import OUT_OF_MEMORY, TEXT_KEPT, Frame, Sources, describe, located, text_of
-from .recording import Misuse, SettingError, explain_missing
+from .advice import explain_missing
+from .recording import Misuse, SettingError
 
 UNWRITTEN = "raiseNotDefined"  # what the stubs of Berkeley's Pacman projects call. It exits
 
@@ -65,7 +66,7 @@ def _classify(error: BaseException, sources: Sources, cause: Cause | None) -> Fa
 
 
 def missing_name(error: BaseException) -> str | None:
-    """The global name whose absence the error reports, if it reports one."""
+    """Return the global name whose absence the error reports, if it reports one."""
     if isinstance(error, UnboundLocalError | ModuleNotFoundError):
         return None
     if isinstance(error, AttributeError) and not isinstance(error.obj, ModuleType):
@@ -77,7 +78,7 @@ def missing_name(error: BaseException) -> str | None:
 
 
 def missing_module(error: BaseException) -> str | None:
-    """The package that is not installed. A missing part of one is only a misspelling."""
+    """Return the package that is not installed, if any. A missing part of one is a misspelling."""
     name = error.name if isinstance(error, ModuleNotFoundError) else None
     return name if isinstance(name, str) and name.isidentifier() else None
 

@@ -13,7 +13,7 @@ from ...environments.problems import Problem
 from ...seeds import derive
 from ..calls import Call, Outcome, Rng, Seed
 from ..plain_data import result_to_plain, to_plain
-from ..reporting import as_reported
+from ..result_parts import as_reported
 from .lenient import LenientEnv, open_env
 from .quick_choice import QuickGenerator
 from .randomness import seed_everything
@@ -25,7 +25,7 @@ SEED_LIMIT = 2**31  # `np.random.seed` takes 32 bits, and code may add an episod
 
 
 def prepare(call: Call, on_step: Callable[[], None] = lambda: None) -> list[Any]:
-    """The arguments as the function sees them. Also seeds every source of randomness it may use."""
+    """Return the arguments as the function sees them, and seed every source of randomness."""
     seed_everything(call.seed)
     arguments, rng = list(call.arguments), None
     for position, given in enumerate(arguments):
@@ -44,6 +44,7 @@ def prepare(call: Call, on_step: Callable[[], None] = lambda: None) -> list[Any]
 def execute(
     function: Callable[..., Any], call: Call, on_step: Callable[[], None] = lambda: None
 ) -> Outcome:
+    """Make the call, and return its result as plain data, with the actions that it took."""
     try:
         arguments = prepare(call, on_step)
     except Exception as error:
@@ -82,7 +83,7 @@ def _copy(given: Any) -> Any:
 
 
 def _differs(given: Any, live: Any) -> bool:
-    """Whether the function has changed its copy of an argument. NaN is the same as NaN."""
+    """Return whether the function has changed its copy of an argument. NaN equals NaN here."""
     if isinstance(given, set):
         return bool(given != live)
     if isinstance(given, dict):

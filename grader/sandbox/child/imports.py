@@ -22,13 +22,15 @@ _QUICK_LIBRARIES = frozenset({"gym", "gymnasium", "grader", "tqdm"})
 
 
 def is_slow_to_import(library: str) -> bool:
-    """Whether it is installed, and is neither imported yet nor known to be quick."""
+    """Return whether it is installed, and is neither imported yet nor known to be quick."""
     if library in sys.modules or library in sys.stdlib_module_names or library in _QUICK_LIBRARIES:
         return False
     return PathFinder.find_spec(library) is not None
 
 
 class Importer:
+    """Resolves the imports in a student's files."""
+
     def __init__(
         self,
         program: Program,
@@ -50,7 +52,7 @@ class Importer:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
-        """Takes the place of `__import__` in the file `importer`."""
+        """Return what `__import__` should, in the file `importer`."""
         own = self._program.units[importer].imports
         members: Sequence[str | None] = fromlist or (None,)
         targets = {m: own[level, name, m] for m in members if (level, name, m) in own}
@@ -71,7 +73,7 @@ class Importer:
         return result
 
     def _served_module(self, name: str, members: Sequence[str]) -> ModuleType | None:
-        """Takes the place of a file of helpers that was not handed in."""
+        """Return a stand-in for a file of served helpers that was not handed in, if it is one."""
         files = {helper.module for helper in self._program.served.values()}
         if name.rpartition(".")[2] not in files and files.isdisjoint(members):
             return None
@@ -104,7 +106,7 @@ class Importer:
         raise ImportError(f"cannot import name '{name}' from {path}", name=name)
 
     def _package(self, parts: list[str], module: ModuleType) -> ModuleType:
-        """What `import a.b.c` binds: a package `a` through which `a.b.c` is the module."""
+        """Return what `import a.b.c` binds: a package `a` through which `a.b.c` is the module."""
         self._packages[".".join(parts)] = module
         for length in range(len(parts) - 1, 0, -1):
             dotted = ".".join(parts[:length])
@@ -116,13 +118,13 @@ class Importer:
 
 
 def _keep_headless() -> None:
-    """`matplotlib.use("TkAgg")` is right on the student's machine, but there is no screen here."""
+    """Disable `matplotlib.use`: "TkAgg" is right on the student's machine, but needs a screen."""
     if matplotlib := sys.modules.get("matplotlib"):
         vars(matplotlib)["use"] = lambda *arguments, **options: None
 
 
 class AliasFinder:
-    """For `sys.meta_path`: serves the real module under each name of ALIASES."""
+    """A finder for `sys.meta_path` that serves the real module under each name of `ALIASES`."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         return ModuleSpec(name, self) if _real_name(name) else None  # type: ignore[arg-type]

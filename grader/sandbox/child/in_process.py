@@ -19,7 +19,10 @@ from .working_folder import WorkingFolder
 
 
 class LocalFunction:
-    """It runs in a temporary folder, as in the sandbox, so that demos overwrite no real files."""
+    """A program's function, loaded in this process.
+
+    It runs in a temporary folder, as in the sandbox, so that demos overwrite no real files.
+    """
 
     def __init__(self, program: Program) -> None:
         self._temporary = tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True)

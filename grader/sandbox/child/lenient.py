@@ -14,6 +14,8 @@ from .recording import RecordingEnv
 
 
 class LenientEnv(RecordingEnv):
+    """An environment whose `reset` and `step` return what code with these `habits` expects."""
+
     habits: Collection[str] = ()
 
     def reset(self, **options: Any) -> Any:

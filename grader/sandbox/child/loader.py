@@ -35,6 +35,8 @@ Announce = Callable[[int, float], None]  # a statement is starting, and needs so
 
 
 class Loader:
+    """Loads one program. Afterwards `function` is its function, and `report` says how it went."""
+
     def __init__(
         self,
         program: Program,
@@ -58,6 +60,7 @@ class Loader:
         self._started = time.process_time()
 
     def load(self) -> None:
+        """Run the top-level statements that the program's plan allows."""
         program = self._program
         for label, lines in program.sources.items():
             linecache.cache[label] = (0, None, [f"{line}\n" for line in lines], label)
@@ -81,7 +84,7 @@ class Loader:
         self.report.notes = list(dict.fromkeys(self.report.notes))[:MAX_NOTES]
 
     def cause(self, error: BaseException) -> Cause | None:
-        """The failure of an earlier statement, if that is why a name is missing."""
+        """Return the failure of an earlier statement, if that is why a name is missing."""
         name = missing_name(error)
         if name is None:
             return None
@@ -89,7 +92,7 @@ class Loader:
         return self._causes.get(name, star)
 
     def _module(self, path: str) -> ModuleType:
-        """The file's module, which is loaded if it has not been begun."""
+        """Return the file's module, and load it if that has not been begun."""
         program, unit = self._program, self._program.units[path]
         package = self._module(unit.package) if unit.package and path not in self._modules else None
         if path in self._modules:
@@ -187,7 +190,7 @@ class Loader:
         return self._plan.seconds_for(number)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> None:
-        """Called by Python at each call in a statement. One that calls an exercise is a demo."""
+        """Trace each call in a statement, and cut short a demo: one that calls an exercise."""
         if frame.f_code.co_filename not in self._program.sources:
             return
         if called := self._program.exercises.intersection(called_names(frame)):
@@ -201,7 +204,7 @@ class Loader:
 
     @contextmanager
     def _importing(self) -> Iterator[None]:
-        """A library's import is not the statement's time, and would break if it were cut short."""
+        """Stop the statement's clock for a library's import, which breaks if it is cut short."""
         number = self._running
         if number is None:
             yield

@@ -1,4 +1,4 @@
-"""The process that runs student code. It reads pickles, and answers in lines of JSON."""
+"""The main loop of a child. It reads pickles, and answers in lines of JSON."""
 
 from __future__ import annotations
 
@@ -18,16 +18,17 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from ... import system
-from .. import faults, limits, pytorch
+from .. import faults, limits
 from ..calls import Call, Outcome
 from ..confinement import Jail
 from ..program import Program
-from ..settings import Settings
+from ..settings import LENGTH_BYTES
 from ..tracing import Tracer
 from . import quick_choice, randomness, unattended
 from .exceptions import from_exception
 from .execution import execute
 from .loader import Loader
+from .output import CapturedOutput
 from .recording import SettingError
 from .working_folder import WorkingFolder
 
@@ -35,44 +36,13 @@ from .working_folder import WorkingFolder
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _exit, _write, _now, _unpickle = os._exit, os.write, time.monotonic, pickle.loads
 
-
-class _Output(io.RawIOBase):
-    """Keeps the start and the end of what is printed, and passes them on now and then."""
-
-    def __init__(self, send: Callable[[str, Any], None]) -> None:
-        self._send = send
-        self._start = self._end = b""
-        self._size = self._sent = self._writes = 0
-        self._due = 0.0
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1
-
-    def write(self, data: Any) -> int:
-        kept = limits.OUTPUT_KEPT
-        room = kept - len(self._start)
-        if room:
-            self._start += data[:room]
-        self._end = (self._end + data[max(room, len(data) - kept) :])[-kept:]
-        self._size += len(data)
-        self._writes += 1
-        if self._writes <= 20 or _now() > self._due:  # the process may die without warning
-            self.report()
-        return len(data)
-
-    def report(self) -> None:
-        if self._size > self._sent:
-            self._sent, self._due = self._size, _now() + 0.1
-            omitted = self._size - len(self._start) - len(self._end)
-            gap = f"\n... {omitted:,} bytes left out ...\n".encode() if omitted else b""
-            text = (self._start + gap + self._end).decode("utf-8", "replace")
-            self._send("output", [text, self._size])
+RESERVE_BYTES = 4 * limits.MB  # of address space, which is freed to report a lack of memory
+_reserve: list[bytes] = []
 
 
 class Child:
+    """Serves one program to the judge, over the descriptor `replies`."""
+
     def __init__(self, replies: int) -> None:
         self._replies = replies
         self._progress_due = 0.0
@@ -80,11 +50,13 @@ class Child:
         self._tracer = Tracer()
 
     def send(self, kind: str, body: Any) -> None:
+        """Write one message to the judge."""
         line = _encode([kind, body]).encode() + b"\n"
         while line:
             line = line[_write(self._replies, line) :]
 
     def main(self, jail: Jail, requests: Callable[[], Iterator[bytes]]) -> NoReturn:
+        """Enter the jail, serve the program that the first request holds, and exit."""
         try:
             try:
                 incoming = requests()
@@ -136,7 +108,7 @@ class Child:
                 self._answer("outcome", vars(Outcome(log=log)) | {"fault": vars(fault)})
 
     def _load(self, program: Program, folder: WorkingFolder) -> Loader:
-        self._output = _Output(self.send)
+        self._output = CapturedOutput(self.send)
         sys.stdout = sys.stderr = self._stream = io.TextIOWrapper(
             self._output,  # type: ignore[type-var]
             encoding="utf-8",
@@ -192,62 +164,21 @@ def _calls_in(request: bytes) -> list[Call]:
         raise SettingError.unless_exhausted(error, []) from None
 
 
-_reserve: list[bytes] = []
-
-
 def _release(error: BaseException) -> None:
-    """Makes room to describe a lack of memory."""
+    """Free enough memory to describe a lack of it."""
     _reserve.clear()
     traceback.clear_frames(error.__traceback__)
 
 
 def prepare() -> None:
-    """All that can be done before it is known whose code will run."""
+    """Do all that can be done before it is known whose code will run."""
     unattended.install()
     quick_choice.install()
-    _reserve.append(bytes(4 * limits.MB))  # address space only: it is never touched
-
-
-def silence() -> None:
-    """Points the standard descriptors at nothing."""
-    null = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 2):
-        os.dup2(null, descriptor)
-    os.close(null)
+    _reserve.append(bytes(RESERVE_BYTES))  # never touched, so it takes no real memory
 
 
 def read_requests(descriptor: int) -> Iterator[bytes]:
+    """Yield each request that the judge writes to the pipe."""
     with open(descriptor, "rb") as pipe:
-        while header := pipe.read(8):
+        while header := pipe.read(LENGTH_BYTES):
             yield pipe.read(int.from_bytes(header, "big"))
-
-
-def run_spawned(settings: Settings, scratch: str, parent: str) -> None:
-    """The entry of a child that is a fresh interpreter, with its pipes as stdin and stdout."""
-    import queue
-    import threading
-
-    requests, replies = os.dup(0), os.dup(1)
-    silence()
-    prepare()
-    if settings.with_torch:
-        with contextlib.suppress(Exception):  # the code's own import will then say why
-            pytorch.install(scratch)
-    gc.freeze()
-    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-
-    def listen() -> None:
-        for request in incoming:
-            inbox.put(request)
-        # The judge has died, or closed the pipe to ask where the code is.
-        faulthandler.dump_traceback(replies)
-        _exit(1)
-
-    def receive() -> Iterator[bytes]:
-        yield next(incoming)
-        # Not sooner: confinement covers only the threads that start after it.
-        threading.Thread(target=listen, daemon=True).start()
-        yield from iter(inbox.get, None)
-
-    incoming = read_requests(requests)
-    Child(replies).main(Jail(settings, scratch, int(parent)), receive)

@@ -27,13 +27,13 @@ class Shell:
 
 
 def plain_name(program: Program, path: str) -> str:
-    """The name under which a script beside the function's file would import that one."""
+    """Return the name under which a script beside the function's file would import that one."""
     inside = path.removeprefix(posixpath.dirname(program.entry) + "/")
     return posixpath.splitext(inside)[0].replace("/", ".").removesuffix(".__init__")
 
 
 def imported_by_python(program: Program, path: str, folder: WorkingFolder) -> ModuleType | None:
-    """The file's module, if `importlib` has already made one. A second would split its state."""
+    """Return the file's module if `importlib` has made one. A second would split its state."""
     module = sys.modules.get(plain_name(program, path))
     spec = getattr(module, "__spec__", None)
     return module if spec and spec.origin and folder.holds(spec.origin) else None
@@ -42,6 +42,7 @@ def imported_by_python(program: Program, path: str, folder: WorkingFolder) -> Mo
 def new_module(
     program: Program, path: str, folder: WorkingFolder, import_: Callable[..., Any]
 ) -> ModuleType:
+    """Return an empty module for the file, whose imports go through `import_`."""
     is_entry, is_notebook = path == program.entry, program.units[path].is_notebook
     name = plain_name(program, path)
     if is_notebook or (is_entry and program.plan.as_script):
@@ -64,7 +65,7 @@ def new_module(
 
 
 def share_builtins(module: ModuleType) -> None:
-    """A file has its own copy of the builtins, which must follow changes to the real ones."""
+    """Bring a file's own copy of the builtins up to date with the real ones."""
     own = vars(module).get("__builtins__")
     if isinstance(own, dict) and "__import__" in own:
         own.update(vars(builtins), __import__=own["__import__"])

@@ -11,6 +11,8 @@ from .unattended import close_figures
 
 
 class FigureManager(FigureManagerBase):
+    """A manager whose `show` closes the figures."""
+
     @classmethod
     def pyplot_show(cls, *, block: bool | None = None) -> None:
         if block is not False:
@@ -18,7 +20,9 @@ class FigureManager(FigureManagerBase):
 
 
 class FigureCanvas(FigureCanvasAgg):
+    """A canvas that draws only when it is told to."""
+
     manager_class = FigureManager
 
     def draw_idle(self, *args: Any, **kwargs: Any) -> None:
-        """Nobody is looking. `draw` and `savefig` still make real pictures."""
+        """Do nothing, since nobody is looking. `draw` and `savefig` still make pictures."""

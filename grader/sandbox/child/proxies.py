@@ -15,7 +15,7 @@ _UNSERVABLE = (TypeError, ValueError, AttributeError, RuntimeError)
 
 
 def proxy(name: str, parameters: tuple[str, ...], own: Function | None, ask: Ask) -> Function:
-    """In the child: the right helper, or the student's `own` for a call that only that can take."""
+    """Return a function that asks the judge, and calls `own` for what the judge cannot take."""
 
     def served(*arguments: Any, **named: Any) -> Any:
         given = [*arguments, *(named.get(each) for each in parameters[len(arguments) :])]

@@ -16,18 +16,21 @@ from typing import Any
 import numpy as np
 
 _ARRAY, _INT64, _FLOAT64 = np.ndarray, np.int64, np.dtype(float)
-_MAX_OPTIONS = 64
+_MAX_OPTIONS = 64  # past this, numpy is as quick
+_SUM_TOLERANCE = 1e-9  # tighter than numpy's, so that numpy decides every doubtful case
 _FLOATS = frozenset({float, np.float64})
 
 
 class QuickGenerator(np.random.Generator):
+    """A numpy generator with the quick `choice`."""
+
     def __init__(self, bit_generator: np.random.BitGenerator) -> None:
         super().__init__(bit_generator)
         vars(self)["choice"] = _quicken(super().choice, self.random, self.integers)
 
 
 def install() -> None:
-    """Does the same for `np.random` and `random`. It changes this process for good."""
+    """Speed up `np.random.choice` and `random.choices` too. It changes this process for good."""
     legacy, pythons = np.random, random.choices
     vars(legacy)["choice"] = _quicken(legacy.choice, legacy.random_sample, legacy.randint)
 
@@ -42,6 +45,8 @@ def install() -> None:
 def _quicken(
     numpys: Callable[..., Any], uniform: Callable[[], float], below: Callable[..., Any]
 ) -> Callable[..., Any]:
+    """Return a `choice` that draws by `uniform` and `below`, or else calls `numpys`."""
+
     def choice(
         a: Any,
         size: Any = None,
@@ -73,9 +78,9 @@ def _quicken(
 
 @lru_cache(maxsize=256)
 def _edges(p: bytes) -> list[float] | None:
-    """Where each option's share of the unit interval ends, if the chances are plainly valid."""
-    chances = memoryview(p).cast("d").tolist()
-    sums = list(accumulate(chances))
-    if sums and abs(sums[-1] - 1) < 1e-9 and min(chances) >= 0:
+    """Return the cumulative probabilities, or None unless those in `p` are plainly valid."""
+    probabilities = memoryview(p).cast("d").tolist()
+    sums = list(accumulate(probabilities))
+    if sums and abs(sums[-1] - 1) < _SUM_TOLERANCE and min(probabilities) >= 0:
         return [reached / sums[-1] for reached in sums]
     return None

@@ -18,7 +18,7 @@ _system_seed, _requests = 0, count()
 
 
 def seed_everything(seed: int) -> None:
-    """The sources, `rng` among them, expand a seed in different ways, so they are unrelated."""
+    """Seed Python, numpy and PyTorch. Each expands a seed differently, so they are unrelated."""
     global _system_seed, _requests
     _system_seed, _requests = seed, count()
     _seed_python(seed)
@@ -27,8 +27,10 @@ def seed_everything(seed: int) -> None:
 
 
 def replace_system_entropy() -> None:
-    """Make generators that are given no seed follow ours: `default_rng()`, `env.np_random`,
-    `random.Random()` and the like. It changes this process for good."""
+    """Make generators that are given no seed follow ours. It changes this process for good.
+
+    Those are `default_rng()`, `env.np_random`, `random.Random()` and the like.
+    """
     seed_generator = random.Random.seed
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import traceback
 from collections.abc import Callable
 from functools import cached_property
@@ -13,9 +12,9 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from ...environments.actions import BadActionError, as_array, explain_bad_action, read_continuous
+from ...environments.actions import BadActionError, as_array, read_continuous, read_discrete
 from ...environments.problems import Finite, Interval, Problem, is_continuous
-from ...environments.trying import action_at
+from ...environments.random_play import action_at
 from ...general_mistakes import (
     MISSING_RESET,
     STEPS_AFTER_TERMINATED,
@@ -50,43 +49,8 @@ class SettingError(BaseException):
 
     @classmethod
     def unless_exhausted(cls, error: Exception, log: Log) -> BaseException:
-        """Memory or the stack may run out anywhere, and the student's code has used them up."""
+        """Return the error as the course's, unless student code has used up memory or stack."""
         return error if isinstance(error, MemoryError | RecursionError) else cls(error, log)
-
-
-_SIZES = "Its sizes are `env.observation_space.n` and `env.action_space.n`."
-_NO_MODEL = "Its model is hidden: learn from what `env.reset` and `env.step` return."
-_NO_LIMIT = "Play each episode until `terminated` or `truncated`."
-# What tutorials and the old Gym library use, and what to do in its place.
-_INSTEAD = {
-    **dict.fromkeys(("nS", "nA", "n_states", "n_actions", "num_states", "num_actions"), _SIZES),
-    **dict.fromkeys(("P", "R", "table", "desc", "s", "state", "env"), _NO_MODEL),
-    **dict.fromkeys(("_max_episode_steps", "max_episode_steps", "limit"), _NO_LIMIT),
-    "seed": "That method is from the old Gym library. Delete the call: `env` is seeded for you.",
-}
-
-# What `np.random` and Python's `random` have and a generator lacks, and what to use in its place.
-_ON_A_GENERATOR = {
-    **dict.fromkeys(
-        ("randint", "randrange", "random_integers"), "`rng.integers(n)` draws 0 to n - 1."
-    ),
-    **dict.fromkeys(("rand", "random_sample", "sample"), "`rng.random()` draws from 0 to 1."),
-    "randn": "`rng.standard_normal()` draws a normal number.",
-    "choices": "`rng.choice(n, p=probabilities)` draws one of n options.",
-    "seed": "Delete the call: `rng` is seeded for you.",
-}
-
-
-def explain_missing(error: AttributeError) -> str | None:
-    """What to say if the code asked the environment or `rng` for something that it lacks."""
-    if isinstance(error.obj, RecordingEnv | gym.Wrapper):
-        name = str(error.name)
-        return f"AttributeError: `env` has no `{name}`. {_INSTEAD.get(name, '')}".rstrip()
-    if isinstance(error.obj, np.random.Generator):
-        advice = _ON_A_GENERATOR.get(str(error.name), "")
-        lack = f"`rng` is a numpy Generator, which has no `{error.name}`."
-        return f"AttributeError: {lack} {advice}".rstrip()
-    return None
 
 
 class _Family:
@@ -111,6 +75,8 @@ def _family(key: int) -> _Family:
 
 
 class RecordingEnv(gym.Env):
+    """A problem as a Gymnasium environment that logs each reset and action in `actions_taken`."""
+
     # Like any environment with no time limit of its own, it has `max_episode_steps` None.
     spec = EnvSpec("Exercise-v0")
 
@@ -136,7 +102,7 @@ class RecordingEnv(gym.Env):
         self._truncated = False
         self._seeds: list[int | None] = []
 
-    # Built on demand: they are dear beside a run of a few steps, and much code reads neither.
+    # Built on demand: they are slow beside a run of a few steps, and much code reads neither.
     @cached_property
     def observation_space(self) -> Any:  # type: ignore[override]
         space = self._spaces[0]
@@ -157,7 +123,7 @@ class RecordingEnv(gym.Env):
         return gym.spaces.Discrete(space.n, seed=self._family.rng, start=start)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Less the spaces, whose copy of `rng` would repeat its draws."""
+        """Return the state without the spaces, whose copy of `rng` would repeat its draws."""
         return {name: value for name, value in vars(self).items() if not name.endswith("_space")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -166,7 +132,7 @@ class RecordingEnv(gym.Env):
             self._family.copies.append(self)
 
     def played_copy(self) -> RecordingEnv:
-        """Itself, unless the code left it untouched and learned in a copy."""
+        """Return itself, unless the code left it untouched and learned in a copy."""
         if not self._family.copies or self._steps:
             return self
         # Other copies may only have been tried out.
@@ -177,6 +143,7 @@ class RecordingEnv(gym.Env):
 
     @property
     def same_seed(self) -> bool:
+        """Whether every one of many resets was given the same seed."""
         seeds = self._seeds
         return len(seeds) >= SEEDS_THAT_SHOW_A_HABIT and None not in seeds and len(set(seeds)) == 1
 
@@ -199,11 +166,8 @@ class RecordingEnv(gym.Env):
         taken: int | np.ndarray
         if type(action) is int and 0 <= action < self._n_actions:  # most steps, so spared a call
             logged = taken = action
-        elif self._is_continuous:
-            logged = self._numbers_of(action)
-            taken = as_array(logged, self._spaces[1])
         else:
-            logged = taken = self._number_of(action)
+            logged, taken = self._read(action)
         self.actions_taken.append(logged)
         self._steps += 1
         try:
@@ -221,26 +185,22 @@ class RecordingEnv(gym.Env):
         return observation, reward, terminated, truncated, {}
 
     def render(self, *args: Any, **options: Any) -> None:
-        """Nobody is watching, and a leftover call should cost nothing."""
+        """Do nothing: nobody is watching, and a leftover call should cost nothing."""
 
     def as_taken(self, logged: Any) -> Any:
         """Return the action that an entry of the log stands for."""
         return np.reshape(logged, self._spaces[1].shape) if self._is_continuous else logged
 
-    def _number_of(self, action: Any) -> int:
+    def _read(self, action: Any) -> tuple[int | list[float], int | np.ndarray]:
+        """Return the action as it is logged, and as the dynamics take it."""
         try:
-            number = operator.index(action)
-        except TypeError:
-            number = -1
-        if not 0 <= number < self._n_actions:
-            raise Misuse(explain_bad_action(action, self._n_actions))
-        return number
-
-    def _numbers_of(self, action: Any) -> list[float]:
-        try:
-            return read_continuous(action, self._spaces[1], lambda: self._takes_scalar)
+            if not self._is_continuous:
+                number = read_discrete(action, self._n_actions)
+                return number, number
+            numbers = read_continuous(action, self._spaces[1], lambda: self._takes_scalar)
         except BadActionError as error:
             raise Misuse(str(error)) from None
+        return numbers, as_array(numbers, self._spaces[1])
 
     @cached_property
     def _takes_scalar(self) -> bool:
@@ -257,6 +217,7 @@ class RecordingEnv(gym.Env):
         return True
 
     def _out_of_turn(self) -> Misuse:
+        """Return the error for a step that is taken when none may be."""
         if self._steps == self._max_steps:
             return Misuse(
                 f"Your code began step {self._steps + 1:,}, but it should take {self._steps:,} "

@@ -16,27 +16,31 @@ class Timeline:
         self._first_unfinished: int | None = None
 
     def begin(self, statement: int, is_harmless: bool) -> None:
-        """A harmless statement, such as the `def` of a new name, changes nothing that is there."""
+        """Note that a statement starts. A harmless one, such as a new `def`, changes nothing."""
         self._current = statement
         if not is_harmless:
             self._last_change = statement
 
     def defined(self) -> None:
-        """The function was defined anew. Only its last definition counts."""
+        """Note that the statement defined the function anew. Only its last definition counts."""
         self._definition, self._first_call, self._first_unfinished = self._current, None, None
 
     def called(self) -> None:
+        """Note that the statement called the function."""
         if self._first_call is None:
             self._first_call = self._current
 
     def unfinished(self) -> None:
-        """The statement failed or was cut short, perhaps on its way to calling the function."""
+        """Note that the statement failed or was cut short, perhaps before it made a call."""
         if self._first_call is None and self._first_unfinished is None:
             self._first_unfinished = self._current
 
     def rewind_points(self) -> list[int]:
-        """Its first call, or else its definition, and an earlier statement that may have meant
-        to call it. Those after which nothing was changed are left out."""
+        """Return the statements after which the function is worth trying.
+
+        They are its first call, or else its definition, and an earlier statement that may have
+        meant to call it. Those after which nothing was changed are left out.
+        """
         first = self._definition if self._first_call is None else self._first_call
         points = [first, self._first_unfinished]
         return [point for point in points if point is not None and point < self._last_change]

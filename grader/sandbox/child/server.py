@@ -26,19 +26,25 @@ from . import main
 
 assert sys.platform == "linux"
 
-REHEARSALS = 10  # so often that the interpreter has specialised the code
-TORCH_REHEARSALS = 2  # its time is mostly spent outside the interpreter
+WARM_UPS = 10  # so often that the interpreter has specialised the code
+TORCH_WARM_UPS = 2  # its time is mostly spent outside the interpreter
+PARENT_POLL_MS = 250  # between two looks at whether the grader is still there
+MESSAGE_BYTES = 32  # more than any request to the server or to a launcher has
+DESCRIPTORS_CLOSED = 1024  # in a child. A launcher holds far fewer
 
 
 def serve(settings: Settings, control_descriptor: str, parent: str) -> NoReturn:
+    """Import and warm up what children need, and fork launchers until the grader ends."""
     main.prepare()
-    _warm_up(_REHEARSAL, REHEARSALS)
+    _warm_up(_WARM_UP, WARM_UPS)
     _Server(settings, socket.socket(fileno=int(control_descriptor))).run(int(parent))
     scratch.remove(settings.folder)
     os._exit(0)
 
 
 class _Server:
+    """Forks a launcher for each request on the control socket."""
+
     def __init__(self, settings: Settings, control: socket.socket) -> None:
         self._settings, self._control = settings, control
         # Its closing tells the launchers to end, even if the server is killed.
@@ -48,8 +54,8 @@ class _Server:
     def run(self, parent: int) -> None:
         # The parent's own forks hold the socket too, so its death need not close it.
         while os.getppid() == parent:
-            if _readable([self._control.fileno()], 250):
-                message, descriptors, _, _ = socket.recv_fds(self._control, 16, 1)
+            if _readable([self._control.fileno()], PARENT_POLL_MS):
+                message, descriptors, _, _ = socket.recv_fds(self._control, MESSAGE_BYTES, 1)
                 if not message:
                     break
                 if message == LAUNCHER:
@@ -90,11 +96,13 @@ class _Server:
             pytorch.install(self._settings.folder)
             from ...drivers.networks import buffers, calling, live  # noqa: F401
 
-            _warm_up(pytorch.REHEARSAL, TORCH_REHEARSALS)
+            _warm_up(pytorch.WARM_UP, TORCH_WARM_UPS)
         _Server(self._settings, socket.socket(fileno=control)).run(parent)
 
 
 class _Launcher:
+    """Forks, kills and reaps the children of one judge, and reuses their jails."""
+
     def __init__(self, settings: Settings, channel: socket.socket) -> None:
         self._settings = settings
         self._channel = channel
@@ -104,7 +112,7 @@ class _Launcher:
     def run(self, lifeline: int) -> None:
         try:
             while lifeline not in _readable([self._channel.fileno(), lifeline], None):
-                message, pipes, _, _ = socket.recv_fds(self._channel, 32, 2)
+                message, pipes, _, _ = socket.recv_fds(self._channel, MESSAGE_BYTES, 2)
                 if not message:
                     break
                 answer = self._start(*pipes) if pipes else self._end(int(message))
@@ -134,7 +142,7 @@ class _Launcher:
             if kept > previous + 1:
                 os.closerange(previous + 1, kept)
             previous = kept
-        os.closerange(previous + 1, 1024)
+        os.closerange(previous + 1, DESCRIPTORS_CLOSED)
         main.Child(replies).main(jail, lambda: main.read_requests(requests))
 
     def _end(self, pid: int) -> bytes:
@@ -150,7 +158,7 @@ class _Launcher:
 
 
 def _fork(work: Callable[..., None], *descriptors: int) -> int:
-    """Hands the descriptors to a new process, which does the work and never returns."""
+    """Hand the descriptors to a new process that does the work, and return its id."""
     pid = os.fork()
     if not pid:
         try:
@@ -171,7 +179,7 @@ def _readable(descriptors: list[int], milliseconds: int | None) -> list[int]:
     return [descriptor for descriptor, _ in poll.poll(milliseconds)]
 
 
-_REHEARSAL = """
+_WARM_UP = """
 import numpy as np
 
 def use(env, policy, rng):
@@ -184,7 +192,7 @@ def use(env, policy, rng):
 
 
 def _warm_up(source: str, times: int) -> None:
-    """Does once what every child would otherwise do for itself on first use."""
+    """Do once what every child would otherwise do for itself on first use."""
     import cloudpickle  # noqa: F401
     import numpy as np
 
@@ -194,7 +202,7 @@ def _warm_up(source: str, times: int) -> None:
     from ..program import Program
     from .working_folder import WorkingFolder
 
-    gc.freeze()  # or the rehearsal would sweep all that is imported
+    gc.freeze()  # or the warm-up would sweep all that is imported
     program, folder = Program.of_source("use", source), WorkingFolder(os.curdir, {})
     problem = Scripted(Table([[[(1.0, 0, 0.0, False)]]], [1.0]), [(2, "terminated")])
     request = pickle.dumps([Call((problem, np.ones((2, 1)), Rng()), 0)], pickle.HIGHEST_PROTOCOL)

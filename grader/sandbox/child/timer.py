@@ -21,7 +21,7 @@ class CutShort(BaseException):
 
 
 class Timer:
-    """Raises CutShort in the main thread. The judge stops whatever survives that."""
+    """A timer that raises `CutShort` in the main thread. The judge stops what survives that."""
 
     def __init__(self) -> None:
         self._deadline = math.inf
@@ -44,9 +44,11 @@ class Timer:
             self._deadline = process_time() + left
 
     def shorten(self, seconds: float) -> None:
+        """Leave the current block at most so many more seconds."""
         self._deadline = min(self._deadline, process_time() + seconds)
 
     def close(self) -> None:
+        """Stop the timer's thread, and restore the signal's handler."""
         self._deadline = math.inf
         if self._thread:
             self._closed.set()

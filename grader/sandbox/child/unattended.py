@@ -16,7 +16,7 @@ from .imports import AliasFinder
 
 
 def install() -> None:
-    """Changes this process for good, so it belongs in a child or a worker only."""
+    """Disable input, sleeping and windows. It changes this process for good."""
     sys.meta_path.insert(0, AliasFinder())
     os.environ["MPLBACKEND"] = f"module://{__package__}.plot_backend"
     time.sleep = lambda seconds: None
@@ -35,10 +35,11 @@ def be_lenient() -> None:
 
 
 def close_figures() -> None:
-    """As a notebook does after each cell. Otherwise each call would draw all earlier ones too."""
+    """Close all figures, as a notebook does after a cell, or each call would draw them again."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
 
 
 def no_input(*prompt: Any) -> str:
+    """Raise, in place of `input`."""
     raise EOFError("input() was called, but nobody is there to type while code is graded")

@@ -22,6 +22,8 @@ _is_hooked = False
 
 
 class WorkingFolder:
+    """A folder with the submission's files, which can keep code from writing outside it."""
+
     def __init__(self, root: str, files: Mapping[str, bytes]) -> None:
         self.root = os.path.realpath(root)
         self._is_guarded = False
@@ -35,9 +37,11 @@ class WorkingFolder:
                     file.write(content)
 
     def path_of(self, name: str) -> str:
+        """Return the path here of a file that was handed in."""
         return os.path.join(self.root, *name.split("/"))
 
     def holds(self, path: Any) -> bool:
+        """Return whether the path leads into this folder."""
         if isinstance(path, int):
             return True  # a descriptor, which was looked at when it was opened
         real = os.path.realpath(os.fsdecode(path))
@@ -53,6 +57,7 @@ class WorkingFolder:
         sys.path.append(self.root)
 
     def leave(self, destination: str) -> None:
+        """Undo `enter`, and go to `destination`."""
         global _in_use
         _in_use = None
         os.chdir(destination)
@@ -60,7 +65,7 @@ class WorkingFolder:
             sys.path.remove(self.root)
 
     def return_if_outside(self) -> None:
-        """`os.chdir("..")` led somewhere useful on the student's machine, but not here."""
+        """Come back after a call such as `os.chdir("..")`, which suited the student's machine."""
         with contextlib.suppress(OSError):
             if (here := os.getcwd()) == self.root or self.holds(here):
                 return
@@ -80,7 +85,7 @@ class WorkingFolder:
             self._is_guarded = False
 
     def allow_copying(self) -> None:
-        """`shutil.copy` sets modes and times, which confinement forbids and no mark rests on."""
+        """Ignore changes of modes and times here: `shutil.copy` makes them, and seccomp refuses."""
 
         def ignored_here(change: Callable[..., None]) -> Callable[..., None]:
             def call(path: Any, *arguments: Any, **options: Any) -> None:

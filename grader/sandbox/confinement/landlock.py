@@ -17,19 +17,21 @@ _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << n for n in
 _MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
 _READ = _READ_FILE | _READ_DIR
 _WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
+# How many kinds of access to files early versions can restrict, and how many we know of.
+_RIGHTS_BY_VERSION, _RIGHTS_KNOWN = {1: 13, 2: 14}, 15
 
 
 def version() -> int:
-    """0 where the kernel has no Landlock."""
+    """Return the kernel's version of Landlock, or 0 if it has none."""
     try:
         return libc.call("syscall", _CREATE_RULESET, 0, 0, 1)
     except OSError:
         return 0
 
 
-def build(verdicts: dict[str, bool], scratch: str) -> int:
-    """A descriptor of the ruleset."""
-    handled = (1 << {1: 13, 2: 14}.get(version(), 15)) - 1
+def build(path_rules: dict[str, bool], scratch: str) -> int:
+    """Return the descriptor of a ruleset that allows these paths and the scratch folder."""
+    handled = (1 << _RIGHTS_BY_VERSION.get(version(), _RIGHTS_KNOWN)) - 1
     ruleset = libc.call("syscall", _CREATE_RULESET, struct.pack("Q", handled), 8, 0)
 
     def allow(path: str, access: int) -> None:
@@ -45,8 +47,8 @@ def build(verdicts: dict[str, bool], scratch: str) -> int:
 
     allow(scratch, _READ | _WRITE)
     # Imports list a library's folder, also one that holds something hidden.
-    grants = {path: _READ_DIR for path, readable in verdicts.items() if readable}
-    grants |= dict.fromkeys(paths.readable_trees(verdicts), _READ)
+    grants = {path: _READ_DIR for path, readable in path_rules.items() if readable}
+    grants |= dict.fromkeys(paths.readable_trees(path_rules), _READ)
     grants |= dict.fromkeys(paths.DEVICES, _READ_FILE) | {os.devnull: _READ | _WRITE}
     for path, access in grants.items():
         with contextlib.suppress(FileNotFoundError, PermissionError):
@@ -55,5 +57,6 @@ def build(verdicts: dict[str, bool], scratch: str) -> int:
 
 
 def enforce(ruleset: int) -> None:
+    """Restrict the calling process to the ruleset, for good."""
     libc.call("syscall", _RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)  # a child that kept it could add rules for the next child

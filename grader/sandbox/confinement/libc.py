@@ -14,6 +14,7 @@ _FUNCTIONS = {
 
 
 def call(name: str, *arguments: Any) -> int:
+    """Call the C function, and return its result."""
     # Some of these are variadic, and would be passed half of a register for a plain int.
     result = _FUNCTIONS[name](*[ctypes.c_long(a) if type(a) is int else a for a in arguments])
     if result < 0:
@@ -23,4 +24,5 @@ def call(name: str, *arguments: Any) -> int:
 
 
 def prctl(option: int, first: int, second: bytes | int = 0) -> None:
+    """Call prctl(2)."""
     call("prctl", option, first, second, 0, 0)

@@ -14,7 +14,8 @@ _NEW_MOUNTS, _NEW_USERS = 0x20000, 0x10000000
 _READ_ONLY, _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 1, 32, 4096, 16384, 1 << 18
 
 
-def enter(verdicts: dict[str, bool], scratch: str) -> None:
+def enter(path_rules: dict[str, bool], scratch: str) -> None:
+    """Move the calling process into a new root, with these paths and the scratch folder."""
     _unshare()
     _mount(None, "/", _RECURSIVE | _PRIVATE)
     # The new root is built over the scratch folder, which stays in reach as the current one.
@@ -22,7 +23,7 @@ def enter(verdicts: dict[str, bool], scratch: str) -> None:
     root = scratch
     mask = os.umask(0o022)
     covers = [_cover(root)]
-    for path, readable in verdicts.items():
+    for path, readable in path_rules.items():
         target = root + path
         if readable:
             _bind(path, target)
@@ -31,7 +32,7 @@ def enter(verdicts: dict[str, bool], scratch: str) -> None:
             covers.append(_cover(target))
         elif os.path.exists(target):
             _mount(os.devnull, target, _BIND)
-        elif _nearest_rule(verdicts, path):
+        elif _nearest_rule(path_rules, path):
             raise OSError(f"{path} cannot be hidden before it exists")
     for device in paths.DEVICES:
         _bind(device, root + device)
@@ -48,11 +49,11 @@ def enter(verdicts: dict[str, bool], scratch: str) -> None:
     os.chdir(scratch)
 
 
-def _nearest_rule(verdicts: dict[str, bool], path: str) -> bool:
-    """Whether a missing path would be readable once made. Absent copies of the grader stay so."""
+def _nearest_rule(path_rules: dict[str, bool], path: str) -> bool:
+    """Return whether a missing path would be readable once made. A copy of the grader is not."""
     if path.endswith(("/grader", "/grader/builtin")):
         return False
-    return next((verdicts[str(p)] for p in Path(path).parents if str(p) in verdicts), False)
+    return next((path_rules[str(p)] for p in Path(path).parents if str(p) in path_rules), False)
 
 
 def _unshare() -> None:

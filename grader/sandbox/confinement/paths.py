@@ -28,7 +28,7 @@ MAX_FOLDERS_SEARCHED = 50  # for a sample file, so that a huge tree with no file
 
 
 def rules(settings: Settings) -> dict[str, bool]:
-    """Whether each path is readable, outermost first. The innermost rule for a file decides."""
+    """Return whether each path is readable, outermost first. A file's innermost rule decides."""
     folders = [*SYSTEM, os.path.join(sys.base_prefix, "lib")]
     readable = [*folders, *SYSTEM_FILES, *settings.path]
     readable += [os.path.join(PACKAGE, part) for part in NEEDED_PARTS]
@@ -37,15 +37,15 @@ def rules(settings: Settings) -> dict[str, bool]:
     hidden += [os.path.join(entry, "grader") for entry in settings.path]
     for folder in folders:
         hidden += glob.glob(os.path.join(glob.escape(folder), "python*", "*-packages", "grader"))
-    verdicts = {os.path.realpath(path): True for path in readable if os.path.exists(path)}
-    verdicts |= {os.path.realpath(path): False for path in hidden}
-    return dict(sorted(verdicts.items()))
+    path_rules = {os.path.realpath(path): True for path in readable if os.path.exists(path)}
+    path_rules |= {os.path.realpath(path): False for path in hidden}
+    return dict(sorted(path_rules.items()))
 
 
-def readable_trees(verdicts: dict[str, bool]) -> list[str]:
-    """The rules as paths with nothing hidden inside, for a mechanism that can only allow."""
-    hidden = [path for path, readable in verdicts.items() if not readable]
-    pending = [path for path, readable in verdicts.items() if readable]
+def readable_trees(path_rules: dict[str, bool]) -> list[str]:
+    """Return the rules as paths with nothing hidden inside, for a mechanism that only allows."""
+    hidden = [path for path, readable in path_rules.items() if not readable]
+    pending = [path for path, readable in path_rules.items() if readable]
     trees = set()
     while pending:
         path = pending.pop()
@@ -58,10 +58,10 @@ def readable_trees(verdicts: dict[str, bool]) -> list[str]:
     return sorted(trees)
 
 
-def needed_samples(settings: Settings, verdicts: dict[str, bool]) -> list[str]:
+def needed_samples(settings: Settings, path_rules: dict[str, bool]) -> list[str]:
     """Return a file from each library folder, and from each package that a child cannot lack."""
     places = [*settings.path, *(os.path.join(PACKAGE, part) for part in NEEDED_PARTS)]
-    samples = [sample_file(os.path.realpath(place), verdicts) for place in places]
+    samples = [sample_file(os.path.realpath(place), path_rules) for place in places]
     for name in NEEDED_LIBRARIES:
         # Taken as Python finds it, even if it is a link to a place that no rule allows.
         copies = (os.path.join(entry, name, "__init__.py") for entry in settings.path)
@@ -69,7 +69,7 @@ def needed_samples(settings: Settings, verdicts: dict[str, bool]) -> list[str]:
     return [file for file in samples if file]
 
 
-def sample_file(path: str, verdicts: dict[str, bool]) -> str | None:
+def sample_file(path: str, path_rules: dict[str, bool]) -> str | None:
     """Return a file that can be read now, at or below the path, and under no rule further in."""
     if os.path.isfile(path):
         return path if can_read(path) else None
@@ -77,7 +77,7 @@ def sample_file(path: str, verdicts: dict[str, bool]) -> str | None:
     for folder in islice(folders, MAX_FOLDERS_SEARCHED):  # breadth first: the list grows
         with contextlib.suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
-                if entry.path in verdicts or entry.name == "__pycache__":
+                if entry.path in path_rules or entry.name == "__pycache__":
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(entry.path)
@@ -96,7 +96,7 @@ def can_read(file: str) -> bool:
 
 
 def is_public(path: str) -> bool:
-    """Whether any user can reach and read it."""
+    """Return whether any user can reach and read the path."""
     if not os.stat(path).st_mode & 0o004:
         return False
     while path != "/":
@@ -107,6 +107,7 @@ def is_public(path: str) -> bool:
 
 
 def nearest_existing(path: str) -> str:
+    """Return the path, or else the nearest folder above it that exists."""
     while not os.path.exists(path):
         path = os.path.dirname(path)
     return path

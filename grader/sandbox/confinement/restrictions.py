@@ -15,13 +15,18 @@ from .kinds import LANDLOCK, NAMESPACE, USER
 
 assert sys.platform == "linux"
 
+# From prctl(2), capget(2) and capabilities(7).
 _KEEP_CAPABILITIES, _NO_NEW_PRIVILEGES = 8, 38
 _CAPABILITY_HEADER = struct.pack("Ii", 0x20080522, 0)
 _OVERRIDE_MODES, _READ_ANYTHING, _CHOWN_SETGID_SETUID = 1 << 1, 1 << 2, 1 | 1 << 6 | 1 << 7
+# User ids far above any account's, or else some that fit a container with 65,536 ids.
+_SPARE_IDS = (range(0x7F000000, 0x7F400000), range(30_000, 60_000))
 MAX_THREADS = 64
 
 
 class Restrictions:
+    """One kind of protection, prepared for one scratch folder."""
+
     def __init__(self, settings: Settings, scratch: str) -> None:
         self.descriptors: list[int] = []
         self._kind = settings.protection
@@ -45,6 +50,7 @@ class Restrictions:
                 self._kept = capabilities & _READ_ANYTHING or capabilities & _OVERRIDE_MODES
 
     def apply(self, parent: int) -> None:
+        """Confine the calling process for good, and have it die with `parent`."""
         if self._kind:
             self._drop_privileges()
         # Only now, since a change of user clears it.
@@ -80,7 +86,7 @@ def _capabilities() -> int:
 
 
 def spare_users() -> range:
-    """Ids that no account has, and that this process can take.
+    """Return user ids that no account has, and that this process can take.
 
     A container may know only 65,536 ids, or only root's.
     """
@@ -91,7 +97,7 @@ def spare_users() -> range:
             known = [range(int(a), int(a) + int(n)) for a, _, n in map(str.split, file)]
     except FileNotFoundError:
         known = [range(2**32)]
-    for users in (range(0x7F000000, 0x7F400000), range(30_000, 60_000)):
+    for users in _SPARE_IDS:
         if any(users[0] in ids and users[-1] in ids for ids in known):
             return users
     return range(0)

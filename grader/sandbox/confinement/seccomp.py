@@ -54,6 +54,7 @@ _OWN_PID = 0x7EADBEEF  # replaced when the filter is installed
 
 
 def is_available() -> bool:
+    """Return whether this machine's calls are known, and its kernel takes filters."""
     if os.uname().machine not in _MACHINES or sys.maxsize < 2**32:
         return False
     try:
@@ -64,7 +65,7 @@ def is_available() -> bool:
 
 
 def numbers(machine: str) -> tuple[dict[str, int], dict[str, int]]:
-    """The calls that are denied, and those whose arguments decide."""
+    """Return the numbers of the calls that are denied, and of those whose arguments decide."""
     column = _MACHINES[machine][0] + 1
     denied, examined = (
         {name: int(n) for name, n in zip(words[::3], words[column::3], strict=True) if n != "-"}
@@ -74,6 +75,7 @@ def numbers(machine: str) -> tuple[dict[str, int], dict[str, int]]:
 
 
 def build() -> bytes:
+    """Return the filter, as a BPF program."""
     machine = os.uname().machine
     allow, deny = _op(_RETURN, _ALLOW), _op(_RETURN, _ERROR | errno.EPERM)
 
@@ -119,13 +121,14 @@ def build() -> bytes:
 
 
 def enforce(program: bytes) -> None:
+    """Install the filter in the calling process, for good."""
     program = program.replace(struct.pack("I", _OWN_PID), struct.pack("I", os.getpid()))
     address = ctypes.c_void_p.from_buffer(ctypes.c_char_p(program)).value
     libc.prctl(_SET_SECCOMP, _FILTER_MODE, struct.pack("HP", len(program) // 8, address))
 
 
 def _search(spans: list[tuple[int, bytes]]) -> bytes:
-    """A binary search, since the kernel runs the filter for every call number as it installs it."""
+    """Return a binary search: the kernel runs the filter for every number as it installs it."""
     if len(spans) == 1:
         return spans[0][1]
     half = len(spans) // 2

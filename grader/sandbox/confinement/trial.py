@@ -42,7 +42,7 @@ def holds(settings: Settings) -> bool:
 
 
 def run(settings: Settings, folder: str, parent: str) -> None:
-    """Confines this process, with `folder` to write in, and raises if the protection fails."""
+    """Confine this process, with `folder` to write in, and raise if the protection fails."""
     rules = paths.rules(settings)
     needed = paths.needed_samples(settings, rules)
     hidden = _hidden_samples(settings, rules)

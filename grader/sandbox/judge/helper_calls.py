@@ -15,7 +15,7 @@ from .replies import MalformedError, pair
 def answer(
     helpers: Mapping[str, Function], parameters: Mapping[str, tuple[str, ...]], request: Any
 ) -> Any:
-    """In the judge: the helper's result, or None if it cannot take those arguments."""
+    """Return the helper's result, or None if it cannot take those arguments."""
     name, given = pair(request)
     if type(name) is not str or name not in helpers or type(given) is not list:
         raise MalformedError

@@ -17,6 +17,7 @@ _USER_AND_SYSTEM_TICKS = slice(11, 13)  # fields 14 and 15 of proc_pid_stat(5)
 
 
 def scratch_is_overfull(folder: str, given_entries: int) -> bool:
+    """Return whether the folder is past its limits. `given_entries` do not count."""
     folders, entries, size = [folder], -given_entries, 0
     while folders:
         try:

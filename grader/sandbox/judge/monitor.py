@@ -11,15 +11,17 @@ from typing import Any
 
 from .. import limits
 from ..faults import OUT_OF_MEMORY
-from ..settings import SandboxError
+from ..settings import LENGTH_BYTES, SandboxError
 from . import replies
 from .meter import Meter, scratch_is_overfull
 from .processes import Process
 
-TICK = 0.05
+TICK = 0.05  # seconds between two measurements of a child
 SHARED_MEMORY = 200 * limits.MB  # libraries' code becomes resident as it is used
 DUMP_SIZE = 2**16
 DUMP_SECONDS = 0.5  # of CPU time or of sleep, for a child to say where it is
+DUMP_WALL_SECONDS = 10  # the same on the clock, for a child that gets no core
+KILLED = -9  # the exit code after SIGKILL, which Windows's `signal` does not name
 ENDLESS_OUTPUT = 50_000  # bytes; more than this, by a run that times out, is worth a mention
 ACCESS_VIOLATION, STACK_OVERFLOW = 0xC0000005, 0xC00000FD  # exit codes on Windows
 UNREADABLE = "Your code interfered with the way its results are sent to the grader."
@@ -30,6 +32,8 @@ class StoppedError(Exception):
 
 
 class Monitor:
+    """Reads a child's messages, and raises `StoppedError` when it passes a limit."""
+
     def __init__(self, process: Process, memory: int, given_entries: int) -> None:
         """`given_entries` of the scratch folder are the submission's own files."""
         self.meter = Meter(process.pid)
@@ -63,10 +67,11 @@ class Monitor:
         self._printed_at_start = self._printed
 
     def send(self, request: bytes) -> None:
-        self._process.send(len(request).to_bytes(8, "big") + request)
+        """Send one request to the child."""
+        self._process.send(len(request).to_bytes(LENGTH_BYTES, "big") + request)
 
     def next(self) -> tuple[str, Any]:
-        """The next message that is neither printed output nor a report of steps."""
+        """Return the next message that is neither printed output nor a report of steps."""
         while True:
             line = self._line()
             if not line.startswith(b"["):
@@ -91,6 +96,7 @@ class Monitor:
             )
 
     def check_disk(self) -> None:
+        """Raise `StoppedError` if the child has written too much."""
         if scratch_is_overfull(self._process.scratch, self._given_entries):
             raise StoppedError(
                 f"Your code wrote more than {limits.SCRATCH_SIZE // limits.MB} MB or "
@@ -98,6 +104,7 @@ class Monitor:
             )
 
     def end(self) -> int:
+        """End the child, and return its exit code."""
         if self._code is None:
             self._code = 0  # never ask twice, even if asking fails
             self._code = self._process.end()
@@ -128,6 +135,7 @@ class Monitor:
                 self._received += len(data)
 
     def _excess(self) -> str | None:
+        """Measure the child, and return the message for a limit that it has passed, if any."""
         now, cpu = time.monotonic(), self.meter.cpu()
         # Ticks are counted, not timed: the child may only be waiting for a judge that had no core.
         if self._silent and cpu - self.cpu < TICK / 10 and self.meter.is_asleep():
@@ -160,11 +168,12 @@ class Monitor:
         return message + ". Is there a loop that never ends?"
 
     def _await_death(self) -> None:
+        """Wait briefly for an interrupted child to end, and keep the traceback that it writes."""
         last_words = self._buffer[-DUMP_SIZE:]
         cpu, started, asleep = self.meter.cpu(), time.monotonic(), 0.0
         while (
             max(self.meter.cpu() - cpu, asleep) < DUMP_SECONDS
-            and time.monotonic() - started < 10
+            and time.monotonic() - started < DUMP_WALL_SECONDS
             and (data := self._process.receive(TICK)) != b""
         ):
             last_words = (last_words + (data or b""))[-DUMP_SIZE:]
@@ -177,9 +186,10 @@ class Monitor:
 
 
 def _ending(code: int) -> str:
+    """Return the message for a child that ended by itself with this exit code."""
     if 0 <= code < 256:
         return f"Your code ended its own process, as os._exit({code}) does, so it returned nothing."
-    if code == -9:
+    if code == KILLED:
         # Its own memory is limited, and confined code cannot send itself this signal.
         raise SandboxError("The machine killed the code's process, perhaps for lack of memory.")
     if code in (-signal.SIGSEGV, ACCESS_VIOLATION, STACK_OVERFLOW):

@@ -1,4 +1,4 @@
-"""The judge's handle on a child, forked or spawned. Nothing here ever waits on a child's word."""
+"""The judge's handle on a child, forked or spawned. Nothing here blocks on the child."""
 
 from __future__ import annotations
 
@@ -16,28 +16,32 @@ from ... import system
 from .. import scratch
 from ..settings import LAUNCHER, TORCH_LAUNCHER, SandboxError, Settings, clean_environment
 
-CHUNK = 2**16
+CHUNK = 2**16  # bytes of one read, as many as a pipe holds
+ANSWER_BYTES = 8192  # room for a process id and the longest path
+QUEUED_CHUNKS = 16  # from a spawned child, which then has to wait for the judge
 
 
 class Process(Protocol):
+    """A child process, with its pipes and its scratch folder."""
+
     pid: int
     scratch: str
 
     def send(self, data: bytes) -> None:
-        """Queues the data, whether or not the child reads."""
+        """Queue the data, whether or not the child reads."""
 
     def receive(self, seconds: float) -> bytes | None:
-        """None if nothing came in time, and no bytes once the child has closed its end."""
+        """Return what the child wrote: None if nothing came in time, and b"" at the end."""
 
     def interrupt(self) -> None:
-        """Asks the child to write its traceback and die."""
+        """Ask the child to write its traceback and die."""
 
     def end(self) -> int:
-        """Kills it if it still runs, and gives its exit code, which is negative for a signal."""
+        """Kill it if it still runs, and return its exit code, which is negative for a signal."""
 
 
 class LauncherConnection:
-    """One process's line to the server."""
+    """One judge's connection to the launcher that forks and ends its children."""
 
     def __init__(self, control: socket.socket, with_torch: bool) -> None:
         assert sys.platform == "linux"
@@ -50,12 +54,13 @@ class LauncherConnection:
             )
 
     def ask(self, message: bytes, *descriptors: int) -> bytes:
+        """Send a request with these descriptors, and return the answer."""
         assert sys.platform == "linux"
         answer = b""
         with self._lock:
             try:
                 socket.send_fds(self._channel, [message], descriptors)
-                answer = self._channel.recv(8192)
+                answer = self._channel.recv(ANSWER_BYTES)
             except OSError:
                 pass
             finally:
@@ -66,10 +71,13 @@ class LauncherConnection:
         return answer
 
     def close(self) -> None:
+        """Close the connection, at which the launcher ends its children and itself."""
         self._channel.close()
 
 
 class Forked:
+    """A `Process` that a launcher forks, on Linux."""
+
     def __init__(self, launcher: LauncherConnection) -> None:
         assert sys.platform == "linux"
         self._launcher = launcher
@@ -127,7 +135,7 @@ class Forked:
 
 
 class Spawned:
-    """Threads serve the pipes, because Windows cannot poll them."""
+    """A `Process` that is a fresh interpreter. Threads serve its pipes, for Windows."""
 
     def __init__(self, settings: Settings) -> None:
         import queue
@@ -135,7 +143,7 @@ class Spawned:
 
         self.scratch = tempfile.mkdtemp(dir=settings.folder)
         self._process = subprocess.Popen(
-            settings.command("child.main", "run_spawned", self.scratch, str(os.getpid())),
+            settings.command("child.spawned", "run", self.scratch, str(os.getpid())),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self.scratch,
@@ -145,7 +153,7 @@ class Spawned:
         self.pid = self._process.pid
         self._ended = False
         self._outbox: queue.Queue[bytes | None] = queue.Queue()
-        self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=16)
+        self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=QUEUED_CHUNKS)
         for pump in (self._write, self._read):
             threading.Thread(target=pump, daemon=True).start()
 

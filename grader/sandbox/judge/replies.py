@@ -13,6 +13,7 @@ from ..program import LoadReport
 
 MAX_DEPTH = 24
 MAX_TEXT = 10_000
+MAX_NAME = 100  # of a function or a type
 MAX_TEXTS = 200
 MAX_REWIND_POINTS = 2
 
@@ -23,10 +24,13 @@ _FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 
 
 class MalformedError(Exception):
+    """A child sent something that the protocol does not allow."""
+
     pass
 
 
 def message(line: bytes) -> tuple[str, Any]:
+    """Return the kind and the body of one line from a child."""
     try:
         parsed = json.loads(line.decode("ascii"))
     except (ValueError, RecursionError):
@@ -36,25 +40,30 @@ def message(line: bytes) -> tuple[str, Any]:
 
 
 def pair(value: Any) -> list[Any]:
+    """Return the value, which must be a list of two."""
     _require(type(value) is list and len(value) == 2)
     return value
 
 
 def text(value: Any) -> str:
+    """Return the value, which must be a string, cut to `MAX_TEXT`."""
     _require(type(value) is str)
     return value[:MAX_TEXT].encode("utf-8", "replace").decode("utf-8")  # no lone surrogates
 
 
 def texts(value: Any) -> list[str]:
+    """Return the value, which must be a list of strings, cut to `MAX_TEXTS`."""
     _require(type(value) is list)
     return [text(item) for item in value[:MAX_TEXTS]]
 
 
 def integer(value: Any) -> int:
+    """Return the value, which must be a whole number that is not negative."""
     return _integers([value], 0, 2**63)[0]
 
 
 def outcome(body: Any, n_arguments: int) -> Outcome:
+    """Return the outcome of a call that had so many arguments."""
     _require(type(body) is dict and body.keys() == _OUTCOME_FIELDS)
     _require(type(body["same_seed"]) is bool)
     return Outcome(
@@ -67,13 +76,14 @@ def outcome(body: Any, n_arguments: int) -> Outcome:
 
 
 def announcement(body: Any, n_steps: int) -> tuple[int, float]:
-    """The statement that is starting, and the CPU time that it asks for."""
+    """Return the number of the statement that is starting, and the CPU time that it asks for."""
     statement, seconds = pair(body)
     _require(type(seconds) is float and 0 <= seconds < math.inf)
     return _integers([statement], 0, n_steps)[0], seconds
 
 
 def load_report(body: Any, n_steps: int) -> LoadReport:
+    """Return the report on the loading of a program of so many statements."""
     _require(type(body) is dict and body.keys() == _REPORT_FIELDS)
     _require(type(body["is_defined"]) is bool)
     return LoadReport(
@@ -88,10 +98,12 @@ def load_report(body: Any, n_steps: int) -> LoadReport:
 
 
 def dumped_frames(dump: bytes, files: list[str]) -> list[tuple[str, int, str]]:
-    """The student's frames in a dump of faulthandler's, outermost first."""
+    """Return the student's frames in a dump of faulthandler's, outermost first."""
     escaped = {file.encode("ascii", "backslashreplace").decode(): file for file in files}
     found = _FRAME.findall(dump.decode("ascii", "replace").replace("\r", ""))
-    return [(escaped[file], int(n), name[:100]) for file, n, name in found[::-1] if file in escaped]
+    return [
+        (escaped[file], int(n), name[:MAX_NAME]) for file, n, name in found[::-1] if file in escaped
+    ]
 
 
 def _require(condition: bool) -> None:
@@ -149,7 +161,7 @@ def _plain(value: Any, depth: int) -> Any:
         return [_plain(item, depth + 1) for item in value]
     _require(type(value) is dict and len(value) == 1)
     if "other" in value:
-        return {"other": text(value["other"])[:100]}
+        return {"other": text(value["other"])[:MAX_NAME]}
     if "text" in value:
         return {"text": text(value["text"])}
     _require(type(value.get("items")) is list)

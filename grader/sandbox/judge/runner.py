@@ -43,6 +43,8 @@ class Batch(NamedTuple):
 
 
 class ChildRunner:
+    """A `Runner` whose function is loaded in a child."""
+
     def __init__(
         self,
         program: Program,
@@ -74,7 +76,10 @@ class ChildRunner:
         return self.report.global_envs
 
     def load(self, fatal: Fatal) -> None:
-        """Start again without each statement that ends the child, and add it to `fatal`."""
+        """Load the program. Start again without each statement that ends the child.
+
+        Those statements are added to `fatal`.
+        """
         plan = self.program.plan
         keys = [
             (step.description, plan.seconds_for(n)) for n, step in enumerate(self.program.steps)
@@ -103,6 +108,7 @@ class ChildRunner:
         return outcomes
 
     def close(self) -> None:
+        """End the child."""
         if self._monitor:
             self._monitor.end()
 
@@ -167,6 +173,7 @@ class ChildRunner:
             raise CourseError(f"The course's own code fails in the sandbox. {fault.message}")
 
     def _greet(self) -> Monitor:
+        """Start a child, send it the program, and wait until it is confined."""
         given_entries = sum(name.count("/") + 1 for name in self.program.files)
         monitor = self._monitor = Monitor(self._start(), self._memory, given_entries)
         monitor.send(pickle.dumps(self.program))
@@ -207,7 +214,10 @@ class ChildRunner:
 
 
 def _pickle(calls: list[Call]) -> bytes:
-    """Code, such as an author's environment, must go by value. Plain pickle is thrice as quick."""
+    """Return the request for these calls.
+
+    Code, such as an author's environment, must go by value. Plain pickle is thrice as quick.
+    """
     is_data = all(type(argument) in _DATA for call in calls for argument in call.arguments)
     if not is_data or any(call.driver for call in calls):
         import cloudpickle
@@ -220,7 +230,7 @@ def _pickle(calls: list[Call]) -> bytes:
 
 
 def _reduce_array(array: np.ndarray) -> Any:
-    """numpy's own way takes five times as long for a small table."""
+    """Return how to pickle an array. numpy's own way takes five times as long for a small one."""
     if array.dtype != float or not array.size:
         return array.__reduce__()
     return np.ndarray, (array.shape, float, bytearray(array.tobytes()))

@@ -43,5 +43,6 @@ def random_episodes(problem: Problem, seed: int = 0, count: int | None = None) -
 
 
 def mean_episode_length(problem: Problem) -> float:
+    """Return the mean number of steps in an episode of random play."""
     episodes = random_episodes(problem)
     return sum(map(len, episodes)) / len(episodes) - 1

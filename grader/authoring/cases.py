@@ -11,8 +11,8 @@ from ..checks import Actions, Check, Frequencies, Replay, Scenario
 from ..checks.cases import problem_of
 from ..course import Exercise
 from ..environments.problems import Gym, is_continuous
-from ..environments.table import Table
 from ..environments.random_play import random_episodes
+from ..environments.table import Table
 from ..errors import CourseError
 from .placing import place_of
 from .portability import require_portable

@@ -133,7 +133,7 @@ class Exercise:
 
     def prepared(self, program: Program) -> Program:
         """Return an answer's program, set to start with PyTorch loaded if it is to use it."""
-        is_imported = any(step.library == TORCH for step in program.steps)
+        is_imported = any(each.library == TORCH for each in program.statements)
         packages = self.assignment.packages if is_imported else self.assignment.own_packages
         return replace(program, uses_torch=packages.declares(TORCH))
 

@@ -103,15 +103,15 @@ def trace_student(
     listing: Listing, build: Build, program: Program, open_child: OpenChild, runs: Sequence[Run]
 ) -> list[ExecutionTrace]:
     """Make the calls of those runs again, in a new child. The list ends at one that stops it."""
-    instrumenter, steps = Instrumenter(listing), list(program.steps)
+    instrumenter, compiled = Instrumenter(listing), list(program.statements)
     for number in program.used:
         statement = build.statements[number]
         if statement.defines_function and not (statement.problem or statement.guard):
             code = compile_statement(instrumenter.rewrite(statement.node), statement.cell)
             if not isinstance(code, str):
-                steps[number] = replace(steps[number], code=marshal.dumps(code))
+                compiled[number] = replace(compiled[number], code=marshal.dumps(code))
     calls = [replace(run.call, repeat=None) for run in runs]
-    with open_child(replace(program, steps=steps, is_traced=True)) as runner:
+    with open_child(replace(program, statements=compiled, is_traced=True)) as runner:
         outcomes = runner.run(calls, SECONDS)
     traces = []
     for run, outcome in zip(runs, outcomes, strict=False):

@@ -13,7 +13,7 @@ ImportKey = tuple[int, str, str | None]  # the dots, the module, and the name af
 
 
 @dataclass
-class Step:
+class CompiledStatement:
     """One top-level statement."""
 
     code: bytes  # marshalled
@@ -26,10 +26,10 @@ class Step:
 
 
 @dataclass
-class Unit:
+class CompiledModule:
     """One file or notebook."""
 
-    steps: list[int] = field(default_factory=list)
+    statements: list[int] = field(default_factory=list)  # their numbers
     # Its imports of the student's own files, each with the file and the name in it.
     imports: dict[ImportKey, tuple[str, str | None]] = field(default_factory=dict)
     is_notebook: bool = False
@@ -80,8 +80,9 @@ class Program:
 
     name: str  # of the function
     entry: str  # the file that defines it
-    units: dict[str, Unit] = field(default_factory=dict)
-    steps: list[Step] = field(default_factory=list)  # a statement's number is its position here
+    modules: dict[str, CompiledModule] = field(default_factory=dict)
+    # A statement's number is its position here.
+    statements: list[CompiledStatement] = field(default_factory=list)
     exercises: frozenset[str] = frozenset()  # the names of all the course's functions
     finished: dict[str, str] = field(default_factory=dict)  # for a stub, the file with the answer
     files: dict[str, bytes] = field(default_factory=dict)  # for the working folder
@@ -102,5 +103,6 @@ class Program:
     @classmethod
     def of_source(cls, name: str, source: str) -> Program:
         """Return the program of a function of the grader's own."""
-        step = Step(marshal.dumps(compile(source, name, "exec")), is_declaration=True)
-        return cls(name, name, {name: Unit([0])}, [step])
+        code = marshal.dumps(compile(source, name, "exec"))
+        statement = CompiledStatement(code, is_declaration=True)
+        return cls(name, name, {name: CompiledModule([0])}, [statement])

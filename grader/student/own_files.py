@@ -20,14 +20,13 @@ from pathlib import Path
 from ..errors import UngradableError
 from ..sandbox.settings import PACKAGE, library_path
 from ..submission.cells import Cell, read_cells
-from ..submission.effort import Effort
-from ..submission.files import MAX_BYTES, MAX_CODE_FILES, kind_of, leads_outside
+from ..submission.files import MAX_BYTES, MAX_CODE_FILES, MAX_PATH_LENGTH, kind_of, leads_outside
 from ..submission.modules import Module
 from ..submission.names import Import
+from ..submission.time_limit import ReadingTime
 from .location import workspace_root
 
 MAX_NEARBY_ENTRIES = 500  # a kernel may have been started in a home folder
-MAX_PATH_LENGTH = 255
 NEARBY = ("*", "*/*", "*/*/*")
 
 _RUN_MAGIC = re.compile(r"^[ \t]*%run\s+(?:-\w\s+)*['\"]?([^\s'\"]+)", re.MULTILINE)
@@ -45,7 +44,7 @@ def files_used_by(
     finder = _Finder(folder.resolve(), import_path)
     waiting = [(Module(name, list(cells)), finder.folder)]
     found = {finder.folder / name: name}
-    with suppress(UngradableError), Effort().spending():  # grading meets the same limits
+    with suppress(UngradableError), ReadingTime().spending():  # grading meets the same limits
         for module, home in waiting:  # grows as it is walked
             for new_name, path in finder.named_in(module, home):
                 if path in found or new_name in found.values() or len(found) > MAX_CODE_FILES:

@@ -107,10 +107,11 @@ def _version(answer: Answer) -> _Version:
     kept.update(used_by(roots, statements))
     if any(statement.names.reads & LOOKUPS_BY_TEXT for statement in kept):
         kept.update(statements)
-    steps = [step for step, each in zip(program.steps, statements, strict=True) if each in kept]
-    codes = [marshal.loads(step.code) for step in steps if step.code]
+    pairs = zip(statements, program.statements, strict=True)
+    compiled = [each for statement, each in pairs if statement in kept]
+    codes = [marshal.loads(each.code) for each in compiled if each.code]
     text = "\n".join(line for lines in program.sources.values() for line in lines)
-    loaded = {posixpath.basename(path) for path in program.units}
+    loaded = {posixpath.basename(path) for path in program.modules}
     files = {
         name: content
         for name, content in program.files.items()
@@ -118,8 +119,8 @@ def _version(answer: Answer) -> _Version:
         if kind_of(name) == "data"
         or (posixpath.basename(name) not in loaded and stem_of(name) in text)
     }
-    behaviour = [*map(_placeless, codes), [step.problem for step in steps], files]
-    return _Version(behaviour, (codes, [step.description for step in steps]))
+    behaviour = [*map(_placeless, codes), [each.problem for each in compiled], files]
+    return _Version(behaviour, (codes, [each.description for each in compiled]))
 
 
 def _placeless(code: CodeType) -> CodeType:

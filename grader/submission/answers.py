@@ -14,22 +14,26 @@ from ..errors import UngradableError
 from ..sandbox.program import Program
 from .building import Build, build
 from .cells import Cell, definitions_in_text, python_cell, read_cells
-from .effort import Effort, TooSlowError
 from .expected import Expected
 from .files import kind_of, leads_outside, stem_of
 from .modules import Module, Statement, plain_stem
 from .names import Function
 from .project import Project
 from .starters import Repair
+from .time_limit import ReadingTime, TooSlowError
 
 KERNEL = "kernel.ipynb"  # the name under which a kernel's history is read
 MAX_GUESSES = 3
+UNREADABLE_SHOWN = 5
+NEAR_MISS = 0.7  # the least similarity of two names, by difflib, for one to be suggested
 
 _DEFINED = re.compile(r"^[ \t]*(?:def|class)\s+(\w+)|^(\w+)\s*=\s*lambda\b", re.MULTILINE)
 
 
 @dataclass
 class Answer:
+    """The definition that counts as a student's answer to one exercise."""
+
     file: str  # "td_control.py" or "hw.ipynb, cell 7"
     line: int
     code: str
@@ -39,15 +43,19 @@ class Answer:
 
     @cached_property
     def build(self) -> Build:
+        """The answer's program and its statements, which are compiled on first use."""
         return self._build()
 
     @property
     def program(self) -> Program:
+        """The answer as a child loads it."""
         return self.build.program
 
 
 class Submission:
-    """`expected` maps each function of the course to the stem of its usual file.
+    """One student's work, in which answers are looked up by the exercise's name.
+
+    `expected` maps each function of the course to the stem of its usual file.
 
     `notes` (for the student) and `flags` (for the instructor) grow as `find` is called.
     Files are parsed on demand, so `find` and `Answer.program` may raise UngradableError too.
@@ -67,11 +75,11 @@ class Submission:
         self.notes: list[str] = []
         self.flags: list[str] = []
         self._answers: dict[str, Answer | None] = {}
-        self._effort = Effort()
+        self._reading_time = ReadingTime()
         files = dict(files) if history else _unwrapped(files)
         self._files = {name: files[name] for name in files if kind_of(name) in ("data", "py")}
         self._notebooks = {name: files[name] for name in files if kind_of(name) == "ipynb"}
-        with self._effort.spending():
+        with self._reading_time.spending():
             cells = [cell for entry in history if (cell := python_cell(*entry))]
         modules = self._modules(KERNEL, cells) if history else []
         unreadable = []
@@ -79,7 +87,7 @@ class Submission:
             is_package_mark = stem_of(name) == "__init__" and not content.strip()
             if kind_of(name) not in (None, "data") and not is_package_mark:
                 try:
-                    with self._effort.spending():
+                    with self._reading_time.spending():
                         modules += self._modules(name, read_cells(name, content))
                 except TooSlowError:
                     raise  # the files that were read in time are not the whole work
@@ -88,7 +96,7 @@ class Submission:
         self.has_code = any(_has_code(module) for module in modules)
         if not self.has_code and (needs_code or unreadable):
             raise UngradableError(
-                " ".join(unreadable[:5])
+                " ".join(unreadable[:UNREADABLE_SHOWN])
                 or "No Python code was found. Hand in .py files or notebooks, or a zip of them."
             )
         self.notes += unreadable
@@ -99,9 +107,9 @@ class Submission:
         self._project = Project(modules, expected)
 
     def find(self, name: str) -> Answer | None:
-        """The definition that counts, or None if there is none."""
+        """Return the definition that counts, or None if there is none."""
         if name not in self._answers:
-            with self._effort.spending():
+            with self._reading_time.spending():
                 self._answers[name] = self._find(name)
         return self._answers[name]
 
@@ -120,8 +128,8 @@ class Submission:
                 told.append(message)
 
     def guesses(self, name: str) -> list[Answer]:
-        """Files that name the function in a string, and so may define it as they run."""
-        with self._effort.spending():
+        """Return the files that name the function in a string, and so may define it as they run."""
+        with self._reading_time.spending():
             statements = [
                 statement
                 for module in self._offering()
@@ -133,21 +141,22 @@ class Submission:
         return [self._answer(each.module, name, each) for each in last.values()][:MAX_GUESSES]
 
     def near_misses(self, name: str) -> list[str]:
-        """Functions that the student may have meant by this name, likeliest first."""
+        """Return the functions that the student may have meant by this name, likeliest first."""
         import difflib
 
         defined = {found.lower(): found for found in self.defined_names()}
         others = [key for key, found in defined.items() if found not in self._project.expected]
-        return [defined[key] for key in difflib.get_close_matches(name.lower(), others, cutoff=0.7)]
+        close = difflib.get_close_matches(name.lower(), others, cutoff=NEAR_MISS)
+        return [defined[key] for key in close]
 
     def defined_names(self) -> list[str]:
-        """The names of all the functions in the work, at any depth."""
+        """Return the names of all the functions in the work, at any depth."""
         cells = [cell for module in self._project.modules for cell in module.cells]
         matches = [match for cell in cells for match in _DEFINED.finditer(cell.text)]
         return list(dict.fromkeys(match[1] or match[2] for match in matches))
 
     def in_text_cell(self, name: str) -> str | None:
-        """The Markdown or raw cell of a notebook that seems to define the function, if any."""
+        """Return the Markdown or raw cell that seems to define the function, if any."""
         return self._in_text_cells.get(name)
 
     @cached_property
@@ -156,11 +165,12 @@ class Submission:
         return {name: label for each in found for name, label in each.items()}
 
     def is_nested(self, name: str) -> bool:
-        """Whether there is an indented `def` of this name, as in a class."""
+        """Return whether there is an indented `def` of this name, as in a class."""
         nested = re.compile(rf"^[ \t]+(def|class) +{re.escape(name)}\b", re.MULTILINE)
         return any(nested.search(c.text) for module in self._project.modules for c in module.cells)
 
     def _offering(self) -> list[Module]:
+        """Return the files in which an answer may stand."""
         return self._project.modules[:1] if self.is_live else self._project.modules
 
     def _find(self, name: str) -> Answer | None:
@@ -189,11 +199,11 @@ class Submission:
         )
 
     def _build(self, module: Module, name: str) -> Build:
-        with self._effort.spending():
+        with self._reading_time.spending():
             return build(self._project, module, name, self._files)
 
     def _modules(self, name: str, cells: list[Cell]) -> list[Module]:
-        """The file, and those that its `%%writefile` cells would write."""
+        """Return the file, and those that its `%%writefile` cells would write."""
         modules = [Module(name, [cell for cell in cells if not cell.writes])]
         written = {cell.writes: cell for cell in cells if cell.writes}
         for target, cell in written.items():
@@ -205,16 +215,15 @@ class Submission:
         return modules
 
     def _supplied(self, expected: Expected, own: list[Module]) -> list[Module]:
-        """The given files that the work names, or that those name, and that it does not hold."""
+        """Return the given files that the work needs, directly or not, and does not hold."""
         given, starters = expected.given, expected.starters
         held = {module.plain_stem for module in own if not module.is_notebook}
         missing = [name for name in given if plain_stem(stem_of(name)) not in held]
         modules = list(own)
         for module in modules:  # grows as it is walked
             code = "\n".join(cell.text for cell in module.cells) if missing else ""
-            for name in [
-                n for n in missing if stem_of(n) in code or starters.needs(code, stem_of(n))
-            ]:
+            needed = [n for n in missing if stem_of(n) in code or starters.needs(code, stem_of(n))]
+            for name in needed:
                 missing.remove(name)
                 self._files[name] = given[name]
                 modules.append(Module(name, read_cells(name, given[name])))
@@ -236,7 +245,7 @@ class Submission:
 
 
 def _unwrapped(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The files in order, less the folders that wrap all the code."""
+    """Return the files in order, less the folders that wrap all the code."""
     folders = [name.split("/")[:-1] for name in files if kind_of(name) in ("py", "ipynb")]
     wrapper = "".join(f"{part}/" for part in posixpath.commonprefix(folders))
     return {name.removeprefix(wrapper): files[name] for name in sorted(files)}
@@ -247,11 +256,11 @@ def _has_code(module: Module) -> bool:
 
 
 def _essence(definition: Statement) -> list[str]:
-    """What two copies of one answer share, whatever their comments, docstrings and layout."""
+    """Return what two copies of one answer share, whatever their comments and layout."""
     node = definition.node
     if definition.problem:
         return definition.code.split()
     if not isinstance(node, Function):
         return [ast.dump(node)]
-    body = node.body[ast.get_docstring(node) is not None :]
+    body = node.body if ast.get_docstring(node) is None else node.body[1:]
     return [*(argument.arg for argument in node.args.args), *map(ast.dump, body)]

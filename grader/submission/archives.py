@@ -22,13 +22,10 @@ LONGEST_LINK = 4096
 # How each kind of compressed stream starts, and its module. A build of Python may lack some.
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _TAR_MAGIC, _TAR_MAGIC_OFFSET = b"ustar", 257
+_UNIX_MODE_SHIFT = 16  # a zip keeps a file's mode in the upper half of its attributes
 # What the libraries raise for a damaged, encrypted or unusual archive.
 DAMAGE = (
-    *(
-        zipfile.BadZipFile,
-        tarfile.TarError,
-        zlib.error,
-    ),
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error),
     *(EOFError, RuntimeError, ValueError, OverflowError, OSError),
 )
 
@@ -56,6 +53,7 @@ class Member:
 
 
 def is_disks_fault(error: Exception) -> bool:
+    """Return whether the error comes from the disk, and not from the archive."""
     return isinstance(error, OSError) and error.errno in (errno.EIO, errno.ENOSPC)
 
 
@@ -142,5 +140,5 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
         with open_member() as link:
             return link.read(LONGEST_LINK).decode("utf-8", "replace")
 
-    is_link = stat.S_ISLNK(info.external_attr >> 16)
+    is_link = stat.S_ISLNK(info.external_attr >> _UNIX_MODE_SHIFT)
     return Member(info.filename, info.file_size, open_member, read_link if is_link else None)

@@ -7,15 +7,15 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..sandbox.program import ImportKey, Program, Step, Unit
-from .effort import check_effort
-from .files import kind_of, leads_outside, stem_of
+from ..sandbox.program import CompiledModule, CompiledStatement, ImportKey, Program
+from .files import MAX_PATH_LENGTH, kind_of, leads_outside, stem_of
 from .modules import Module, Statement
 from .names import Function, Import, bound_by
 from .project import Project, Target
+from .time_limit import check_reading_time
 from .usage import used_by
 
-MAX_PATH_LENGTH = 255
+DESCRIPTION_LENGTH = 100  # characters of a statement's first line
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Build:
     """A program, and what only the judge needs to know of its text."""
 
     program: Program
-    statements: list[Statement]  # one for each of the program's steps
+    statements: list[Statement]  # one for each of the program's statements
     used: list[Statement]
     libraries: dict[str, bool]  # each that is imported, and whether the function seems to use it
 
@@ -34,23 +34,26 @@ class Build:
 
 
 def build(project: Project, entry: Module, name: str, files: Mapping[str, bytes]) -> Build:
-    """`files` are the submission's scripts and data."""
+    """Return the program of the function `name`. `files` are the submission's scripts and data."""
     program = Program(name, entry.path, exercises=frozenset(project.expected))
     modules = [entry]
     statements: list[Statement] = []
     libraries: dict[Statement, dict[str, str]] = {}  # by the name that each import binds
     for module in modules:  # grows as it is walked
-        unit = program.units[module.path] = Unit(is_notebook=module.is_notebook)
+        compiled = program.modules[module.path] = CompiledModule(is_notebook=module.is_notebook)
         if module is not entry and (package := project.package_of(module)):
-            unit.package = package.path
-            modules += [package] if package not in modules else []
+            compiled.package = package.path
+            if package not in modules:
+                modules.append(package)
         for statement in module.statements:
-            check_effort()
+            check_reading_time()
             targets, libraries[statement] = _imports(project, statement)
-            unit.imports |= {key: (each.module.path, each.name) for key, each in targets.items()}
-            unit.steps.append(len(statements))
+            compiled.imports |= {
+                key: (each.module.path, each.name) for key, each in targets.items()
+            }
+            compiled.statements.append(len(statements))
             statements.append(statement)
-            program.steps.append(_step(statement, libraries[statement]))
+            program.statements.append(_compiled(statement, libraries[statement]))
             program.sources[statement.cell.label] = statement.cell.lines
             further = [target.module for target in targets.values()]
             wanted = [target.name for target in targets.values() if target.name]
@@ -71,12 +74,12 @@ def build(project: Project, entry: Module, name: str, files: Mapping[str, bytes]
     return Build(program, statements, used, others)
 
 
-def _step(statement: Statement, libraries: Mapping[str, str]) -> Step:
+def _compiled(statement: Statement, libraries: Mapping[str, str]) -> CompiledStatement:
     first_line = statement.cell.lines[statement.node.lineno - 1].strip()
     is_plain_import = isinstance(statement.node, Import) and "*" not in statement.binds
-    return Step(
+    return CompiledStatement(
         code=statement.bytecode,
-        description=f"{statement.place}: {first_line[:100]}",
+        description=f"{statement.place}: {first_line[:DESCRIPTION_LENGTH]}",
         binds=statement.binds,
         problem=statement.problem and str(statement.problem),  # a child has no `ProblemAtLine`
         is_declaration=statement.is_declaration,
@@ -88,7 +91,7 @@ def _step(statement: Statement, libraries: Mapping[str, str]) -> Step:
 def _imports(
     project: Project, statement: Statement
 ) -> tuple[dict[ImportKey, Target], dict[str, str]]:
-    """Its imports of the student's own files, and the library behind each other imported name."""
+    """Return its imports of the student's files, and the library behind each other name."""
     targets: dict[ImportKey, Target] = {}
     libraries = {}
     for node in statement.names.imports:
@@ -113,7 +116,7 @@ def _library_use(
 def _placed(
     files: Mapping[str, bytes], entry: Module, statements: list[Statement]
 ) -> dict[str, bytes]:
-    """The files where they were handed in, and also wherever else the code may look for them."""
+    """Return the files where they were handed in, and wherever else the code may look for them."""
     placed = dict(files)
     if entry.folder:  # the code ran either in its own folder or in the top one
         inside = f"{entry.folder}/"

@@ -12,8 +12,8 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import UngradableError
-from .effort import check_effort
 from .files import MAX_BYTES, MB, kind_of
+from .time_limit import check_reading_time
 
 # Cell magics whose body is another language, or leaves no names behind. Any other is taken to run
 # its body as Python, since courses and extensions bring their own.
@@ -40,6 +40,8 @@ _OTHER_FORMATS = {
 
 @dataclass(frozen=True)
 class Cell:
+    """A notebook's cell of code, or a whole .py file."""
+
     label: str  # "td_control.py" or "hw.ipynb, cell 7"
     text: str
     problem: str | None = None  # why it cannot be decoded; the text is then only a rough guess
@@ -47,11 +49,12 @@ class Cell:
 
     @cached_property
     def lines(self) -> list[str]:
+        """The text's lines, without their ends."""
         return self.text.split("\n")
 
 
 def read_cells(name: str, content: bytes) -> list[Cell]:
-    """Raises UngradableError where the file is not what its name says."""
+    """Return the file's cells of code. Raise UngradableError if it is not what its name says."""
     kind = kind_of(name)
     if kind == "archive":
         raise UngradableError(
@@ -85,7 +88,7 @@ def _script(name: str, content: bytes) -> Cell:
 
 
 def _uncommented(text: str) -> str:
-    """Colab's export to .py comments out each `%%time` cell, answers and all."""
+    """Return the script with the `%%time` cells restored that Colab's export commented out."""
     defined = set(_DEFINITION.findall(text))
 
     def restore(cell: re.Match[str]) -> str:
@@ -144,10 +147,10 @@ def _source(cell: dict[str, Any]) -> str:
 
 
 def python_cell(label: str, text: str) -> Cell | None:
-    """The cell as IPython would read it, line for line. None if it is not Python."""
+    """Return the cell as IPython would read it, line for line, or None if it is not Python."""
     extended = None
     while magic := _CELL_MAGIC.match(text):
-        check_effort()
+        check_reading_time()
         text = text[: magic.start(1)] + text[magic.end(1) :]
         if magic[2] in ("writefile", "file") and magic[3].split():
             return Cell(label, text, writes=magic[3].split()[-1].strip("'\""))

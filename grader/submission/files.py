@@ -25,6 +25,7 @@ MAX_TOTAL_BYTES = 200 * MB
 MAX_CODE_FILES = 500
 MAX_ENTRIES = 20_000
 MAX_FOLDER_DEPTH = 20
+MAX_PATH_LENGTH = 255  # of a string in code that is taken for a path
 MAX_NAME_LENGTH = 1024  # with its folders, as on macOS. A tar allows any length
 MAX_ZIP_DEPTH = 3
 MAX_TAR_MEMBERS = 100_000  # junk counts here, since a tar has no index by which to skip it
@@ -57,7 +58,7 @@ _JUNK_BESIDE = {
 def read_files(
     paths: Sequence[Path] | Mapping[str, Path], documents: bool = False
 ) -> dict[str, bytes]:
-    """The code and small data files of one submission, by relative name, in sorted order.
+    """Return the code and small data files of one submission, by relative name, in order.
 
     A mapping gives each path the name that the student gave it. An archive that cannot be opened
     stays in the result, empty, so that `Submission` can report it. With `documents`, the
@@ -75,7 +76,7 @@ def read_files(
 
 
 def read_members(members: Members, documents: bool = False) -> dict[str, bytes]:
-    """As `read_files`, for one student's part of a whole class's archive, under the names given."""
+    """Return what `read_files` would, for one student's part of a whole class's archive."""
     from .archives import DAMAGE
 
     collector = _Collector(documents)
@@ -87,7 +88,7 @@ def read_members(members: Members, documents: bool = False) -> dict[str, bytes]:
 
 
 def kind_of(name: str) -> str | None:
-    """One of "py", "ipynb", "archive" and "data", or None for a file that plays no part."""
+    """Return "py", "ipynb", "archive" or "data", or None for a file that plays no part."""
     if code := _CODE.search(name):
         return code[1].lower()
     if _ARCHIVE.search(name):
@@ -107,6 +108,7 @@ def stem_of(name: str) -> str:
 
 
 def leads_outside(name: str) -> bool:
+    """Return whether the path is absolute, or climbs above its starting folder."""
     return bool(re.match(r"/|[A-Za-z]:/", name)) or posixpath.normpath(name).split("/")[0] == ".."
 
 
@@ -131,6 +133,8 @@ def _is_junk(name: str, markers: Sequence[str]) -> bool:
 
 
 class _Collector:
+    """Gathers files from folders and archives, and counts them against the limits."""
+
     def __init__(self, documents: bool) -> None:
         self.files: dict[str, bytes] = {}
         self._documents, self._document_bytes = documents, 0
@@ -246,7 +250,7 @@ class _Collector:
 
 
 def _wanted(named: Members) -> Members:
-    """The files that are not junk, with their clean names."""
+    """Return the files that are not junk, with their clean names."""
     members = [(_inside(name).split("/"), member) for name, member in named]
     markers: dict[tuple[str, ...], set[str]] = {}
     for parts, _ in members:

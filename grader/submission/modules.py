@@ -18,6 +18,7 @@ from .starters import Changes, Repair, Starters
 from .syntax import Broken, compile_statement, parse
 
 MAX_STATEMENTS = 5000  # at the top level of one file
+MAX_STEM_LENGTH = 255  # as file systems allow. It bounds the time of `_COPY_MARKS`
 
 _UUID = r"-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"  # Canvas's mark from the eighth upload on
 _COPY_MARKS = re.compile(rf"^(copy of )+|({_UUID}|\s*\(\d+\)|[- ]+\d+|[-_ ]+copy\d*)+$")
@@ -25,6 +26,8 @@ _COPY_MARKS = re.compile(rf"^(copy of )+|({_UUID}|\s*\(\d+\)|[- ]+\d+|[-_ ]+copy
 
 @dataclass(eq=False)
 class Statement:
+    """One top-level statement of a student's file."""
+
     module: Module
     index: int
     cell: Cell
@@ -33,10 +36,12 @@ class Statement:
 
     @cached_property
     def names(self) -> Names:
+        """The global names that it reads and changes, its strings and its imports."""
         return names_in(self.node)
 
     @cached_property
     def binds(self) -> frozenset[str]:
+        """The global names that it gives a value to."""
         return frozenset(self.node.binds if isinstance(self.node, Broken) else bindings(self.node))
 
     @property
@@ -46,6 +51,7 @@ class Statement:
 
     @property
     def bytecode(self) -> bytes:
+        """Its marshalled code, which is empty if it does not compile."""
         return self._compiled[0]
 
     @cached_property
@@ -60,14 +66,14 @@ class Statement:
 
     @cached_property
     def is_import(self) -> bool:
-        """An import, or a `try` or `if` that chooses between imports and defines nothing."""
+        """Whether it is an import, or a `try` or `if` that only chooses between imports."""
         if isinstance(self.node, ast.Try | ast.If) and self.names.imports:
             return not any(isinstance(node, Function) for node in ast.walk(self.node))
         return isinstance(self.node, Import)
 
     @property
     def is_declaration(self) -> bool:
-        """An import or a `def` that calls nothing as it runs."""
+        """Whether it is an import, or a `def` that calls nothing as it runs."""
         if not isinstance(self.node, Function):
             return isinstance(self.node, Import)
         defaults = [*self.node.args.defaults, *filter(None, self.node.args.kw_defaults)]
@@ -101,12 +107,12 @@ class Statement:
 
     @property
     def is_unfinished(self) -> bool:
-        """It never returns, and still ends as the stub did."""
+        """Whether it is a function that never returns, and still ends as the stub did."""
         return isinstance(self.node, Function) and _is_unfinished(self.node)
 
     @cached_property
     def unwritten_methods(self) -> list[str]:
-        """Those of a class that still end as a stub does, and that no later statement sets."""
+        """A class's methods that still end as a stub does, and that no later statement sets."""
         if not isinstance(self.node, ast.ClassDef):
             return []
         later = self.module.statements[self.index + 1 :]
@@ -127,14 +133,18 @@ class Statement:
 
     @property
     def code(self) -> str:
+        """Its source text."""
         return "\n".join(self.cell.lines[self.first_line - 1 : self.node.end_lineno])
 
     @property
     def place(self) -> str:
+        """Its file or cell, and its line, as a message gives them."""
         return f"{self.cell.label}, line {self.node.lineno}"
 
 
 class Module:
+    """One of a student's files or notebooks."""
+
     def __init__(self, path: str, cells: list[Cell]) -> None:
         self.path, self.cells = path, cells
         self.starters, self.repair, self.changes = Starters({}, ()), Repair.NONE, Changes()
@@ -152,10 +162,12 @@ class Module:
         return module
 
     def mentions(self, text: str) -> bool:
+        """Return whether the text occurs anywhere in its code."""
         return any(text in cell.text for cell in self.cells)
 
     @cached_property
     def statements(self) -> list[Statement]:
+        """Its top-level statements, with any given code that it needs and lacks."""
         parts = [part for cell in self.cells for part in _read(cell)]
         if len(parts) > MAX_STATEMENTS:
             raise UngradableError(f"{self.path} has over {MAX_STATEMENTS:,} top-level statements.")
@@ -173,8 +185,8 @@ class Module:
 
 
 def plain_stem(stem: str) -> str:
-    """What "Copy of TD-Control (1)" and "td_control" have in common."""
-    return re.sub(r"[\W_]", "", _COPY_MARKS.sub("", stem[:255].lower()))
+    """Return the stem in a form that "Copy of TD-Control (1)" and "td_control" share."""
+    return re.sub(r"[\W_]", "", _COPY_MARKS.sub("", stem[:MAX_STEM_LENGTH].lower()))
 
 
 def _read(cell: Cell) -> Iterator[tuple[Cell, ast.stmt, ast.expr | None]]:
@@ -205,7 +217,7 @@ def _is_main_test(test: ast.expr) -> bool:
 
 
 def _exported_cell(node: ast.stmt, outer: Cell) -> Cell | None:
-    """A cell under a magic such as `%%time`, which Jupyter's export to .py wraps in a string."""
+    """Return the cell under a magic such as `%%time`, which an export to .py made a string."""
     match node:
         case ast.Expr(
             ast.Call(

@@ -13,6 +13,8 @@ _SCOPES = Function | ast.Lambda | ast.ClassDef | ast.comprehension
 
 @dataclass
 class Names:
+    """What one statement's text mentions."""
+
     reads: set[str] = field(default_factory=set)
     attributes: set[tuple[str, str]] = field(default_factory=set)  # `np.zeros` is ("np", "zeros")
     changes: set[str] = field(default_factory=set)  # `x[0] = 1` and `x.append(1)` may change x
@@ -21,11 +23,12 @@ class Names:
 
 
 def bound_by(node: Import, alias: ast.alias) -> str:
+    """Return the name that this part of an import binds."""
     return alias.asname or (alias.name.split(".")[0] if type(node) is ast.Import else alias.name)
 
 
 def bindings(statement: ast.stmt) -> Iterator[str]:
-    """The names that it assigns, defines, imports or deletes. A star import gives "*"."""
+    """Yield the names that it assigns, defines, imports or deletes. A star import gives "*"."""
     pending: list[ast.AST] = [statement]
     while pending:
         node = pending.pop()
@@ -40,6 +43,7 @@ def bindings(statement: ast.stmt) -> Iterator[str]:
 
 
 def names_in(statement: ast.stmt) -> Names:
+    """Return what the statement mentions, less a definition's own local names."""
     names = Names()
     assigned: set[str] = set()
     declared_global: set[str] = set()
@@ -69,7 +73,7 @@ def names_in(statement: ast.stmt) -> Names:
 
 
 def split_import(node: ast.stmt) -> list[ast.stmt]:
-    """One statement for each imported name, so that a missing one costs only itself."""
+    """Return one statement for each imported name, so that a missing one costs only itself."""
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
     if isinstance(node, ast.ImportFrom):

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ..sandbox.program import PACKAGE_FILE
-from .effort import check_effort
 from .files import kind_of
 from .modules import Module, Statement, plain_stem
 from .names import Import, bound_by
+from .time_limit import check_reading_time
 
 _LIBRARIES = sys.stdlib_module_names | {
     *("numpy", "gymnasium", "gym", "scipy", "matplotlib", "pandas", "tqdm", "grader")
@@ -29,6 +29,8 @@ class Target:
 
 
 class Project:
+    """All of a student's files. `expected` has the stem of each exercise's usual file."""
+
     def __init__(self, modules: list[Module], expected: Mapping[str, str]) -> None:
         self.modules, self.expected = modules, expected
         self._answers: dict[str, list[tuple[Module, Statement]]] = {}
@@ -36,7 +38,7 @@ class Project:
         self._binders: dict[tuple[Module, str], list[Statement]] = {}
 
     def answers(self, name: str) -> list[tuple[Module, Statement]]:
-        """Each file that offers the function, with the definition behind it, best first."""
+        """Return each file that offers the function, with its definition, best first."""
         if name not in self._answers:
             usual = self.expected.get(name, "")
 
@@ -71,7 +73,7 @@ class Project:
         return self._answers[name]
 
     def definition(self, module: Module, name: str) -> Statement | None:
-        """The statement that gives the name its last value, in whichever file it stands."""
+        """Return the statement that gives the name its last value, in whichever file it is."""
         if (module, name) not in self._definitions:
             self._definitions[module, name] = None  # for files that import it from each other
             binders = self.binders(module, name)
@@ -79,7 +81,7 @@ class Project:
         return self._definitions[module, name]
 
     def binders(self, module: Module, name: str) -> list[Statement]:
-        """The statements that bind the name, less those that would hide a better one."""
+        """Return the statements that bind the name, less those that would hide a better one."""
         if (module, name) not in self._binders:
             found = module.binders.get(name, [])
             # Stored first, so that files which import one another in a circle come to an end.
@@ -114,23 +116,23 @@ class Project:
         return any(self.binders(*source) for source in self._sources(statement, name))
 
     def _sources(self, statement: Statement, name: str) -> Iterator[tuple[Module, str]]:
-        """The student's files from which the statement imports the name, and its name there."""
+        """Yield the student's files from which it imports the name, with the name there."""
         for node in statement.names.imports:
             for alias in node.names:
                 if bound_by(node, alias) in (name, "*"):
-                    target = self.target(statement.module, node, alias, mend=False)
+                    target = self.target(statement.module, node, alias, anywhere=False)
                     if target and (target.name or alias.name == "*"):
                         yield target.module, target.name or name
 
     def finished_in(self, name: str) -> Module | None:
-        """The file that defines the exercise's answer, unless there is only a stub."""
+        """Return the file that defines the exercise's answer, unless there is only a stub."""
         for module, definition in self.answers(name)[:1] if name in self.expected else ():
             if not (definition.is_import or definition.is_stub):
                 return definition.module if name in definition.binds else module
         return None
 
     def package_of(self, module: Module) -> Module | None:
-        """The `__init__.py` that Python would run before importing the file."""
+        """Return the `__init__.py` that Python would run before importing the file."""
         folder = module.folder
         if posixpath.basename(module.path) == PACKAGE_FILE:
             folder = posixpath.dirname(folder)
@@ -138,9 +140,12 @@ class Project:
         return next((each for each in self.modules if each.path == path), None)
 
     def target(
-        self, importer: Module, node: Import, alias: ast.alias, mend: bool = True
+        self, importer: Module, node: Import, alias: ast.alias, anywhere: bool = True
     ) -> Target | None:
-        """None means a library. With `mend`, an exercise is found in whichever file it is."""
+        """Return where the import leads in the student's files, or None for a library.
+
+        With `anywhere`, an exercise is found in whichever file it is.
+        """
         if isinstance(node, ast.Import):
             wanted = re.escape(alias.asname or alias.name) + r"\.(\w+)"
             files = self._files(importer, alias.name, 0)
@@ -159,7 +164,7 @@ class Project:
         for module, certain in self._files(importer, f"{dotted}.{name}".lstrip("."), node.level):
             if certain:
                 return Target(module)
-        if mend and dotted.split(".")[0] != "reference" and (other := self.finished_in(name)):
+        if anywhere and dotted.split(".")[0] != "reference" and (other := self.finished_in(name)):
             return Target(other, name)
         return next((Target(module, name) for module, certain in files if certain), None)
 
@@ -168,8 +173,8 @@ class Project:
         return any(not statement.is_import for statement in module.binders.get(name, []))
 
     def _files(self, importer: Module, dotted: str, level: int) -> list[tuple[Module, bool]]:
-        """Files that the dotted name may mean, nearest first, and whether no library could."""
-        check_effort()
+        """Return the files that the name may mean, nearest first, and whether no library could."""
+        check_reading_time()
         parts = dotted.split(".")
         base = importer.folder
         for _ in range(level - 1):

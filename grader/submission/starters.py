@@ -14,7 +14,9 @@ from .files import stem_of
 from .names import Function, Import, bindings, is_placeholder, names_in, split_import
 from .syntax import Broken
 
-Part = tuple[Cell, ast.stmt, ast.expr | None]  # a statement, its cell, and its `if __name__` test
+PlacedNode = tuple[
+    Cell, ast.stmt, ast.expr | None
+]  # a statement, its cell, and its `if __name__` test
 
 
 class Repair(Flag):
@@ -34,7 +36,7 @@ class Changes:
 
 
 class Starters:
-    """`texts` are the files that came with given code, by name. `prompt` marks each gap."""
+    """The course's starter code. `texts` are its files by name, and `prompt` marks each gap."""
 
     def __init__(
         self, texts: Mapping[str, str], exercises: Collection[str], prompt: str = ""
@@ -56,6 +58,7 @@ class Starters:
         }
 
     def has(self, exercise: str) -> bool:
+        """Return whether the exercise came with starter code."""
         return exercise in self._homes
 
     def is_untouched(self, node: ast.stmt) -> bool:
@@ -67,7 +70,9 @@ class Starters:
         """Return whether the starter of an exercise that the code names has use for that file."""
         return any(name in code and stem in self.texts[f] for name, (f, _) in self._homes.items())
 
-    def completed(self, stem: str, parts: list[Part], repair: Repair) -> tuple[list[Part], Changes]:
+    def completed(
+        self, stem: str, parts: list[PlacedNode], repair: Repair
+    ) -> tuple[list[PlacedNode], Changes]:
         """Return a file's statements, with the given code that it needs and lacks."""
         changes, parts = Changes(), list(parts)
         if not self.texts:
@@ -84,7 +89,7 @@ class Starters:
             parts = [(cell, without_gaps(node), guard) for cell, node, guard in parts]
         return parts, changes
 
-    def _given(self, file: str) -> Iterator[Part]:
+    def _given(self, file: str) -> Iterator[PlacedNode]:
         """Yield the first definition of each name, unless students have to write any of it."""
         cell, seen = Cell(f"{file} (as given)", self.texts[file]), {"*", *self._exercises}
         for whole in self._trees[file].body:
@@ -101,7 +106,7 @@ class Starters:
 
 
 def _put_back(
-    given: Part, parts: list[Part], changes: Changes, repair: Repair, is_needed: bool
+    given: PlacedNode, parts: list[PlacedNode], changes: Changes, repair: Repair, is_needed: bool
 ) -> None:
     """Add one given statement to the parts if they lack it, or note that they have another."""
     node = given[1]
@@ -134,6 +139,7 @@ def gaps_in(node: ast.AST) -> list[tuple[Function, ast.Raise]]:
 
 
 def is_unwritten(function: Function) -> bool:
+    """Return whether the function holds nothing but placeholders."""
     return all(map(is_placeholder, function.body))
 
 

@@ -12,8 +12,9 @@ from dataclasses import replace
 from itertools import pairwise
 from types import CodeType
 
+from ..sandbox.faults import LINE_KEPT
 from .cells import Cell
-from .effort import check_effort
+from .time_limit import check_reading_time
 
 _FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
@@ -42,7 +43,7 @@ class ProblemAtLine(str):
 
 
 class Broken(ast.stmt):
-    """Stands for a statement that does not parse."""
+    """A stand-in for a statement that does not parse."""
 
     problem: str  # complete for a student
     binds: list[str]  # the names that it seems to define
@@ -50,7 +51,7 @@ class Broken(ast.stmt):
 
 
 def parse(cell: Cell) -> list[ast.stmt]:
-    """The cell's statements. A syntax error costs only the one that it is in."""
+    """Return the cell's statements. A syntax error costs only the one that it is in."""
     if cell.problem:
         return [_broken(cell, lines, cell.problem) for lines in _blocks(cell)]
     parsed = _parse_lines(cell, range(len(cell.lines)))
@@ -60,7 +61,7 @@ def parse(cell: Cell) -> list[ast.stmt]:
 
 
 def compile_statement(node: ast.stmt, cell: Cell) -> CodeType | str:
-    """Its code, or why it has none. The parser lets some errors through, as a stray `return`."""
+    """Return its code, or why it has none. The parser misses some errors, as a stray `return`."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -71,10 +72,10 @@ def compile_statement(node: ast.stmt, cell: Cell) -> CodeType | str:
 
 
 def _parse_lines(cell: Cell, numbers: range) -> list[ast.stmt] | str:
-    """The statements on those lines, or why they do not parse."""
+    """Return the statements on those lines, or why they do not parse."""
     lines = [""] * numbers.start + cell.lines[numbers.start : numbers.stop]
     while True:
-        check_effort()
+        check_reading_time()
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -86,10 +87,10 @@ def _parse_lines(cell: Cell, numbers: range) -> list[ast.stmt] | str:
 
 
 def _blocks(cell: Cell) -> list[range]:
-    """The lines of each top-level statement, by a parser that knows strings and survives errors."""
+    """Return the lines of each top-level statement, by a parser that survives errors."""
     import parso
 
-    check_effort()
+    check_reading_time()
     starts = {0}
     for child in parso.parse(cell.text).children:
         line, column = child.start_pos
@@ -100,7 +101,7 @@ def _blocks(cell: Cell) -> list[range]:
 
 
 def _recover(cell: Cell, numbers: range) -> Iterator[ast.stmt]:
-    """A broken statement ends at the next unindented line, though a bracket may still be open."""
+    """Yield the statements. A broken one ends at the next unindented line, even in a bracket."""
     while numbers:
         parsed = _parse_lines(cell, numbers)
         if not isinstance(parsed, str):
@@ -116,7 +117,7 @@ def _recover(cell: Cell, numbers: range) -> Iterator[ast.stmt]:
 
 
 def _without_broken_methods(cell: Cell, numbers: range) -> list[ast.stmt]:
-    """A class in which each method that does not parse raises that error when it is called.
+    """Return a class in which each method that does not parse raises that error when called.
 
     The list is empty for any other statement, and for a class that is broken elsewhere.
     """
@@ -196,7 +197,7 @@ def _explain(error: Exception, cell: Cell) -> str:
     line = lines[number - 1].strip()
     parts = [f"{cell.label}, line {number}: {type(error).__name__}: {error.msg}"]
     if line:
-        parts.append(f"    {line[:200]}")
+        parts.append(f"    {line[:LINE_KEPT]}")
     if hint := _hint(error, line):
         parts.append(hint)
     problem = ProblemAtLine("\n".join(parts))

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from .effort import check_effort
 from .modules import Statement
 from .names import Import
+from .time_limit import check_reading_time
 
 
 def used_by(roots: Iterable[str], statements: Sequence[Statement]) -> list[Statement]:
-    """Those that give a value to those names, or to any name that they read in turn."""
+    """Return the statements that give a value to those names, or to any that they read in turn."""
     imported = {bound for each in statements if each.is_import for bound in each.binds}
     providers = defaultdict(list)
     for statement in statements:
@@ -24,7 +24,7 @@ def used_by(roots: Iterable[str], statements: Sequence[Statement]) -> list[State
             providers[provided].append(statement)
     wanted, used = list(roots), set()
     while wanted:
-        check_effort()
+        check_reading_time()
         for statement in providers.pop(wanted.pop(), ()):
             used.add(statement)
             names = statement.names

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from grader.errors import UngradableError
-from grader.submission import effort
+from grader.submission import time_limit
 
 START = "    V = np.zeros(n_states)\n"
 
@@ -80,7 +80,7 @@ def test_a_glob_finds_data_files_where_they_are(grade):
 
 
 def test_code_that_is_too_slow_to_read_is_refused(grade, monkeypatch):
-    monkeypatch.setattr(effort, "MAX_SECONDS", 0.01)
+    monkeypatch.setattr(time_limit, "MAX_SECONDS", 0.01)
     with pytest.raises(UngradableError, match="just to read"):
         grade("td0", "def td0(): return 1\n" + "!echo\n" * 20_000)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from types import FrameType, ModuleType
 from typing import Any
 
-from ..program import Program, Step
+from ..program import CompiledStatement, Program
 from ..served import Ask, Function
 from .proxies import proxy
 
@@ -23,12 +23,12 @@ class Definitions:
         self._answers: dict[tuple[ModuleType, str], Function] = {}
         self._stubs: list[object] = []
 
-    def after(self, step: Step, module: ModuleType) -> None:
+    def after(self, statement: CompiledStatement, module: ModuleType) -> None:
         """Note the answers that the statement defined, and restore those that it hid."""
         names, exercises = vars(module), self._program.exercises
-        for name in sorted(exercises if "*" in step.binds else exercises & step.binds):
+        for name in sorted(exercises if "*" in statement.binds else exercises & statement.binds):
             value = names.get(name)
-            if step.is_stub:
+            if statement.is_stub:
                 self._stubs.append(value)
             is_stub = value is not None and any(value is stub for stub in self._stubs)
             if name in self._program.served:
@@ -40,7 +40,7 @@ class Definitions:
                 self._answers[module, name] = value
             elif (module, name) in self._answers:
                 names[name] = self._answers[module, name]
-            elif step.is_stub and name in self._program.finished:
+            elif statement.is_stub and name in self._program.finished:
                 path = self._program.finished[name]
                 if self._load(path) is not module:
                     names[name] = self.borrow(path, name)

@@ -53,7 +53,7 @@ class Importer:
         level: int = 0,
     ) -> Any:
         """Return what `__import__` should, in the file `importer`."""
-        own = self._program.units[importer].imports
+        own = self._program.modules[importer].imports
         members: Sequence[str | None] = fromlist or (None,)
         targets = {m: own[level, name, m] for m in members if (level, name, m) in own}
         if not targets:

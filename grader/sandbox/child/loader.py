@@ -20,7 +20,7 @@ from typing import Any
 
 from .. import limits
 from ..faults import describe
-from ..program import LoadReport, Program, Step
+from ..program import CompiledStatement, LoadReport, Program
 from ..served import Ask
 from .definitions import Definitions, called_by_position, called_names
 from .exceptions import Cause, missing_module, missing_name
@@ -66,7 +66,7 @@ class Loader:
             linecache.cache[label] = (0, None, [f"{line}\n" for line in lines], label)
         try:
             # Files that only a function imports are loaded now too, while the limits apply.
-            for path in [program.entry, *program.units]:
+            for path in [program.entry, *program.modules]:
                 self._module(path)
             # Of two files that import each other, one was only half loaded the first time.
             for number, module in list(self._failed_imports):
@@ -93,9 +93,11 @@ class Loader:
 
     def _module(self, path: str) -> ModuleType:
         """Return the file's module, and load it if that has not been begun."""
-        program, unit = self._program, self._program.units[path]
-        package = self._module(unit.package) if unit.package and path not in self._modules else None
+        program, compiled = self._program, self._program.modules[path]
         if path in self._modules:
+            return self._modules[path]
+        package = self._module(compiled.package) if compiled.package else None
+        if path in self._modules:  # its package has imported it
             return self._modules[path]
         if module := imported_by_python(program, path, self._folder):
             self._modules[path] = module
@@ -106,77 +108,81 @@ class Loader:
         if package:
             vars(package).setdefault(module.__name__.rpartition(".")[2], module)
         run = self._run_in_entry if path == program.entry else self._run
-        for number in unit.steps:
+        for number in compiled.statements:
             run(number, module)
         return module
 
     def _run_in_entry(self, number: int, module: ModuleType) -> None:
         """Run a statement of the function's own file, and note what it means for rewinding."""
-        step, names = self._program.steps[number], vars(module)
-        is_new = all(name not in names and not hasattr(builtins, name) for name in step.binds)
-        only_adds = is_new and bool(step.binds) and "*" not in step.binds
+        statement, names = self._program.statements[number], vars(module)
+        is_new = all(name not in names and not hasattr(builtins, name) for name in statement.binds)
+        only_adds = is_new and bool(statement.binds) and "*" not in statement.binds
         if self._rewound and not (only_adds and self._plan.with_later_names):
             return
         before = names.get(self._program.name)
-        is_harmless = bool(step.problem) or (only_adds and step.is_declaration)
+        is_harmless = bool(statement.problem) or (only_adds and statement.is_declaration)
         self._timeline.begin(number, is_harmless)
         finished = self._run(number, module)
         if names.get(self._program.name) is not before:
             self._timeline.defined()
-        elif not (finished or step.is_declaration or step.problem):
+        elif not (finished or statement.is_declaration or statement.problem):
             self._timeline.unfinished()
         self._rewound = self._rewound or number == self._plan.rewind_to
 
     def _run(self, number: int, module: ModuleType) -> bool:
         """Run one statement, and return whether it got to its end."""
-        step = self._program.steps[number]
-        cause = self._reason_to_skip(number, step) or self._execute(number, step, module)
-        self._definitions.after(step, module)
+        statement = self._program.statements[number]
+        cause = self._reason_to_skip(number, statement) or self._execute(number, statement, module)
+        self._definitions.after(statement, module)
         if cause is None:
             return True
-        self._causes.update(dict.fromkeys(step.binds, cause))
-        if (step.problem or number in self._program.used) and not cause.is_planned:
+        self._causes.update(dict.fromkeys(statement.binds, cause))
+        if (statement.problem or number in self._program.used) and not cause.is_planned:
             self.report.notes.append(cause.message)
         return False
 
-    def _reason_to_skip(self, number: int, step: Step) -> Cause | None:
-        if step.problem:
-            return Cause(step.problem, is_syntax_error=True)
+    def _reason_to_skip(self, number: int, statement: CompiledStatement) -> Cause | None:
+        if statement.problem:
+            return Cause(statement.problem, is_syntax_error=True)
         if number in self._program.skipped:
             self.report.cut_short.append(number)
-            return Cause(f"{step.description}\nwas skipped. {self._program.skipped[number]}")
-        if step.library and not self._plan.all_imports and is_slow_to_import(step.library):
+            return Cause(f"{statement.description}\nwas skipped. {self._program.skipped[number]}")
+        library = statement.library
+        if library and not self._plan.all_imports and is_slow_to_import(library):
             self.report.postponed.append(number)
-            return Cause(f"{step.description}\nwas not run.", is_planned=True)
+            return Cause(f"{statement.description}\nwas not run.", is_planned=True)
         return None
 
-    def _execute(self, number: int, step: Step, module: ModuleType) -> Cause | None:
+    def _execute(
+        self, number: int, statement: CompiledStatement, module: ModuleType
+    ) -> Cause | None:
         seconds = self._seconds_for(number)
         outer, self._running = self._running, number
         tracer = sys.gettrace()
         self._announce(number, seconds)
         try:
-            with self._timer.allowing(math.inf if step.is_declaration else seconds):
-                sys.settrace(None if step.is_declaration else self._on_call)
+            with self._timer.allowing(math.inf if statement.is_declaration else seconds):
+                sys.settrace(None if statement.is_declaration else self._on_call)
                 try:
-                    exec(marshal.loads(step.code), vars(module))
+                    exec(marshal.loads(statement.code), vars(module))
                 finally:
                     sys.settrace(tracer)
         except CutShort:
             self.report.cut_short.append(number)
-            message = f"{step.description}\nwas cut short, as it takes too long."
+            message = f"{statement.description}\nwas cut short, as it takes too long."
             return Cause(message, is_planned=number not in self._plan.patient)
         except MemoryError:
             raise  # what it filled the memory with may still be there, so it takes a new child
         except BaseException as error:
-            if isinstance(error, ImportError) and step.is_declaration and not step.library:
+            is_own_import = statement.is_declaration and not statement.library
+            if is_own_import and isinstance(error, ImportError):
                 self._failed_imports.append((number, module))
-            message = f"{step.description}\nfailed with {describe(error)}"
+            message = f"{statement.description}\nfailed with {describe(error)}"
             return self.cause(error) or Cause(message, missing_module=missing_module(error))
         finally:
             self._running = outer
             self._folder.return_if_outside()
-            if not step.is_declaration:
+            if not statement.is_declaration:
                 share_builtins(module)
             if outer is not None:
                 self._announce(outer, self._seconds_for(outer))

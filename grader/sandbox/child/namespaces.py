@@ -43,7 +43,7 @@ def new_module(
     program: Program, path: str, folder: WorkingFolder, import_: Callable[..., Any]
 ) -> ModuleType:
     """Return an empty module for the file, whose imports go through `import_`."""
-    is_entry, is_notebook = path == program.entry, program.units[path].is_notebook
+    is_entry, is_notebook = path == program.entry, program.modules[path].is_notebook
     name = plain_name(program, path)
     if is_notebook or (is_entry and program.plan.as_script):
         name = "__main__"

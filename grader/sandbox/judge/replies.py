@@ -75,23 +75,23 @@ def outcome(body: Any, n_arguments: int) -> Outcome:
     )
 
 
-def announcement(body: Any, n_steps: int) -> tuple[int, float]:
+def announcement(body: Any, n_statements: int) -> tuple[int, float]:
     """Return the number of the statement that is starting, and the CPU time that it asks for."""
     statement, seconds = pair(body)
     _require(type(seconds) is float and 0 <= seconds < math.inf)
-    return _integers([statement], 0, n_steps)[0], seconds
+    return _integers([statement], 0, n_statements)[0], seconds
 
 
-def load_report(body: Any, n_steps: int) -> LoadReport:
+def load_report(body: Any, n_statements: int) -> LoadReport:
     """Return the report on the loading of a program of so many statements."""
     _require(type(body) is dict and body.keys() == _REPORT_FIELDS)
     _require(type(body["is_defined"]) is bool)
     return LoadReport(
         texts(body["notes"]),
         texts(body["global_envs"]),
-        _integers(body["cut_short"], 0, n_steps),
-        _integers(body["postponed"], 0, n_steps),
-        _integers(body["rewind_points"], 0, n_steps)[:MAX_REWIND_POINTS],
+        _integers(body["cut_short"], 0, n_statements),
+        _integers(body["postponed"], 0, n_statements),
+        _integers(body["rewind_points"], 0, n_statements)[:MAX_REWIND_POINTS],
         texts(body["exercises"]),
         body["is_defined"],
     )

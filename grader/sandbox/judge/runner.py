@@ -82,7 +82,8 @@ class ChildRunner:
         """
         plan = self.program.plan
         keys = [
-            (step.description, plan.seconds_for(n)) for n, step in enumerate(self.program.steps)
+            (statement.description, plan.seconds_for(number))
+            for number, statement in enumerate(self.program.statements)
         ]
         while True:
             skipped = {number: fatal[key] for number, key in enumerate(keys) if key in fatal}
@@ -187,13 +188,13 @@ class ChildRunner:
         return monitor
 
     def _follow_loading(self, monitor: Monitor) -> None:
-        n_steps = len(self.program.steps)
+        n_statements = len(self.program.statements)
         self._statement = None
         deadline = monitor.meter.cpu() + limits.LOAD_SECONDS
         monitor.allow(limits.IMPORT_SECONDS)
         kind, body = monitor.next()
         while kind == "statement":
-            self._statement, seconds = replies.announcement(body, n_steps)
+            self._statement, seconds = replies.announcement(body, n_statements)
             # The child ends its own statements. This limit is for one that will not be ended.
             monitor.allow(min(seconds, limits.PATIENT_SECONDS) + limits.GRACE_SECONDS)
             if monitor.cpu > deadline:
@@ -204,7 +205,7 @@ class ChildRunner:
             raise StoppedError(replies.text(body))
         if kind != "loaded":
             raise replies.MalformedError
-        self.report = replies.load_report(body, n_steps)
+        self.report = replies.load_report(body, n_statements)
 
     def _stop(self, monitor: Monitor, error: Exception) -> Fault:
         monitor.end()

@@ -18,14 +18,15 @@ class TooSlowError(UngradableError):
     """Reading the submission took more than its CPU time."""
 
 
-class Effort:
-    """The time that is left for one submission."""
+class ReadingTime:
+    """The CPU time that is left for reading one submission."""
 
     def __init__(self) -> None:
         self._left: float = MAX_SECONDS
 
     @contextmanager
     def spending(self) -> Iterator[None]:
+        """Charge the block's CPU time to this submission."""
         deadline = thread_time() + self._left
         token = _deadline.set(deadline)
         try:
@@ -37,8 +38,8 @@ class Effort:
             self._left = deadline - thread_time()
 
 
-def check_effort() -> None:
-    """For each round of a loop whose length the student's files decide."""
+def check_reading_time() -> None:
+    """Raise if the time is used up. Call it in each loop whose length the files decide."""
     deadline = _deadline.get()
     if deadline is not None and thread_time() > deadline:
         raise TooSlowError(

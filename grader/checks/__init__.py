@@ -3,26 +3,28 @@
 from ..drivers.networks.inputs import Batch, Buffer, Network, Optimizer, Tensor
 from ..sandbox.calls import Rng
 from . import horizon
-from .actions import Actions, Frequencies
+from .actions import Actions
 from .assertions import check
 from .base import Check, Finding, Trial
 from .cases import Case, Episodes, Scenario, Steps
-from .convergence import Converges, action_values_of, optimal_action_values, state_values_of
+from .convergence import Converges
 from .exact import Exact
+from .frequencies import Frequencies
 from .groups import group
 from .policies import EpsilonGreedy, Greedy
 from .recipes.agents import pacman_checks, rl_glue_checks
 from .recipes.approximation import SoftmaxWorlds, with_features, with_tiles, with_trace_decay
+from .recipes.buffers import buffer_checks
 from .recipes.hidden import HiddenDraws, counted_episodes, hidden_draw_checks
 from .recipes.learning import learning_checks, long_run
 from .recipes.networks import tensor_checks, training_checks, training_scenario
 from .recipes.own_environment import gym_checks
 from .recipes.schedules import decay_checks, without_decay
 from .recipes.sparse import SparseWorlds, corridor
+from .recipes.tallies import COUNTING, Tallies, Tally
+from .recipes.true_values import action_values_of, optimal_action_values, state_values_of
 from .recipes.worlds import Worlds
 from .replay import Replay
-from .replay_buffers import buffer_checks
-from .tallies import COUNTING, Tallies, Tally
 from .withholding import withheld
 
 __all__ = [

@@ -26,7 +26,7 @@ from ..seeds import derive
 from .base import Check, Finding, Trial
 from .cases import Case, Run, Scenario, episodes_of, problem_of
 from .conduct import examine_conduct
-from .exact import malformed
+from .findings import malformed
 from .revival import KeyedError, as_numbers, has_mapping, in_the_form_of
 from .solution import Solution
 from .values import FormError
@@ -175,7 +175,7 @@ class _Isolated:
     def last_call(self) -> list[str]:
         if not self.last_run:
             return []
-        inputs = called_with(self.trial, self.last_run)
+        inputs = called_with(self.last_run)
         if self.calls > 1:
             inputs = f"In the last call, {inputs[0].lower()}{inputs[1:]}"
         return [inputs, f"It returned {_shown(self._last_result)}."]
@@ -200,7 +200,7 @@ class _Isolated:
             try:
                 self._last_result = self._read(run)
             except FormError as error:
-                self.finding = malformed(self.trial, run, error)
+                self.finding = malformed(run, error)
 
     def _read(self, run: Run) -> Any:
         """The same for every allowed form, so that what works on the reference works on all."""

@@ -7,9 +7,8 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from ..errors import CourseError, suggestion
 from ..results import Chart
 from ..sandbox.calls import Call, Fault, Outcome, Runner
 from ..seeds import derive
@@ -128,7 +127,7 @@ class Check(ABC):
     is_withheld = False  # from the kit
 
     def __init__(
-        self, name: str, scenarios: Sequence[Scenario], weight: float, needs: Sequence[str]
+        self, name: str, scenarios: Sequence[Scenario], weight: float = 1, needs: Sequence[str] = ()
     ) -> None:
         self.name, self.scenarios, self.weight, self.needs = name, scenarios, weight, needs
 
@@ -160,38 +159,3 @@ class Check(ABC):
         """How well a known mistake accounts for each run of this check in turn: the higher the
         better, and minus infinity once the runs so far rule it out."""
         yield -math.inf if self.examine(trial, mistake) else 0.0
-
-
-def validate(checks: Sequence[Any], where: str) -> None:
-    names: list[str] = []
-    scenarios: dict[str, Scenario] = {}
-    for check in checks:
-        if not isinstance(check, Check):
-            raise CourseError(f"{where}: expected checks, but found {check!r:.60}")
-        weighty = isinstance(check.weight, int | float) and 0 < check.weight < math.inf
-        if not isinstance(check.name, str) or check.name in names or not weighty:
-            raise CourseError(f"{where}: {check.name}: needs its own name and a weight above 0")
-        for field, kind in (("needs", str), ("scenarios", Scenario)):
-            given = getattr(check, field)
-            if not isinstance(given, list | tuple) or not all(isinstance(x, kind) for x in given):
-                wanted = "names" if kind is str else "Scenario(name, generate)"
-                raise CourseError(f"{where}: {check.name}: {field}: expected a list of {wanted}")
-        # A scenario that waits for another check is left out when that fails.
-        sure = [s for s in check.scenarios if s.needs in (None, check.name, *check.needs)]
-        if not (sure or check.makes_own_cases):
-            raise CourseError(f"{where}: {check.name}: needs a scenario that always runs")
-        waits = [s.needs for s in check.scenarios if s.needs not in (None, check.name)]
-        for needed in [*check.needs, *waits]:
-            if needed not in names:
-                raise CourseError(
-                    f"{where}: {check.name}: needs: no earlier check is {needed!r}."
-                    + (suggestion(str(needed), names) if names else "")
-                )
-            if checks[names.index(needed)].is_withheld and not check.is_withheld:
-                raise CourseError(f"{where}: {check.name}: needs {needed!r}, so withhold it too")
-        for scenario in check.scenarios:
-            if scenarios.setdefault(scenario.name, scenario) != scenario:
-                raise CourseError(f"{where}: two different scenarios are named {scenario.name!r}")
-        names.append(check.name)
-    if not names:
-        raise CourseError(f"{where}: needs at least one check")

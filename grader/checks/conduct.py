@@ -16,7 +16,7 @@ from ..reports.text import plural
 from ..sandbox.calls import RESET
 from .base import Finding, Trial
 from .cases import Run
-from .wording import called_with
+from .findings import about_call
 
 # An episode dropped after this many steps looks like a limit, and not like a wrong loop test.
 SHORTEST_STEP_CAP = 20
@@ -29,7 +29,7 @@ def examine_conduct(trial: Trial, run: Run) -> Finding | None:
     if found is None:
         return None
     message, mistake = found
-    return Finding(lambda: f"{message}\n\n{called_with(trial, run)}", run, mistake)
+    return about_call(run, message, mistake)
 
 
 def _fault(run: Run) -> tuple[str, str | None] | None:

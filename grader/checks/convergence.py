@@ -8,16 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..environments.table import Table
 from ..errors import CourseError
-from ..parameters import GAMMA
 from ..sandbox.plain_data import to_plain
 from .bands import Band, read_bands
 from .base import Check, Finding, Trial
-from .cases import Case, Scenario, episodes_of, problem_of, value_of
+from .cases import Case, Scenario, episodes_of
 from .conduct import examine_conduct
 from .entries import Entries, leaves
-from .exact import malformed
+from .findings import malformed
 from .solution import Solution
 from .values import FormError, differing, part_of, read_like, to_array
 from .wording import called_with, differences, estimates_chart, headline, number
@@ -106,7 +104,7 @@ class Converges(Check):
             try:
                 actual = self.estimate(run.outcome.value, truth)
             except FormError as error:
-                return malformed(trial, run, error)
+                return malformed(run, error)
             wrong = differing(actual, truth, band.width)
             if not wrong.any():
                 return None
@@ -119,7 +117,7 @@ class Converges(Check):
         )
         found = differences([name], [actual], [truth], [wrong])
         return Finding(
-            lambda: "\n\n".join([headline([actual], first), called_with(trial, run), found]),
+            lambda: "\n\n".join([headline([actual], first), called_with(run), found]),
             run,
             chart=lambda: estimates_chart(name, actual, truth, band.width),
         )
@@ -133,41 +131,3 @@ class Converges(Check):
                 "measured on this problem. Run `grade audit`."
             )
         return band
-
-
-def _table_of(case: Case) -> Table:
-    table = getattr(problem_of(case), "table", None)
-    if not isinstance(table, Table):
-        raise CourseError("truth: only a table can be solved, so the case needs Natural(table)")
-    return table
-
-
-# The solver is imported only when a band is measured: a student's kit does not have it.
-
-
-def state_values_of(policy: str, *, at_start: bool = False) -> Truth:
-    """The true V of the case's argument of that name, or just the value at the start."""
-
-    def truth(case: Case) -> Any:
-        from ..environments import solving
-
-        table = _table_of(case)
-        values = solving.state_values(table, value_of(case, policy), value_of(case, GAMMA))
-        return values @ np.array(table.start) if at_start else values
-
-    return truth
-
-
-def action_values_of(policy: str) -> Truth:
-    def truth(case: Case) -> Any:
-        from ..environments import solving
-
-        return solving.action_values(_table_of(case), value_of(case, policy), value_of(case, GAMMA))
-
-    return truth
-
-
-def optimal_action_values(case: Case) -> Any:
-    from ..environments import solving
-
-    return solving.optimal_action_values(_table_of(case), value_of(case, GAMMA))

@@ -9,24 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from ..general_mistakes import WRONG_FORM
 from ..sandbox.calls import Driver
 from ..sandbox.plain_data import to_plain
-from .base import Check, Finding, Trial
+from .base import Finding, Trial
 from .cases import Case, Results, Run, Scenario
 from .conduct import examine_conduct
 from .entries import numbers_in
-from .solution import Solution, UnansweredError
+from .findings import malformed
+from .per_run import PerRunCheck
+from .solution import Solution
 from .values import FormError, differing, rounding
 from .wording import called_with, headline, result_differences
 
 Arrays = list[np.ndarray]
 CLEARLY_CLOSER = 3  # times, than the reference's result, for a known mistake's to be named
-
-
-def malformed(trial: Trial, run: Run, error: FormError) -> Finding:
-    text = f"Your function returned {error}."
-    return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run, WRONG_FORM)
 
 
 def float32_error(case: Case, expected: np.ndarray) -> Any:
@@ -49,7 +45,7 @@ def _diverged(run: Run) -> bool:
     return not np.isfinite(np.array(numbers_in(run.outcome.value), dtype=float)).all()
 
 
-class Exact(Check):
+class Exact(PerRunCheck):
     """`tolerance(case, expected)` is how far each entry may be off.
 
     Where several answers are right, `nearest(case, expected, actual)` gives the right answer that
@@ -74,18 +70,11 @@ class Exact(Check):
         super().__init__(name, [scenario], weight, needs)
         self._tolerance, self._nearest = tolerance, nearest
 
-    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
-        for run in trial.all_runs(self.scenarios):
-            with suppress(UnansweredError):
-                if finding := examine_conduct(trial, run) or self._compare(trial, run, solution):
-                    return finding
-        return None
-
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
-        return self._compare(trial, run, solution) is None
+        return self.examine_run(trial, run, solution) is None
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
-        finding = self._compare(trial, run, mistake)
+        finding = self.examine_run(trial, run, mistake)
         return bool(finding and finding.disagreement)
 
     def fit(
@@ -96,7 +85,7 @@ class Exact(Check):
         for run in trial.all_runs(self.scenarios, batches):
             if examine_conduct(trial, run) or (explained and run.outcome.value is None):
                 continue
-            if not (finding := self._compare(trial, run, mistake)):
+            if not (finding := self.examine_run(trial, run, mistake)):
                 yield 0.0
                 explained = explained or self._is_explained(trial, run, mistake, right)
             elif not (explained and _diverged(run)):
@@ -106,7 +95,7 @@ class Exact(Check):
 
     def _is_explained(self, trial: Trial, run: Run, mistake: Solution, right: Solution) -> bool:
         """A result just outside the tolerance may be just inside a mistake's by chance."""
-        if not (finding := self._compare(trial, run, right)):
+        if not (finding := self.examine_run(trial, run, right)):
             return False
         if not finding.disagreement:
             return True
@@ -124,11 +113,11 @@ class Exact(Check):
         actual = run.result_like(expected)
         return actual, self._nearest(run.case, expected, actual) if self._nearest else expected
 
-    def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
+    def examine_run(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
         try:
             actual, expected = self._side_by_side(run, solution)
         except FormError as error:
-            return malformed(trial, run, error)
+            return malformed(run, error)
         wrong = [
             differing(mine, right, self._tolerance(run.case, right))
             for mine, right in zip(actual, expected, strict=True)
@@ -139,6 +128,6 @@ class Exact(Check):
         def describe() -> str:
             first = headline(actual, "Your result is not the one that the docstring describes.")
             found = result_differences(trial, run, actual, expected, wrong)
-            return "\n\n".join([first, called_with(trial, run), found])
+            return "\n\n".join([first, called_with(run), found])
 
         return Finding(describe, run, disagreement=True)

@@ -59,7 +59,7 @@ class Departure:
 def describe(trial: Trial, run: Run, departure: Departure, squared_error: Collection[str]) -> str:
     report = _Report(trial, run, departure, squared_error)
     headline, *details = report.paragraphs()
-    return "\n\n".join(filter(None, [headline, called_with(trial, run), *details]))
+    return "\n\n".join(filter(None, [headline, called_with(run), *details]))
 
 
 class _Report:

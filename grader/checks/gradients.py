@@ -14,15 +14,15 @@ import numpy as np
 
 from ..drivers.networks.events import EXPLANATORY, Event, Kind, decode
 from ..drivers.networks.inputs import WEIGHT_NUDGE
-from .base import Check, Finding, Trial
+from .base import Finding, Trial
 from .cases import Run, Scenario
 from .conduct import examine_conduct
-from .exact import malformed
+from .findings import impossible_steps, malformed
 from .gradient_report import Departure, describe
-from .replay import NUDGES
+from .per_run import PerRunCheck
 from .solution import Solution, UnansweredError
+from .tape import NUDGES
 from .values import FormError, rounding
-from .wording import experience
 
 COMPUTED = (Kind.VALUE, Kind.GRADIENT)  # the kinds whose numbers depend on a network's outputs
 # Rounding is allowed for at least this many terms: a batch's rows, and a network's units.
@@ -43,7 +43,7 @@ class Judging:
     tolerance: float = 0.0  # beyond rounding, as for a constant that the docstring allows
 
 
-class Gradients(Check):
+class Gradients(PerRunCheck):
     """Compares the records of a driver of `drivers/networks`, and finds the first difference."""
 
     sign = "result"
@@ -59,13 +59,6 @@ class Gradients(Check):
     ) -> None:
         super().__init__(name, scenarios, weight, needs)
         self._judging = judging
-
-    def examine(self, trial: Trial, solution: Solution) -> Finding | None:
-        for run in trial.all_runs(self.scenarios):
-            with suppress(UnansweredError):
-                if finding := examine_conduct(trial, run) or self._finding(trial, run, solution):
-                    return finding
-        return None
 
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
         expected = _expected(solution, run)
@@ -90,16 +83,15 @@ class Gradients(Check):
         if not explained:
             yield -math.inf
 
-    def _finding(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
+    def examine_run(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
         expected = _expected(solution, run)
         if expected is None:
-            text = "Your code took steps that the docstring's rule could not have taken."
-            return Finding(lambda: f"{text}\n\n{experience(run.tape)}", run, disagreement=True)
+            return impossible_steps(run)
         try:
             departures = self._departures(run, expected)
             first = next((d for d in departures if not self._is_rounding(d, run, solution)), None)
         except FormError as error:
-            return malformed(trial, run, error)
+            return malformed(run, error)
         if first is None:
             return None
         squared_error = self._judging.squared_error

@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 
 from .base import Check, Finding, Trial
-from .cases import Run, Scenario
+from .cases import Run
 from .conduct import examine_conduct
 from .continuous.standardised import clipped_unasked
 from .entries import with_the_same_keys
-from .exact import malformed
+from .findings import impossible_steps, malformed
 from .solution import Candidate, Solution, TooManySequencesError, UnansweredError
-from .tape import NUDGE
+from .tape import NUDGE, NUDGES
 from .values import FormError, agrees, differing, rounding
 from .wording import called_with, estimates_chart, experience, headline, result_differences
 
-NUDGES = (1, -1, 2, -2)
 CONVINCING = 5  # so many runs do not match a known mistake by chance
 
 
@@ -103,7 +102,7 @@ class Comparison:
             wrong = list(map(differing, self.actual, expected, allowed))
             paragraphs = [
                 headline(self.actual, first),
-                called_with(trial, self.run),
+                called_with(self.run),
                 experience(self.run.tape),
                 result_differences(trial, self.run, self.actual, expected, wrong),
             ]
@@ -133,25 +132,14 @@ def compare(trial: Trial, run: Run, solution: Solution) -> Comparison | Finding:
     try:
         comparison = Comparison(run, solution)
     except FormError as error:
-        return malformed(trial, run, error)
+        return malformed(run, error)
     if comparison.candidates:
         return comparison
-    text = "Your code took steps that the docstring's rule could not have taken."
-    return Finding(lambda: f"{text}\n\n{experience(run.tape)}", run, disagreement=True)
+    return impossible_steps(run)
 
 
 class Replay(Check):
     sign = "result"
-
-    def __init__(
-        self,
-        name: str,
-        scenarios: Sequence[Scenario],
-        *,
-        weight: float = 1,
-        needs: Sequence[str] = (),
-    ) -> None:
-        super().__init__(name, scenarios, weight, needs)
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
         matched, set_aside, clipped = 0, [], []

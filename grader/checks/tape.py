@@ -15,9 +15,11 @@ from ..environments.actions import as_array
 from ..environments.problems import Problem, is_continuous
 from ..sandbox.calls import RESET
 
-# Relative to the largest reward. Thousands of times float32's error, so a nudge one way or the
-# other reverses any comparison that rounding could have reversed.
+# A nudge is a small random change of the inputs, which shows how sensitive a result is to rounding.
+# This is its size relative to the largest reward. It is thousands of times float32's error, so a
+# nudge one way or the other reverses any comparison that rounding could have reversed.
 NUDGE = 1e-3
+NUDGES = (1, -1, 2, -2)  # two random directions, each followed by its opposite
 
 
 class Tape:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,14 +15,12 @@ from ..reports.text import plural
 from ..results import Chart
 from ..sandbox.calls import Rng, Seed
 from ..sandbox.plain_data import to_plain
+from .base import Trial
+from .cases import Run
 from .entries import Entries, numbers_in
 from .policies import Departure, EpsilonGreedy, Greedy, departures
+from .tape import Tape
 from .values import split
-
-if TYPE_CHECKING:
-    from .base import Trial
-    from .cases import Run
-    from .tape import Tape
 
 MAX_SHOWN_NUMBERS = 24
 MAX_SHOWN_STEPS = 16
@@ -72,7 +70,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def called_with(trial: Trial, run: Run) -> str:
+def called_with(run: Run) -> str:
     given = zip(run.call.names, run.call.arguments, strict=True)
     shown = [f"{n} = {show(x)}" for n, x in given if not isinstance(x, Problem | Rng | Seed)]
     long = [text for text in shown if "[" in text or "{" in text]

@@ -218,7 +218,7 @@ class Assignment:
     @cached_property
     def checks(self) -> dict[str, Sequence[Check]]:
         """The `CHECKS` of its checks.py, validated, by the name of the exercise."""
-        from ..checks.base import validate
+        from ..checks.validation import validate
 
         path = self.folder / "checks.py"
         table = require(run_course_file(path), "CHECKS", dict, path)

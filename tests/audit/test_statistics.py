@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from grader.audit.binomial import at_least, beyond_rank, too_many
 from grader.audit.tie_breaks import TieBreaker
-from grader.checks import actions
+from grader.checks import frequencies
+from grader.checks.discrete.bets import History
 from grader.checks.draws import Draw, Draws
-from grader.checks.evidence import History
 from grader.course import Exercise
 
 DRAWING = {
@@ -55,7 +55,7 @@ def test_too_few_draws_lack_power(drawer):
 
 
 def test_a_test_that_ignores_ties_is_found_out(drawer, monkeypatch):
-    monkeypatch.setattr(actions, "History", lambda *given: History(*given[:-1], False))
+    monkeypatch.setattr(frequencies, "History", lambda *given: History(*given[:-1], False))
     failures = drawer.failures("calibration", "--seeds=8")
     assert "act: draws, ties to the first" in failures
     assert "act: draws, as written" not in failures

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from grader.checks import Actions, Replay, Scenario, Steps, Trial
+from grader.checks.betting import log_mean_wealth
 from grader.checks.continuous import bets
 from grader.checks.continuous.replaying import Normals
 from grader.checks.continuous.standardised import Standardised
-from grader.checks.evidence import log_evidence
 from grader.checks.solution import CrashedError, LiveSolution, MistakenSolution
 from grader.environments.problems import Interval
 from grader.environments.vectors import Vectors
@@ -186,7 +186,7 @@ def test_calibration():
         call = SimpleNamespace(seed=number, max_steps=n_steps)
         run = SimpleNamespace(tape=tape, call=call, case={})
         wealths.append(bets.log_wealth(Standardised(run, Normals(*normals))))
-    rejected = np.mean([log_evidence(each) >= -math.log(level) for each in wealths])
+    rejected = np.mean([log_mean_wealth(each) >= -math.log(level) for each in wealths])
     assert 0 < rejected <= level
     # A mean can be estimated only for the milder bets, whose wealth has no heavy tail.
     mild = np.exp(wealths)[:, np.std(wealths, axis=0) < 1]

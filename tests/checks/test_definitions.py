@@ -16,9 +16,9 @@ from grader.checks import (
     hidden_draw_checks,
     learning_checks,
 )
-from grader.checks.base import validate
+from grader.checks.discrete.bets import History
 from grader.checks.draws import Draw, Draws
-from grader.checks.evidence import History
+from grader.checks.validation import validate
 from grader.course import find_course
 from grader.errors import CourseError
 from grader.kit.choosing import Chooser

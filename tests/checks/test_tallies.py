@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from grader.checks import COUNTING, Tally
-from grader.checks.tallies import SLACK
+from grader.checks.recipes.tallies import SLACK
 
 
 def test_every_bet_on_a_count_has_mean_one():

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from grader.checks.discrete.bets import History
 from grader.checks.draws import Draw, Draws
-from grader.checks.evidence import History
 from grader.checks.recipes.worlds import script
 from grader.checks.replaying.chooser import UnreplayableError
 from grader.checks.solution import LiveSolution, TooManySequencesError
@@ -95,7 +95,7 @@ def test_equal_probabilities_are_no_tie_where_the_values_differ(tmp_path):
 def test_a_tie_is_free_even_where_it_is_not_the_likeliest():
     def likelihoods(tied):
         draws = Draws(Draw(k, [0.1, 0.1, 0.8], k, False, False, tied) for k in range(3))
-        return History(draws, [0] * 3, [0], 2, True).likelihood.tolist()
+        return History(draws, [0] * 3, [0], 2, True).best_probability.tolist()
 
     assert likelihoods((0, 1)) == [0.2, 0.2, 0.8]
     assert likelihoods(()) == [0.1, 0.1, 0.8]

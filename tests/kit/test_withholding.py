@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from grader.checks import Exact, withheld
-from grader.checks.base import validate
+from grader.checks.validation import validate
 from grader.errors import CourseError
 from grader.kit.withholding import refuse_traces, without_withheld
 

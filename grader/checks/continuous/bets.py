@@ -2,7 +2,7 @@
 
 Given the past, right code's `z = (action - mean) / scale` is standard normal. Each bet is the
 likelihood ratio of one departure from that, so its wealth is a martingale of mean 1, as in
-evidence.py. Rounding leaves `z` known only within `error`, and a bet counts the worst value in
+betting.py. Rounding leaves `z` known only within `error`, and a bet counts the worst value in
 that range, which is no more than it won on the true one.
 """
 
@@ -14,6 +14,7 @@ from typing import Literal
 
 import numpy as np
 
+from ..betting import log_stakes
 from .standardised import MAX_ENTRIES, Standardised
 
 SHIFTS = np.array([-1.2, -0.4, -0.15, -0.06, 0.06, 0.15, 0.4, 1.2])  # of the mean, in scales
@@ -129,7 +130,7 @@ def _on_bands(least: np.ndarray, most: np.ndarray) -> np.ndarray:
     for low, high in BANDS:
         surely = np.count_nonzero((least >= low) & (most <= high))
         perhaps = np.count_nonzero((most >= low) & (least <= high))
-        stake = np.log1p(band_probability((low, high)) * np.expm1(LOG_FACTORS))
+        stake = log_stakes(band_probability((low, high)), LOG_FACTORS)
         rows.append(np.where(LOG_FACTORS > 0, surely, perhaps) * LOG_FACTORS - len(least) * stake)
     return np.array(rows)
 

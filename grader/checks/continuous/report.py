@@ -9,12 +9,12 @@ import numpy as np
 
 from ...reports.text import plural
 from ...results import Chart
-from ..base import Finding, Trial
-from ..evidence import log_evidence
-from ..frequency_report import rarity
+from ..base import Finding
+from ..betting import chart_margin, rarity
 from ..wording import called_with, experience, number, show, table
 from . import bets
 from .bets import BETS, Bet
+from .sample import NormalSample
 from .standardised import Standardised
 
 # A bet on all actions is easier to read than one on some, so it is shown if it won nearly as much.
@@ -32,17 +32,17 @@ RANGES = {
 }
 
 
-def misdrawn(
-    trial: Trial, runs: Sequence[Standardised], wealths: Sequence[np.ndarray], threshold: float
-) -> Finding:
-    """Return the finding for runs whose bets, with these log wealths, have rejected them."""
+def misdrawn(samples: Sequence[NormalSample], threshold: float) -> Finding:
+    """Return the finding for continuous actions that the bets have rejected."""
+    runs = [sample.standardised for sample in samples]
+    wealths = [sample.log_wealth for sample in samples]
     # Clipping is named first, as it also spoils the means that later actions are measured from.
     clipped = [int(draws.on_space_bound.sum()) for draws in runs]
     if sum(clipped) >= SHOWS_CLIPPING:
         most = runs[int(np.argmax(clipped))]
-        return Finding(lambda: _clipped(trial, most), most.run, disagreement=True)
+        return Finding(lambda: _clipped(most), most.run, disagreement=True)
     if stray := next((draws for draws in runs if draws.impossible.any()), None):
-        return Finding(lambda: _impossible(trial, stray), stray.run, disagreement=True)
+        return Finding(lambda: _impossible(stray), stray.run, disagreement=True)
     total = np.sum(wealths, axis=0)
     best = _clearest(total)
     worst = int(np.argmax([wealth[best] for wealth in wealths]))
@@ -53,11 +53,11 @@ def misdrawn(
     def describe() -> str:
         first = "Your actions do not have the distribution that the docstring gives them."
         paragraphs = [
-            first + rarity(log_evidence(total)),
+            first + rarity(total),
             measured.sentence(),
             f"The counts are over {plural(len(runs), 'run')}."
             if is_pooled
-            else called_with(trial, runs[worst].run),
+            else called_with(runs[worst].run),
             measured.table(),
         ]
         return "\n\n".join(paragraphs)
@@ -141,20 +141,20 @@ class _Measured:
 
     def chart(self, threshold: float) -> Chart:
         actual, expected = np.array(list(self._shares().values())).T
-        margin = np.sqrt(2 * threshold * expected * (1 - expected) / len(self._z))
+        margin = chart_margin(expected, len(self._z), threshold)
         return Chart("frequencies", [*RANGES], actual.tolist(), expected.tolist(), margin.tolist())
 
 
-def _clipped(trial: Trial, draws: Standardised) -> str:
+def _clipped(draws: Standardised) -> str:
     return (
         f"Of the {plural(draws.actions.size, 'number')} that your code gave to env.step, "
         f"{draws.on_space_bound.sum():,} lay exactly on a bound of the action space, where none "
         f"is expected. Pass the action as it was drawn, unclipped.\n\n"
-        f"{called_with(trial, draws.run)}"
+        f"{called_with(draws.run)}"
     )
 
 
-def _impossible(trial: Trial, draws: Standardised) -> str:
+def _impossible(draws: Standardised) -> str:
     tape = draws.run.tape
     step = int(draws.impossible.any(axis=1).argmax())
     mean, scale, low, high = (part[step] for part in draws.normals)
@@ -165,7 +165,7 @@ def _impossible(trial: Trial, draws: Standardised) -> str:
         rule += f", clipped to lie from {show(low)} to {show(high)}"
     paragraphs = [
         "Your code took an action that has no chance under the docstring's rule.",
-        called_with(trial, draws.run),
+        called_with(draws.run),
     ]
     if step:
         paragraphs.append(experience(tape, step))

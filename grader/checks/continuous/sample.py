@@ -1,34 +1,48 @@
-"""One run's continuous actions, in the form in which the `Actions` check weighs evidence."""
+"""One run's continuous actions, as a sample for the `Actions` check."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-
-from ..base import Finding, Trial
+from ..betting import Sample
 from ..cases import Run
-from ..frequency_report import Sample
-from ..replay import NUDGES
 from ..solution import Solution, UnansweredError
-from ..tape import Tape
-from ..values import rounding
+from ..tape import NUDGES
 from .bets import log_wealth
 from .replaying import Normals
-from .report import misdrawn
 from .standardised import Standardised
 
 
 class NormalSample(Sample):
+    """A run's actions beside the normal distributions that a solution gives them."""
+
     def __init__(self, run: Run, normals: Normals) -> None:
+        super().__init__(run)
         self.standardised = Standardised(run, normals)
-        super().__init__(run, {})
+        self.log_wealth = log_wealth(self.standardised)
+        self._allows_for_rounding = False
+
+    @property
+    def has_draws(self) -> bool:
+        """Return True, since every action has a distribution."""
+        return True
+
+    @property
+    def log_likelihood(self) -> float:
+        """Return the log probability of the actions, each to within rounding."""
+        return self.standardised.log_likelihood()
+
+    @property
+    def log_repeat_probability(self) -> float:
+        """Return the log likelihood, since there are no ties and no hidden draws."""
+        return self.log_likelihood
 
     def allow_for_rounding(self, solution: Solution) -> None:
-        """Measure how the solution amplifies rounding. It takes four more replays."""
-        if not self.careful:
-            nudged = [each for nudge in NUDGES if (each := self._normals(solution, nudge))]
-            self.standardised = Standardised(self.run, self.standardised.normals, nudged)
-            self.settle()
+        """Measure how the solution amplifies rounding, and bet again with that error."""
+        if self._allows_for_rounding:
+            return
+        nudged = [each for nudge in NUDGES if (each := self._normals(solution, nudge))]
+        self.standardised = Standardised(self.run, self.standardised.normals, nudged)
+        self.log_wealth = log_wealth(self.standardised)
+        self._allows_for_rounding = True
 
     def _normals(self, solution: Solution, nudge: int) -> Normals | None:
         try:
@@ -36,33 +50,3 @@ class NormalSample(Sample):
         except UnansweredError as gap:
             return gap.normals
         return candidates[0].normals if candidates else None
-
-    def _weigh(self) -> None:
-        self.log_wealth = log_wealth(self.standardised)
-
-    @property
-    def has_draws(self) -> bool:
-        return True
-
-    @property
-    def log_seen(self) -> float:
-        return self.standardised.log_likelihood()
-
-    @property
-    def log_chance(self) -> float:
-        return self.log_seen
-
-
-def rejection(trial: Trial, samples: Sequence[Sample], threshold: float) -> Finding | None:
-    """Return the finding for rejected samples, if their actions are continuous."""
-    normal = [sample for sample in samples if isinstance(sample, NormalSample)]
-    runs, wealths = [s.standardised for s in normal], [s.log_wealth for s in normal]
-    return misdrawn(trial, runs, wealths, threshold) if normal else None
-
-
-def log_blind_guess(tape: Tape) -> float:
-    """Return the log probability of a run's actions under a uniform guess."""
-    space = tape.spaces[1]
-    if tape.is_continuous:  # as between -1 and 1, to within rounding
-        return len(tape.actions) * int(space.low.size) * math.log(rounding(0) / 2)
-    return -len(tape.actions) * math.log(space.n)

@@ -17,10 +17,10 @@ import numpy as np
 from ...drivers import pacman, rl_glue
 from ...environments.problems import Ending, Scripted
 from ...sandbox.calls import Driver
-from ..actions import Frequencies
 from ..base import Check
 from ..cases import Case, Scenario
 from ..exact import Exact
+from ..frequencies import Frequencies
 from ..groups import group
 from ..replay import Replay
 from .learning import learning_checks, require_option, waiting_for

@@ -22,8 +22,8 @@ from ..convergence import Converges
 from ..draws import Draw, Draws
 from ..endings import Endings
 from ..replay import Replay
-from ..tallies import COUNTING
 from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE, calling, long_run, waiting_for
+from .tallies import COUNTING
 from .worlds import LONG_EPISODE, Worlds, script
 
 

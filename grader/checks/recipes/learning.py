@@ -75,9 +75,9 @@ def learning_checks(
     if acts == "by policy":  # first, so that no run which happens to fit waters its evidence down
         drawn.insert(0, Scenario("opposite policies", worlds.opposite_policies))
     drawn.append(thousands)
-    telling = []
+    diagnostic = []
     if acts == "greedily":
-        telling.append(Scenario("a middling epsilon", worlds.middling_epsilon, ROOMY))
+        diagnostic.append(Scenario("a middling epsilon", worlds.middling_epsilon, ROOMY))
         drawn.append(long_run("no exploring", worlds.never_exploring))
     learned = acts != "by policy"
     checks.append(
@@ -87,7 +87,7 @@ def learning_checks(
             needs=[UPDATE] * learned,
             ties=acts == "greedily",
             learned=learned,
-            telling=telling,
+            diagnostic=diagnostic,
         )
     )
     checks += waiting_for([UPDATE, ACTIONS], convergence)

@@ -60,7 +60,7 @@ def decay_checks(
         return Scenario(name, partial(_cases, worlds or Worlds(), run), ROOMY)
 
     checks: list[Check] = []
-    telling = [scenario("a gentle decay", TELLING)]
+    diagnostic = [scenario("a gentle decay", TELLING)]
     for name, runs in RUNS.items():
         checks.append(
             Actions(
@@ -71,7 +71,7 @@ def decay_checks(
                 needs=[UPDATE, ACTIONS, *(earlier.name for earlier in checks)],
                 ties=True,
                 learned=True,
-                telling=telling,
+                diagnostic=diagnostic,
             )
         )
     return calling(checks, names, driver, results)

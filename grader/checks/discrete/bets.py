@@ -15,8 +15,9 @@ from typing import Any
 
 import numpy as np
 
-from ..sandbox.plain_data import to_key
-from .draws import Draw, Draws
+from ...sandbox.plain_data import to_key
+from ..betting import LOG_FACTORS, log_stakes
+from ..draws import Draw, Draws
 
 MAX_OPTIONS = 6  # the options that get a bet of their own
 EVENTS = (
@@ -26,6 +27,7 @@ EVENTS = (
     "the last option",
     *(f"{{option}} {k}" for k in range(MAX_OPTIONS)),
 )
+FIRST_OPTION = len(EVENTS) - MAX_OPTIONS  # the index of the event "option 0"
 CONTEXTS = (
     "",
     "at the first step of an episode",
@@ -35,9 +37,8 @@ CONTEXTS = (
     "right after a step that stayed in the same state",
     "that the environment never sees",
 )
-LOG_FACTORS = np.array([-2.5, -1.2, -0.6, -0.25, 0.25, 0.6, 1.2, 2.5])
+SEEN, HIDDEN = 0, len(CONTEXTS) - 1  # the contexts of all actions, and of all hidden draws
 BETS = (len(CONTEXTS), len(EVENTS), len(LOG_FACTORS))
-_GROWTH = np.expm1(LOG_FACTORS)
 
 
 class _Odds:
@@ -82,8 +83,8 @@ class History:
         odds = _Odds(draws, ties)
 
         # For each draw and each of EVENTS, its column of the odds.
-        column = np.empty((len(draws), 4 + min(odds.likeliest, MAX_OPTIONS)), int)
-        column[:] = [odds.likeliest, 0, 0, 0, *range(column.shape[1] - 4)]
+        column = np.empty((len(draws), FIRST_OPTION + min(odds.likeliest, MAX_OPTIONS)), int)
+        column[:] = [odds.likeliest, 0, 0, 0, *range(column.shape[1] - FIRST_OPTION)]
         earlier = np.concatenate([choice, [odds.never]])  # -1 stands for no earlier draw
         column[:, 1], column[:, 2] = earlier[before], earlier[in_state]
         column[:, 3] = odds.last[spread]
@@ -92,7 +93,8 @@ class History:
         self.happened = column == own[:, None]
         self.happened[:, 0] = odds.top[spread, choice]
         # Of the choice made: with ties split evenly, and under the tie-break that favours it most.
-        self.chance, self.likelihood = odds.given[spread, choice], odds.chances[spread, own]
+        self.probability = odds.given[spread, choice]
+        self.best_probability = odds.chances[spread, own]
 
         is_start = np.zeros(len(states) + 1, bool)
         is_start[starts] = True
@@ -101,7 +103,7 @@ class History:
         stayed = known & (in_state == before) & ~first
         seen, late = hidden == 0, position >= halfway
         self.contexts = np.array([seen, first, ~first, late, changed, stayed, seen]) & seen
-        self.contexts[-1] = hidden
+        self.contexts[HIDDEN] = hidden
 
     @property
     def expected(self) -> np.ndarray:
@@ -109,34 +111,23 @@ class History:
 
     def skip(self, rows: np.ndarray) -> None:
         self.contexts[:, rows] = False
-        self.likelihood[rows] = 1.0
+        self.best_probability[rows] = 1.0
 
     @property
     def impossible(self) -> Draw | None:
         """The first draw of something that has no chance at all."""
-        [rows] = (self.likelihood <= 0).nonzero()
+        [rows] = (self.best_probability <= 0).nonzero()
         return next(islice(self.draws, rows[0], None)) if len(rows) else None
 
     def log_wealth(self) -> np.ndarray:
         if self.impossible:
             return np.full(BETS, np.inf)
         contexts = self.contexts.astype(float)
-        stakes = np.log1p(self._chances[:, None] * _GROWTH).take(self._cells, axis=0)
+        stakes = log_stakes(self._chances).take(self._cells, axis=0)
         paid = contexts.dot(stakes.reshape(len(self.draws), -1)).reshape(BETS[0], -1, BETS[2])
         wealth = np.zeros(BETS)
         wealth[:, : paid.shape[1]] = contexts.dot(self.happened)[:, :, None] * LOG_FACTORS - paid
         return wealth
-
-
-def reaches(log_wealth: np.ndarray, threshold: float) -> bool:
-    """Whether the evidence does. It cannot unless some bet does, which is quicker to see."""
-    return bool(np.count_nonzero(log_wealth >= threshold)) and log_evidence(log_wealth) >= threshold
-
-
-def log_evidence(log_wealth: np.ndarray) -> float:
-    """The logarithm of the mean wealth."""
-    most = log_wealth.max()
-    return float(most if np.isinf(most) else most + np.log(np.exp(log_wealth - most).mean()))
 
 
 def _previous(keys: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 With gamma 0 and a fixed reward r, an estimate that was updated k times is r * (1 - (1 - alpha)**k).
 The wealth of a bet on an event depends only on how often it happened, and not on when, so such
-counts are enough for the test of `evidence.py`.
+counts are enough for the test of `betting.py`.
 """
 
 from __future__ import annotations
@@ -13,15 +13,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .actions import MAX_BATCHES
-from .base import Check, Finding, Trial
-from .cases import Run, Scenario
-from .conduct import examine_conduct
-from .evidence import LOG_FACTORS, log_evidence
-from .exact import malformed
-from .solution import Solution
-from .values import FormError, read_like
-from .wording import called_with
+from ..base import Check, Finding, Trial
+from ..betting import LOG_FACTORS, MAX_BATCHES, log_mean_wealth, log_stakes
+from ..cases import Run, Scenario
+from ..conduct import examine_conduct
+from ..findings import about_call, malformed
+from ..solution import Solution
+from ..values import FormError, read_like
 
 # Up to 500 updates of one estimate, float32 then moves its count by less than 0.05.
 COUNTING = {"gamma": 0.0, "alpha": 2.0**-9}
@@ -37,7 +35,7 @@ class Tally:
     mistake: str | None = None  # what to blame if this is the tally that is furthest off
 
     def log_wealth(self) -> np.ndarray:
-        paid = np.log1p(np.outer(self.chances, np.expm1(LOG_FACTORS))).sum(axis=0)
+        paid = log_stakes(self.chances).sum(axis=0)
         return np.asarray(self.count * LOG_FACTORS - paid)
 
 
@@ -77,7 +75,7 @@ class Tallies(Check):
                     tallies.setdefault(tally.event, []).append(tally)
             pooled = list(tallies.values())
             wealth = np.array([sum(tally.log_wealth() for tally in each) for each in pooled])
-            if log_evidence(wealth) >= -math.log(trial.exercise.level):
+            if log_mean_wealth(wealth) >= -math.log(trial.exercise.level):
                 return _improbable(pooled[int(wealth.max(axis=1).argmax())])
             if wealth.max() < SUSPICIOUS:
                 break
@@ -90,7 +88,7 @@ class Tallies(Check):
         try:
             sizes = np.abs(read_like(run.outcome.value, [table] * self._tables))
         except FormError as error:
-            return malformed(trial, run, error)
+            return malformed(run, error)
         with np.errstate(all="ignore"):
             exact = np.log1p(-sizes) / math.log1p(-COUNTING["alpha"])
             counts, due = exact.round(), self._updates(run)
@@ -101,7 +99,7 @@ class Tallies(Check):
             "gamma 0 and fixed rewards, your result shows how many were made, and it does not "
             "fit. Does something change as a run goes on?"
         )
-        return Finding(lambda: f"{text}\n\n{called_with(trial, run)}", run)
+        return about_call(run, text)
 
 
 def _improbable(tallies: Sequence[Tally]) -> Finding:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .evidence import History
+from .bets import SEEN, History
 
 PARTS = 5  # a run's first fifth is compared with its last
 CLEAR = 3.0  # standard deviations: a smaller difference may be chance, and is not reported
@@ -40,7 +40,7 @@ def _rows(history: History) -> list[tuple[bool, float, float]]:
     """Return for each action whether it was not greedy, the rule's probability of that, and the
     probability of that when exploring. Draws at which every action is greedy show nothing."""
     rows = []
-    for draw, is_tested in zip(history.draws, history.contexts[0], strict=True):
+    for draw, is_tested in zip(history.draws, history.contexts[SEEN], strict=True):
         best = max(draw.chances)
         others = [chance for chance in draw.chances if chance < best]
         if is_tested and others:

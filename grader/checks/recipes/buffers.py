@@ -9,13 +9,13 @@ from random import Random
 
 import numpy as np
 
-from ..drivers.networks import buffers
-from ..reports.text import listed, plural
-from ..sandbox.calls import Driver
-from .base import Check, Finding, Trial
-from .cases import Case, Run
-from .exact import Arrays, Exact
-from .solution import Solution
+from ...drivers.networks import buffers
+from ...reports.text import listed, plural
+from ...sandbox.calls import Driver
+from ..base import Check, Finding, Trial
+from ..cases import Case, Run
+from ..exact import Arrays, Exact
+from ..solution import Solution
 
 PARTS = ("states", "actions", "rewards", "next states", "terminated flags")
 STORES = "keeps the latest transitions"
@@ -40,8 +40,8 @@ class _InWords(Exact):
         self.change_scenarios(lambda scenario: replace(scenario, effort=EFFORT))
         self._words = words
 
-    def _compare(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
-        finding = super()._compare(trial, run, solution)
+    def examine_run(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
+        finding = super().examine_run(trial, run, solution)
         if not (finding and finding.disagreement):
             return finding
 

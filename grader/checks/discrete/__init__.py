@@ -1,0 +1,1 @@
+"""Discrete draws: their test, and the wording of its failure."""

@@ -139,7 +139,7 @@ class Overview:
     def status_counts(self, exercise: str) -> Counter[str]:
         """Count the checks' verdicts or, for a written question, what is marked and what is not."""
         parts = (student.parts[exercise] for student in self.students)
-        return Counter(filter(None, (cell.checked or cell.status for cell in parts)))
+        return Counter(filter(None, (part.checked or part.status for part in parts)))
 
     def title_of(self, mistake: str) -> str:
         """Return a mistake's title, or its name in words if the course no longer has it."""
@@ -151,9 +151,9 @@ class Overview:
         """The failures that no mistake accounts for, by exercise and behaviour, largest first."""
         groups = defaultdict(list)
         for student in self.students:
-            for name, cell in student.parts.items():
-                if cell.checked == "failed" and (cell.behaviour or not cell.mistakes):
-                    groups[name, cell.behaviour].append(student)
+            for name, part in student.parts.items():
+                if part.checked == "failed" and (part.behaviour or not part.mistakes):
+                    groups[name, part.behaviour].append(student)
         return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
     @property
@@ -164,8 +164,8 @@ class Overview:
         """
         named: dict[str, Topic] = {}
         for student in self.students:
-            for name, cell in student.parts.items():
-                for mistake in cell.mistakes:
+            for name, part in student.parts.items():
+                for mistake in part.mistakes:
                     if mistake not in named:
                         explanation = self.mistakes.get(mistake, ("", ""))[1]
                         named[mistake] = Topic(self.title_of(mistake), explanation)

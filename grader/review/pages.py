@@ -26,8 +26,8 @@ class Links:
 
     def student(self, student: Standing, exercise: str = "") -> str:
         """Return the page of a student. From a failure, the next student is the next to fail."""
-        cell = student.parts.get(exercise)
-        among = cell.status if cell and cell.status in ("failed", "unmarked") else ""
+        part = student.parts.get(exercise)
+        among = part.status if part and part.status in ("failed", "unmarked") else ""
         return address("student", id=student.id, part=exercise, among=among)
 
 

@@ -212,7 +212,10 @@ def test_a_course_written_from_nothing_is_only_migrated(example):
     [
         ({}, "is damaged"),
         ({"index.json": '{"format": 2}'}, "has format 2"),
-        ({"index.json": '{"format": 1, "version": "99.0"}'}, "Install the newer one"),
+        (
+            {"index.json": '{"format": 1, "version": "99.0"}', "course.toml": ""},
+            "Install the newer one",
+        ),
         ({"index.json": '{"format": 1, "version": "0"}', "reference/../../x": ""}, "is damaged"),
     ],
 )

@@ -13,7 +13,7 @@ from ..lms.sheets import Dialect, as_text
 
 
 def _cell(score: float | None) -> str:
-    """Return a score as a table shows it. No mark is an empty _cell."""
+    """Return a score as a table shows it. No mark is an empty cell."""
     return "" if score is None else points(score)
 
 

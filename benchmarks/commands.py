@@ -4,6 +4,7 @@ python -m benchmarks.commands [cold] [submit] [watch] [notebook] [grading] [step
 """
 
 import argparse
+import gc
 import os
 import shutil
 import sys
@@ -121,6 +122,7 @@ def report_rechecks(title, course, options, checker):
 
 def watch(course, options):
     """Time what `--watch` does after a save that changes one function."""
+    from grader.cli import GC_THRESHOLD
     from grader.student.watching import Rechecker
     from grader.submission import Submission
 
@@ -136,7 +138,10 @@ def watch(course, options):
 
         return check
 
+    usual = gc.get_threshold()
+    gc.set_threshold(GC_THRESHOLD)  # as the command does, and a notebook's kernel does not
     report_rechecks("under --watch", course, options, checker)
+    gc.set_threshold(*usual)
 
 
 def notebook(course, options):

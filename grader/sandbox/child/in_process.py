@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import tempfile
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
@@ -25,8 +26,8 @@ class LocalFunction:
     """
 
     def __init__(self, program: Program) -> None:
-        self._temporary = tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True)
-        self._folder = WorkingFolder(self._temporary.name, program.files)
+        self._folder = WorkingFolder(tempfile.mkdtemp(prefix="grade-"), program.files)
+        weakref.finalize(self, self._folder.remove)
         self.loader = Loader(program, self._folder)
         main, stdin = sys.modules["__main__"], sys.stdin
         sys.stdin = io.StringIO()  # so that `input()` fails, and does not wait
@@ -40,9 +41,8 @@ class LocalFunction:
             sys.modules["__main__"], sys.stdin = main, stdin
             # A later `import` in this process must find the real file, as it may then stand.
             for name, module in list(sys.modules.items()):
-                if str(getattr(module, "__dict__", {}).get("__file__")).startswith(
-                    self._folder.root
-                ):
+                file = str(getattr(module, "__dict__", {}).get("__file__"))
+                if file.startswith(self._folder.root):
                     del sys.modules[name]
         if self.loader.function is None:
             notes = self.loader.report.notes

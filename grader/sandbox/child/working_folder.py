@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -63,6 +64,15 @@ class WorkingFolder:
         os.chdir(destination)
         with contextlib.suppress(ValueError):
             sys.path.remove(self.root)
+
+    def remove(self) -> None:
+        """Delete the folder. The garbage collector may call this while another one is guarded."""
+        global _in_use
+        other, _in_use = _in_use, None
+        try:
+            shutil.rmtree(self.root, ignore_errors=True)
+        finally:
+            _in_use = other
 
     def return_if_outside(self) -> None:
         """Come back after a call such as `os.chdir("..")`, which suited the student's machine."""

@@ -46,6 +46,8 @@ def _is_installed(command: str) -> bool:
 
 
 class _Commands(click.Group):
+    """The group of subcommands, which imports each on demand and turns errors into exit codes."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for name in COMMANDS if _is_installed(name)]
 

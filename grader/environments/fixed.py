@@ -28,6 +28,8 @@ class Fixed(Problem):
 
 
 class _Playback:
+    """Plays a `Fixed` problem's episodes, in a cycle."""
+
     def __init__(self, episodes: list[list[Any]]) -> None:
         self._episodes = episodes
         self._episode = self._steps_taken = 0

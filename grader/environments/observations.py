@@ -41,6 +41,8 @@ def is_hashable(observation: Any) -> bool:
 
 
 class _Observed:
+    """Plays a `Relabelled` problem."""
+
     def __init__(self, dynamics: Dynamics, observations: Sequence[Any]) -> None:
         self._dynamics, self._observations = dynamics, observations
         self._are_mutable = not is_hashable(observations[0])

@@ -164,6 +164,8 @@ def _kept(observation: Any) -> Any:
 
 
 class _Steadied:
+    """Plays a `Steady` problem."""
+
     def __init__(self, dynamics: Dynamics) -> None:
         self._dynamics = dynamics
         self._start: Any = None  # until a step is taken from it
@@ -179,6 +181,8 @@ class _Steadied:
 
 
 class _Script(Simulator):
+    """Plays a `Scripted` problem."""
+
     def __init__(self, problem: Scripted, seed: int) -> None:
         # An index, since from Python 3.14 `itertools.cycle` cannot be copied with its environment.
         self._episodes, self._episode = problem.episodes, 0
@@ -200,6 +204,8 @@ class _Script(Simulator):
 
 
 class _Retimed:
+    """Plays a `Retimed` problem."""
+
     def __init__(self, dynamics: Dynamics, steps: int, ending: Ending) -> None:
         self._dynamics, self._limit, self._ending = dynamics, steps, ending
         self._steps = 0
@@ -224,6 +230,8 @@ class _Retimed:
 
 
 class _Seeded:
+    """Plays a `Gym` problem, whose first reset is seeded."""
+
     def __init__(self, env: Any, seed: int, limit: int | None) -> None:
         self._env, self._limit, self._steps = env, limit, 0
         self._seed: int | None = seed

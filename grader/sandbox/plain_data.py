@@ -24,7 +24,7 @@ MOST_PARTS = 16  # a longer tuple is a row of values
 
 
 class _TooLargeError(Exception):
-    pass
+    """A value holds more numbers than its allowance."""
 
 
 def to_plain(value: Any) -> Any:

@@ -47,6 +47,8 @@ def _look(folder: Path, questions: Sequence[Question]) -> dict[str, bytes] | str
 
 
 class _Version(NamedTuple):
+    """The state of one answer, for telling whether a save has changed it."""
+
     behaviour: object  # all that the function needs in order to run
     text: object  # where that stands in the files
 

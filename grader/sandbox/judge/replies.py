@@ -26,8 +26,6 @@ _FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 class MalformedError(Exception):
     """A child sent something that the protocol does not allow."""
 
-    pass
-
 
 def message(line: bytes) -> tuple[str, Any]:
     """Return the kind and the body of one line from a child."""

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from ..checks import Check
-from ..checks.cases import Run, Scenario
+from ..checks.cases import Scenario
+from ..checks.runs import Run
 from ..course import Course, Exercise
 from ..course.trial import ExerciseTrial
 from ..engine import grade_exercise

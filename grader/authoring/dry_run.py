@@ -6,7 +6,7 @@ import numpy as np
 
 from ..checks import Actions, Check, Converges, Finding
 from ..checks.assertions import PlainCheck
-from ..checks.policies import departures
+from ..checks.policies import wrong_states
 from ..checks.solution import UNSEEN_TIES
 from ..checks.values import FormError, split
 from ..course import Exercise
@@ -98,7 +98,11 @@ def _require_described_results(trial: ExerciseTrial, check: Check) -> None:
             continue
         try:
             parts = split(run.outcome.value, len(run.call.parts))
-            wrong = [each for each in run.scenario.policies if departures(each, parts, run.setting)]
+            wrong = [
+                each
+                for each in run.scenario.policies
+                if wrong_states(each, parts, run.policy_context)
+            ]
         except FormError as error:
             raise CourseError(f"results: the reference returned {error}") from None
         if wrong:

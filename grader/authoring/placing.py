@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..checks import Check
 from ..checks.replaying.chooser import UnreplayableError
-from ..checks.replaying.stage import Stage
+from ..checks.replaying.passes import ReplayPass
 from ..checks.solution import TooManySequencesError
 from ..checks.values import parts_of
 from ..course import Exercise
@@ -51,7 +51,7 @@ def placing_errors(exercise: Exercise, check: Check) -> Iterator[None]:
             cause = f"{code} cannot be replayed: {error}. {SEE_DRAWS}"
         elif isinstance(error, CourseError):
             line, cause = place, str(error)
-        elif isinstance(error, AttributeError) and isinstance(error.obj, Stage):
+        elif isinstance(error, AttributeError) and isinstance(error.obj, ReplayPass):
             cause = (
                 f"{code} cannot be replayed. Of `env`, use only reset, step and the two spaces. "
                 + SEE_DRAWS

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..checks.cases import Run
 from ..checks.draws import Draw
+from ..checks.runs import Run
 from ..checks.solution import Solution
 from ..parameters import EPSILON
 
@@ -27,7 +27,9 @@ def hides_ties(runs: Sequence[Run], solution: Solution) -> bool:
 def _can_show_tie(draw: Draw) -> bool:
     if draw.hidden or draw.uniform:
         return False
-    return bool(draw.tied) or (draw.tied is None and draw.chances.count(max(draw.chances)) > 1)
+    return bool(draw.tied) or (
+        draw.tied is None and draw.probabilities.count(max(draw.probabilities)) > 1
+    )
 
 
 def _has_tied_row(table: np.ndarray) -> bool:

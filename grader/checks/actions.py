@@ -1,4 +1,4 @@
-"""Distribution checks: drawn actions must follow the chances that the reference gives them."""
+"""The distribution check: actions must follow the probabilities that the reference gives them."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ..general_mistakes import SAME_RESET_SEED
 from ..parameters import EPSILON
 from .base import Check, Finding, Trial
 from .betting import MAX_BATCHES, NO_BETS, Sample, reaches, total_log_wealth
-from .cases import Run, Scenario
+from .cases import Scenario
 from .conduct import examine_conduct
 from .continuous.report import misdrawn
 from .continuous.sample import NormalSample
@@ -21,6 +21,7 @@ from .discrete.sample import DiscreteSample
 from .draws import Draws
 from .repeats import examine_repeats, is_repeated
 from .replay import compare
+from .runs import Run
 from .solution import Solution, TooManySequencesError, UnansweredError
 from .tape import Tape
 from .values import rounding
@@ -35,12 +36,15 @@ MISFIT = 11.0
 
 
 class Actions(Check):
-    """With `ties`, equal highest chances are greedy actions, among which any tie-break is right.
+    """Tests the actions of the scenarios' runs by betting, and for repeats under a new seed.
 
-    With `learned`, the chances depend on the estimates, so a run counts only where the student's
-    estimates are the reference's. Such a check should need the update rule's.
+    With `ties`, equal highest probabilities are greedy actions, among which any tie-break is right.
 
-    `diagnostic` scenarios are run only to name a mistake, and part those that look alike elsewhere.
+    With `learned`, the probabilities depend on the estimates, so a run counts only where the
+    student's estimates are the reference's. Such a check should need the update rule's.
+
+    `diagnostic` scenarios are run only to name a mistake. They tell apart mistakes that look alike
+    in the other scenarios.
     """
 
     statistical = True
@@ -61,10 +65,12 @@ class Actions(Check):
         self.ties, self._learned, self._diagnostic = ties, learned, diagnostic
 
     def change_scenarios(self, change: Callable[[Scenario], Scenario]) -> None:
+        """Replace each scenario that the check may run, the diagnostic ones too."""
         super().change_scenarios(change)
         self._diagnostic = list(map(change, self._diagnostic))
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        """Test the short scenarios and then the long ones, each with a share of the level."""
         # A bet that wins in a long run, as on a slow decay, would lose it all again in short ones.
         usable = self._usable(trial)
         groups = [[s for s in usable if s.long == long] for long in (False, True)]
@@ -149,7 +155,7 @@ class Actions(Check):
             yield -math.inf
 
     def _beats(self, trial: Trial, samples: Sequence[Sample], right: Solution) -> bool:
-        """Whether a mistake's samples are likelier than the reference's of the same runs."""
+        """Return whether a mistake's samples are likelier than the reference's of the same runs."""
         lead = 0.0
         for sample in samples:
             other = self._sample(trial, sample.run, right)
@@ -159,15 +165,16 @@ class Actions(Check):
         return lead > 0
 
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        """Return whether the run's draws are plausible under the solution."""
         return _fits(self._sample(trial, run, solution))
 
     def repeats_itself(self, trial: Trial) -> bool:
-        """Whether the code makes the same choices twice in its longest run."""
+        """Return whether the code makes the same choices twice in its longest run."""
         longest = self._longest(trial)
         return longest is not None and is_repeated(trial, longest)
 
     def has_fixed_seed(self, trial: Trial, solution: Solution) -> bool:
-        """Whether the code repeats choices that do look random, as only a fixed seed can."""
+        """Return whether the code repeats choices that do look random, as only a fixed seed can."""
         longest = self._longest(trial)
         if longest is None or not is_repeated(trial, longest):
             return False
@@ -175,7 +182,7 @@ class Actions(Check):
         return isinstance(sample, Sample) and _fits(sample) and _is_unrepeatable(sample)
 
     def can_follow(self, trial: Trial, solution: Solution) -> bool:
-        """Whether the solution gives chances for the longest run, which has the most evidence."""
+        """Return whether the solution has probabilities for the run with the most draws."""
         longest = self._longest(trial)
         sample = longest and self._sample(trial, longest, solution)
         return isinstance(sample, Finding) or bool(sample and sample.has_draws)
@@ -188,9 +195,11 @@ class Actions(Check):
         return max(runs, key=lambda run: run.call.repeat or len(run.outcome.log), default=None)
 
     def _usable(self, trial: Trial) -> list[Scenario]:
+        """Return the scenarios whose needed check, if they have one, has passed."""
         return [s for s in self.scenarios if s.needs is None or s.needs in trial.passed]
 
     def _sample(self, trial: Trial, run: Run, solution: Solution) -> Sample | Finding:
+        """Return the run's draws under the solution, or a finding if it cannot be tested."""
         if run.outcome.same_seed:
             text = "Your code gave env.reset the same seed in every episode."
             return examine_conduct(trial, run) or Finding(lambda: text, run, SAME_RESET_SEED)
@@ -205,7 +214,7 @@ class Actions(Check):
         kept = comparison.matching
         if not (kept and run.scenario.searched):
             if self._learned and run.scenario.searched:
-                # Where rounding has parted the estimates, the student's chances are unknown.
+                # If rounding changed the estimates, the student's probabilities are unknown.
                 if comparison.fragile():
                     return Sample(run)
                 if not comparison.hides_draws:
@@ -225,6 +234,7 @@ class Actions(Check):
 
     @staticmethod
     def _tested(run: Run, draws: Draws) -> Draws:
+        """Return the draws to bet on. Hidden ones count only where they were searched."""
         return draws if run.scenario.searched else draws.only(hidden=False)
 
 
@@ -234,7 +244,10 @@ def allows_ties(checks: Iterable[Check]) -> bool:
 
 
 def _halfway(run: Run) -> float:
-    """A bet may use only the past, and a run's length is known ahead only if it is scripted."""
+    """Return the step at which the run's second half starts.
+
+    A bet may use only the past, and a run's length is known ahead only if it is scripted.
+    """
     episodes = run.tape.episodes
     if isinstance(run.problem, Scripted):
         return len(run.tape.steps) / 2

@@ -1,4 +1,4 @@
-"""What all checks share: the grading of one exercise, and the record of something found wrong."""
+"""The three types of every check: a `Check` examines a `Trial`, and may return a `Finding`."""
 
 from __future__ import annotations
 
@@ -12,18 +12,23 @@ from typing import ClassVar
 from ..results import Chart
 from ..sandbox.calls import Call, Fault, Outcome, Runner
 from ..seeds import derive
-from .cases import Run, Scenario
+from .cases import Scenario
 from .exercise import CheckedExercise
 from .policies import Greedy
+from .runs import Run
 from .solution import Solution
 
 _PROSE = re.compile(r"\"{3}.*?\"{3}|'{3}.*?'{3}|#[^\n]*", re.DOTALL)  # docstrings and comments
-EVERY = slice(None)
+ALL_CASES = slice(None)
 
 
 @dataclass
 class Finding:
-    """Worded only when shown: most are made while trying mistakes, and thrown away."""
+    """Something wrong that a check found.
+
+    Its text is made only when shown, because most findings arise while known mistakes are tried,
+    and are thrown away.
+    """
 
     describe: Callable[[], str]
     run: Run | None = None
@@ -49,7 +54,7 @@ class Trial:
         self._repeats: dict[Run, Run] = {}
 
     def runs(self, scenario: Scenario, batch: int = 0) -> list[Run]:
-        """Each batch has fresh cases. The list ends early at a fault."""
+        """Return the runs of one batch of fresh cases. The list ends early at a fault."""
         if (scenario.name, batch) not in self._runs:
             self._runs[scenario.name, batch] = self.new_runs(scenario, batch)
         return self._runs[scenario.name, batch]
@@ -58,7 +63,7 @@ class Trial:
         self,
         scenario: Scenario,
         batch: int,
-        numbers: slice = EVERY,
+        numbers: slice = ALL_CASES,
         change: Callable[[Call], Call] = lambda call: call,
     ) -> list[Run]:
         """Make the calls of a batch that have these numbers, as far as the first fault."""
@@ -74,6 +79,7 @@ class Trial:
     def all_runs(
         self, scenarios: Sequence[Scenario], batches: Sequence[int] = (0,)
     ) -> Iterator[Run]:
+        """Yield the runs of each scenario in each batch, and make them only as needed."""
         for batch in batches:
             for scenario in scenarios:
                 yield from self.runs(scenario, batch)
@@ -88,12 +94,12 @@ class Trial:
         return [run for runs in self._runs.values() for run in runs]
 
     def batches(self, scenarios: Sequence[Scenario]) -> int:
-        """How many have been begun so far."""
+        """Return how many batches of these scenarios have been begun so far."""
         names = {scenario.name for scenario in scenarios}
         return 1 + max((batch for name, batch in self._runs if name in names), default=0)
 
     def again(self, run: Run) -> Run:
-        """The same case in the same environment, with the student's randomness seeded anew."""
+        """Return a run of the same case and environment, with the student's `rng` seeded anew."""
         if run not in self._repeats:
             call = replace(run.call, seed=derive(run.call.seed, "again"))
             [outcome] = self.make([call], run.scenario.seconds)
@@ -115,16 +121,20 @@ class Trial:
 
 
 class Check(ABC):
-    """One concept, with points of its own."""
+    """A test of one concept, with points of its own.
+
+    A subclass must define `examine`. The other methods help the engine to name a mistake. `needs`
+    are the names of earlier checks that must pass first.
+    """
 
     statistical: ClassVar[bool] = False  # whether it takes a share of the false-failure bound
     # What it compares with the reference, "result" or "actions". Known mistakes with that
     # `shows_in` may explain its failure. With None, as for a band or an assertion, none can.
     sign: ClassVar[str | None] = None
     makes_own_cases: ClassVar[bool] = False  # whether it can do without `scenarios`
-    probes: Sequence[Scenario] = ()
+    probes: Sequence[Scenario] = ()  # see `probe`
     group = ""  # the method or concept with whose other checks it is marked: see `groups.py`
-    is_withheld = False  # from the kit
+    is_withheld = False  # whether the student kit leaves it out
 
     def __init__(
         self, name: str, scenarios: Sequence[Scenario], weight: float = 1, needs: Sequence[str] = ()
@@ -138,24 +148,30 @@ class Check(ABC):
 
     @abstractmethod
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
-        """What is wrong, if `solution` is right."""
+        """Return what is wrong with the student's code if `solution` is right, or else None."""
 
     def probe(self, trial: Trial) -> Finding | None:
-        """A last test of code that passed, on `probes`. It comes after all checks, since right
-        code may meet a limit in it, such as that on recursion, which ends the child."""
+        """Run `probes`, a last test of code that has passed, and return what is wrong.
+
+        It comes after all checks, because right code may meet a limit in it that ends the child,
+        such as that on recursion.
+        """
         return None
 
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
-        """Whether the solution could have done what the student's code did in this one run."""
+        """Return whether the solution could have done what the student's code did in this run."""
         return False
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
-        """Whether the run that failed is enough to clear a known mistake, as it mostly is."""
+        """Return whether this one run shows that the student did not make the known mistake."""
         return False
 
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:
-        """How well a known mistake accounts for each run of this check in turn: the higher the
-        better, and minus infinity once the runs so far rule it out."""
+        """Yield, run by run, a score of how well a known mistake explains the student's code.
+
+        Higher is better, and minus infinity rules the mistake out. The engine adds the scores up.
+        Only the runs of `batches` count, and `right` is the reference.
+        """
         yield -math.inf if self.examine(trial, mistake) else 0.0

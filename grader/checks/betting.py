@@ -14,7 +14,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .cases import Run
+from .runs import Run
 from .solution import Solution
 
 MAX_BATCHES = 8  # of fresh cases, which a test draws while it is undecided

@@ -1,10 +1,9 @@
-"""The inputs of a check, and one call of the student's function on one of them."""
+"""The inputs of a check: cases, and the scenarios that generate them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import takewhile
 from random import Random
 from typing import Any
@@ -15,7 +14,6 @@ from ..environments.problems import Problem
 from ..errors import CourseError
 from ..parameters import (
     EPISODES,
-    EPSILON,
     RNG,
     SEED,
     Names,
@@ -24,14 +22,9 @@ from ..parameters import (
     takes_any_arguments,
     usual_name,
 )
-from ..sandbox.calls import Call, Driver, Outcome, Part, Rng, Seed
-from ..sandbox.plain_data import result_to_plain
-from ..sandbox.result_parts import as_reported
+from ..sandbox.calls import Call, Driver, Part, Rng, Seed
 from ..seeds import derive
-from .entries import entries_of, numbers_in
-from .policies import Greedy, Setting, as_gaps
-from .tape import Tape
-from .values import layout_of, parts_of, read_like, split
+from .policies import Greedy
 
 # Arguments by parameter name, or by a synonym. A function takes those it has parameters for, and a
 # generator and a seed are added. The key "repeat" has it called that many times.
@@ -101,7 +94,7 @@ class Scenario:
     seconds: float = 4.0  # of CPU time for all its cases: it stops runaway code, and no other
     needs: str | None = None  # a check without which its runs say nothing about the actions
     # False where draws that the environment never sees are too many to search. The runs then
-    # serve only to test the actions, whose chances must not depend on those draws.
+    # serve only to test the actions, whose probabilities must not depend on those draws.
     searched: bool = True
     # True for a run that goes to the horizon. A kit records none, its draws are tested apart from
     # those of short runs, and known mistakes are tried on it only where it is the run that failed.
@@ -134,6 +127,7 @@ class Scenario:
 
     @property
     def policies(self) -> list[Greedy]:
+        """Return the parts of the result that are policies."""
         return [each for each in self.results if isinstance(each, Greedy)]
 
     def _parts(self) -> tuple[Part, ...]:
@@ -154,7 +148,7 @@ class Scenario:
         return [self._in_usual_names(case) for case in cases] if self.names else cases
 
     def _in_usual_names(self, case: Case) -> Case:
-        """An author's own case may be written in the names that `names` maps."""
+        """Return the case with each value under its usual name too, as `names` maps them."""
         return {usual: case[own] for own, usual in self.names.items() if own in case} | case
 
     def with_cases(self, name: str, generate: Callable[[Random], Iterable[Case]]) -> Scenario:
@@ -188,6 +182,7 @@ class Scenario:
         return found
 
     def calls(self, parameters: Sequence[str], seed: int) -> list[tuple[Case, Call]]:
+        """Return each case of that seed, with the call that passes it to a function."""
         cases, filled = enumerate(self.cases(seed)), self.parameters(parameters)
         return [self._call(case, filled, derive(seed, i)) for i, case in cases]
 
@@ -221,91 +216,3 @@ class Scenario:
             driver=self.driver,
             max_steps=steps_of(case),
         )
-
-
-@dataclass(eq=False)
-class Run:
-    scenario: Scenario
-    seed: int  # with `number`, enough to make the same call again
-    number: int
-    case: Case
-    call: Call
-    outcome: Outcome
-    _results: dict[Any, list[np.ndarray]] = field(default_factory=dict, init=False, repr=False)
-
-    def result_like(self, expected: list[np.ndarray]) -> list[np.ndarray]:
-        """The student's result, laid out as that one is. It is read once for all solutions."""
-        layout = layout_of(expected)
-        if layout not in self._results:
-            plain = self.outcome.value
-            if self.scenario.policies:
-                parts = as_gaps(split(plain, len(self.scenario.results)), self.setting)
-                plain = parts if parts[1:] else parts[0]
-            self._results[layout] = read_like(plain, expected)
-        return self._results[layout]
-
-    @cached_property
-    def numbers(self) -> list[float]:
-        """The numbers of the student's result, less those of a policy that follows from them."""
-        plain, results = self.outcome.value, self.scenario.results
-        if self.scenario.policies and isinstance(plain, list) and 1 < len(plain) == len(results):
-            plain = [x for x, part in zip(plain, results, strict=True) if isinstance(part, str)]
-        return numbers_in(plain)
-
-    def parts_of(self, answer: Any) -> list[np.ndarray]:
-        """Return what a solution returned in this run, as the parts that are compared."""
-        if self.call.parts:
-            answer = as_reported(answer, self.call, self.call.arguments)
-        if not self.scenario.policies:
-            return parts_of(answer)
-        count = len(self.scenario.results)
-        gaps = as_gaps(split(result_to_plain(answer), count), self.setting)
-        parts = parts_of(tuple(answer) if count > 1 else (answer,))
-        return [
-            entries_of(gap) if isinstance(described, Greedy) else part
-            for described, gap, part in zip(self.scenario.results, gaps, parts, strict=True)
-        ]
-
-    def nudged(self, nudge: int) -> Run:
-        """Return the run with each argument nudged that can be, such as a network's weights."""
-        given = self.call.arguments
-        if not (nudge and any(hasattr(each, "nudged") for each in given)):
-            return self
-        moved = tuple(each.nudged(nudge) if hasattr(each, "nudged") else each for each in given)
-        return replace(self, call=replace(self.call, arguments=moved))
-
-    def argument(self, usual: str) -> Any:
-        """Return the argument with this meaning, whatever the author calls it, or else None."""
-        name = parameter_for(usual, self.call.names, self.scenario.names)
-        return None if name is None else self.call.arguments[self.call.names.index(name)]
-
-    @cached_property
-    def setting(self) -> Setting:
-        """What a policy in the result is judged by."""
-        arguments = dict(zip(self.call.names, self.call.arguments, strict=False))
-        n_actions = int(getattr(self.tape.spaces[1], "n", 0)) if self.plays else 0
-        epsilon = self.argument(EPSILON)
-        return Setting(self.scenario.results, self.case, arguments, epsilon, n_actions)
-
-    @cached_property
-    def plays(self) -> bool:
-        """Whether the case has an environment."""
-        return problem_of(self.case) is not None
-
-    @property
-    def problem(self) -> Problem:
-        problem = problem_of(self.case)
-        if problem is None:
-            raise CourseError(f"the cases of {self.scenario.name!r} need an environment")
-        return problem
-
-    @property
-    def episodes_asked(self) -> int:
-        """The number of episodes to play. Where the case sets none, any number is right."""
-        asked = episodes_of(self.case)
-        return len(self.tape.episodes) if asked is None else asked
-
-    @cached_property
-    def tape(self) -> Tape:
-        """The experience, simulated here from the actions alone."""
-        return Tape(self.problem, self.call.env_seed, self.outcome.log, self.call.max_steps)

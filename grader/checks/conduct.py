@@ -1,4 +1,7 @@
-"""What can be wrong with a run whatever the right answer is."""
+"""Finds what is wrong with a run whatever the right answer is.
+
+That is its conduct: it raised or met a limit, changed an argument, or misused the environment.
+"""
 
 from __future__ import annotations
 
@@ -15,14 +18,15 @@ from ..general_mistakes import (
 from ..reports.text import plural
 from ..sandbox.calls import RESET
 from .base import Finding, Trial
-from .cases import Run
 from .findings import about_call
+from .runs import Run
 
 # An episode dropped after this many steps looks like a limit, and not like a wrong loop test.
 SHORTEST_STEP_CAP = 20
 
 
 def examine_conduct(trial: Trial, run: Run) -> Finding | None:
+    """Return a finding if the run had a fault, changed an argument or misused `env`."""
     found = _fault(run) or _modified_input(run)
     if found is None and run.plays:
         found = _misplayed(trial, run)
@@ -45,6 +49,7 @@ def _modified_input(run: Run) -> tuple[str, str] | None:
 
 
 def _misplayed(trial: Trial, run: Run) -> tuple[str, str | None] | None:
+    """Return the message and the mistake, if the run played too little or could not have been."""
     tape = run.tape
     played = len(tape.episodes)
     asked = run.episodes_asked

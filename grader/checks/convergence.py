@@ -21,10 +21,11 @@ from .values import FormError, differing, part_of, read_like, to_array
 from .wording import called_with, differences, estimates_chart, headline, number
 
 Truth = Callable[[Case], Any]
+SECONDS = 20.0  # the CPU limit of one run
 
 
 class Converges(Check):
-    """Fails only when several independent runs of `case` all miss the measured band.
+    """Tests that an estimate comes close to the truth, in one of several runs of `case`.
 
     `truth(case)` is worked out when the band is measured. If it is a single number and the result
     is a sequence of estimates, the last one counts. Convergence identifies no algorithm, so the
@@ -47,16 +48,18 @@ class Converges(Check):
         part: int | None = None,
         view: Callable[[np.ndarray], np.ndarray] | None = None,
     ) -> None:
-        super().__init__(name, [Scenario(name, lambda rng: [case], seconds=20)], weight, needs)
+        super().__init__(name, [Scenario(name, lambda rng: [case], SECONDS)], weight, needs)
         self.truth = truth
         self._part, self._view = part, view
 
     @property
     def case(self) -> Case:
+        """Return the one case of every run."""
         return self.scenarios[0].cases(0)[0]
 
     @property
     def fingerprint(self) -> str:
+        """Return a hash of the case, which shows whether a stored band was measured on it."""
         plain = {
             name: value.round(9).tolist() if isinstance(value, np.ndarray) else value
             for name, value in sorted(self.case.items())
@@ -65,10 +68,11 @@ class Converges(Check):
         return hashlib.sha256(repr(plain).encode()).hexdigest()[:16]
 
     def key(self, exercise: str) -> str:
+        """Return the name of this check's band in `bands.json`."""
         return f"{exercise}: {self.name}"
 
     def true_values(self) -> np.ndarray:
-        """Work out the truth. It is `Entries` if it is a mapping, and then only its keys count."""
+        """Return the truth. It is `Entries` if it is a mapping, and then only its keys count."""
         truth = self.truth(self.case)
         if not isinstance(truth, Mapping):
             return np.asarray(truth, dtype=float)
@@ -77,7 +81,7 @@ class Converges(Check):
 
     @property
     def part(self) -> int | None:
-        """The part of a tuple that counts. If the parts have names, it is by default the first."""
+        """Return the part of a tuple that counts. Of named parts, the default is the first."""
         has_parts = len(self.scenarios[0].results) > 1
         return 0 if self._part is None and has_parts else self._part
 
@@ -94,6 +98,7 @@ class Converges(Check):
         return result if truth.ndim else np.asarray(result.flat[-1])
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        """Return a finding if every one of the band's tries misses it."""
         band = self._band(trial)
         truth = band.true_values()
         tries = band.tries(trial.exercise.level)

@@ -22,6 +22,8 @@ TEXT = "= "
 
 
 class _Part(np.ndarray):
+    """An array that is a part of a result, and whose subclass says what kind of part."""
+
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """Arithmetic gives an ordinary array or number."""
         return np.asarray(array) if array.ndim else np.asarray(array)[()]
@@ -46,6 +48,7 @@ class Entries(_Part):
 
     @classmethod
     def of(cls, values: Sequence[float], spellings: Sequence[Subscripts]) -> Entries:
+        """Return entries with these values, the last of which is that of any other key."""
         entries = np.array(values, dtype=float).view(cls)
         entries.spellings = spellings
         entries.paths = tuple(map(path_of, spellings[: len(values) - 1]))
@@ -53,6 +56,7 @@ class Entries(_Part):
 
     @property
     def default(self) -> float:
+        """Return the value of any key that is not among `paths`."""
         return float(self[-1])
 
     def label(self, name: str, index: int) -> str:

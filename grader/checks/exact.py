@@ -12,11 +12,12 @@ import numpy as np
 from ..sandbox.calls import Driver
 from ..sandbox.plain_data import to_plain
 from .base import Finding, Trial
-from .cases import Case, Results, Run, Scenario
+from .cases import Case, Results, Scenario
 from .conduct import examine_conduct
 from .entries import numbers_in
 from .findings import malformed
 from .per_run import PerRunCheck
+from .runs import Run
 from .solution import Solution
 from .values import FormError, differing, rounding
 from .wording import called_with, headline, result_differences
@@ -26,7 +27,7 @@ CLEARLY_CLOSER = 3  # times, than the reference's result, for a known mistake's 
 
 
 def float32_error(case: Case, expected: np.ndarray) -> Any:
-    """What rounding could do to a sum over the longest input."""
+    """Return the default tolerance: what rounding could do to a sum over the longest input."""
     inputs = [_sizes(v) for v in case.values() if isinstance(v, float | list | dict | np.ndarray)]
     steps = max((len(values) for values in inputs if values.ndim), default=1)
     largest = max((values.max(initial=0, where=values < np.inf) for values in inputs), default=0)
@@ -46,7 +47,9 @@ def _diverged(run: Run) -> bool:
 
 
 class Exact(PerRunCheck):
-    """`tolerance(case, expected)` is how far each entry may be off.
+    """Compares a function's result with the solution's, case by case.
+
+    `tolerance(case, expected)` is how far each entry may be off.
 
     Where several answers are right, `nearest(case, expected, actual)` gives the right answer that
     is closest to the student's. Each is a list with one array for each part of the result.
@@ -71,16 +74,22 @@ class Exact(PerRunCheck):
         self._tolerance, self._nearest = tolerance, nearest
 
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        """Return whether the run's result is the solution's, to within the tolerance."""
         return self.examine_run(trial, run, solution) is None
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
+        """Return whether the run's result has the right form, and is not the mistake's."""
         finding = self.examine_run(trial, run, mistake)
         return bool(finding and finding.disagreement)
 
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:
-        """A wrong loop may diverge or never end on some inputs, and those say nothing."""
+        """Yield 0 for each run that the mistake matches, and minus infinity for any other.
+
+        A wrong loop may diverge or never end on some inputs, so those are skipped. The mistake must
+        explain at least one run that the reference does not.
+        """
         explained = 0 not in batches  # whether it matches a run that the reference does not
         for run in trial.all_runs(self.scenarios, batches):
             if examine_conduct(trial, run) or (explained and run.outcome.value is None):
@@ -94,7 +103,10 @@ class Exact(PerRunCheck):
             yield -np.inf
 
     def _is_explained(self, trial: Trial, run: Run, mistake: Solution, right: Solution) -> bool:
-        """A result just outside the tolerance may be just inside a mistake's by chance."""
+        """Return whether the run differs from the reference, and is clearly closer to the mistake.
+
+        A result just outside the tolerance may be just inside a mistake's by chance.
+        """
         if not (finding := self.examine_run(trial, run, right)):
             return False
         if not finding.disagreement:
@@ -108,12 +120,13 @@ class Exact(PerRunCheck):
             return sum(float(np.abs(a - e).sum()) for a, e in zip(actual, expected, strict=True))
 
     def _side_by_side(self, run: Run, solution: Solution) -> tuple[Arrays, Arrays]:
-        """The student's result, and the solution's answer that is nearest to it."""
+        """Return the student's result, and the solution's answer that is nearest to it."""
         expected = solution.answer(run)
         actual = run.result_like(expected)
         return actual, self._nearest(run.case, expected, actual) if self._nearest else expected
 
     def examine_run(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
+        """Return a finding if the result has the wrong form, or an entry is too far off."""
         try:
             actual, expected = self._side_by_side(run, solution)
         except FormError as error:

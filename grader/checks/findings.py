@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..general_mistakes import WRONG_FORM
 from .base import Finding
-from .cases import Run
+from .runs import Run
 from .values import FormError
 from .wording import called_with, experience
 

@@ -11,18 +11,19 @@ from ..sandbox.calls import Driver
 from .actions import Actions
 from .base import Finding, Trial
 from .betting import Sample
-from .cases import Case, Run, Scenario
+from .cases import Case, Scenario
 from .conduct import examine_conduct
 from .discrete.bets import History
 from .discrete.sample import DiscreteSample
 from .draws import Draws
 from .findings import malformed
+from .runs import Run
 from .solution import Solution, UnansweredError
 from .values import FormError, to_array
 
 
 class Frequencies(Actions):
-    """For a function that makes one draw and returns it. Each case gives `repeat`."""
+    """Tests a function that returns one random action. Each case gives `repeat`."""
 
     def __init__(
         self,
@@ -41,7 +42,7 @@ class Frequencies(Actions):
         if finding := examine_conduct(trial, run):
             return finding
         try:
-            chances, count = solution.chances(run), run.case["repeat"]
+            probabilities, count = solution.probabilities(run), run.case["repeat"]
         except UnansweredError:
             return Sample(run)
         results = run.outcome.value
@@ -49,12 +50,12 @@ class Frequencies(Actions):
             if isinstance(results, list) and results:
                 to_array(results[0], ())
             choices = to_array(results, (count,))
-            stray = choices[~np.isin(choices, range(len(chances)))]
+            stray = choices[~np.isin(choices, range(len(probabilities)))]
             if len(stray):
-                raise FormError(f"{stray[0]:g}, where an action is 0 to {len(chances) - 1}")
+                raise FormError(f"{stray[0]:g}, where an action is 0 to {len(probabilities) - 1}")
         except FormError as error:
             return malformed(run, error)
-        draws, spread = Draws(), np.array(chances, float).tobytes()
+        draws, spread = Draws(), np.array(probabilities, float).tobytes()
         for position, choice in enumerate(choices.astype(int).tolist()):
             draws.add(position, spread, choice, False)
         return DiscreteSample(run, {0: History(draws, [None] * count, [], count / 2, self.ties)})

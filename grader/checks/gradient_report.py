@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
@@ -11,96 +10,74 @@ import numpy as np
 from ..drivers.networks.events import Event, Kind
 from ..drivers.networks.inputs import Batch, Network
 from .base import Trial
-from .cases import Run
+from .event_mismatch import EventMismatch, events_before
+from .runs import Run
 from .wording import called_with, differences, experience, number, show, table
 
 COLUMNS = ("state", "action", "reward", "next state", "terminated")
-DIGITS = 4
+DIGITS = 4  # after the point, in tables
 NO_SLOPE = 1e-7  # a gradient below this is only rounding
 NEARLY = 1e-3  # relative. Numbers this close are shown as the same
-SCRIPTED = (
+SCRIPTED_UPDATES = (
     "The grader's optimizer notes each gradient, and then moves the weights by amounts of its own. "
     "So each update is judged alone, and the loss does not fall."
 )
 Slopes = dict[tuple[float, ...], tuple[np.ndarray, np.ndarray]]  # by input: outputs, and gradient
 
 
-@dataclass(frozen=True)
-class Departure:
-    """The student's event and the expected one, at one index among those that are judged."""
-
-    index: int
-    mine: Event | None
-    right: Event | None
-    actual: list[Event]  # all the events of each
-    expected: list[Event]
-
-    @property
-    def is_alike(self) -> bool:
-        """Whether the two events differ in their numbers at most."""
-        if not (self.mine and self.right):
-            return False
-        return self.mine[:3] == self.right[:3] and len(self.mine[3]) == len(self.right[3])
-
-    @property
-    def calls(self) -> tuple[str, ...]:
-        """The methods that a training loop calls where it goes wrong."""
-        kinds = {event.kind for event in (self.mine, self.right) if event}
-        if kinds <= {Kind.RETURNED}:
-            return ()
-        if kinds & {Kind.ADD, Kind.SAMPLE}:
-            # One that comes too soon or not at all puts the next event in its place.
-            return ("sample",) if Kind.SAMPLE in kinds else ("add",)
-        if sum(event.kind == Kind.UPDATE for event in _before(self.expected, self.right)) > 1:
-            return "backward", "zero_grad", "load_state_dict", "deepcopy"
-        return ("backward",)
-
-
-def describe(trial: Trial, run: Run, departure: Departure, squared_error: Collection[str]) -> str:
-    report = _Report(trial, run, departure, squared_error)
+def describe(
+    trial: Trial, run: Run, mismatch: EventMismatch, squared_error: Collection[str]
+) -> str:
+    """Return the message for a run's first mismatch."""
+    report = _Report(trial, run, mismatch, squared_error)
     headline, *details = report.paragraphs()
     return "\n\n".join(filter(None, [headline, called_with(run), *details]))
 
 
 class _Report:
+    """The paragraphs that explain one mismatch."""
+
     def __init__(
-        self, trial: Trial, run: Run, departure: Departure, squared_error: Collection[str]
+        self, trial: Trial, run: Run, mismatch: EventMismatch, squared_error: Collection[str]
     ) -> None:
-        self._run, self._departure, self._squared_error = run, departure, squared_error
+        self._run, self._mismatch, self._squared_error = run, mismatch, squared_error
         self._parts = trial.result_names(run)
-        self._mine_before = _before(departure.actual, departure.mine)
-        self._right_before = _before(departure.expected, departure.right)
+        self._mine_before = events_before(mismatch.actual, mismatch.mine)
+        self._right_before = events_before(mismatch.expected, mismatch.right)
 
     def paragraphs(self) -> list[str]:
         """Return a headline, and then the details."""
-        mine, right = self._departure.mine, self._departure.right
+        mine, right = self._mismatch.mine, self._mismatch.right
         if mine and (sentence := self._forbidden(mine)):
             return [sentence]
         if any(event and event.kind == Kind.SHAPE for event in (mine, right)):
             return [self._wrong_shape(mine, right)]
-        if mine and right and mine[:3] == right[:3]:
+        if mine and right and mine.header == right.header:
             if mine.kind == Kind.ADD:
                 return self._wrong_transition(mine, right)
-            if self._departure.is_alike and mine.kind in (Kind.VALUE, Kind.GRADIENT, Kind.MOVED):
+            if self._mismatch.is_alike and mine.kind in (Kind.VALUE, Kind.GRADIENT, Kind.MOVED):
                 return self._wrong_numbers(mine, right)
         if all(event is None or event.kind == Kind.RETURNED for event in (mine, right)):
-            wanted = [self._name(e.numbers[0]) for e in self._of_kind(Kind.RETURNED) if e[3].size]
+            wanted = [
+                self._name(e.numbers[0]) for e in self._of_kind(Kind.RETURNED) if e.numbers.size
+            ]
             return [f"The training is right, but your function should return {_tuple(wanted)}."]
         return [
             f"Your code {self._deed(mine)}, where by the docstring it would have "
-            f"{self._deed(right, 'had')}.",
+            f"{self._deed(right, is_expected=True)}.",
             self._steps(min(event.step for event in (mine, right) if event)),
         ]
 
     def _name(self, owner: float) -> str:
-        """The owner may come from a student's record, and so be anything."""
+        """Return an argument's name. `owner` may come from a student's record, and be anything."""
         names = self._run.call.names
         return f"`{names[int(owner)]}`" if 0 <= owner < len(names) else "an argument"
 
     def _of_kind(self, kind: Kind) -> list[Event]:
-        return [event for event in self._departure.expected if event.kind == kind]
+        return [event for event in self._mismatch.expected if event.kind == kind]
 
     def _forbidden(self, event: Event) -> str | None:
+        """Return a sentence on the event, if no right code has such an event."""
         name = self._name(event.owner)
         if event.kind == Kind.MODIFIED:
             return f"Your function changed its argument {name}."
@@ -127,16 +104,17 @@ class _Report:
             f"In update {count} of {self._name(updates[-1].owner)}, after step {updates[-1].step}"
         )
 
-    def _deed(self, event: Event | None, tense: str = "did") -> str:
+    def _deed(self, event: Event | None, is_expected: bool = False) -> str:
+        """Return the event as a verb phrase: what the code did, or what it would have done."""
         if event is None or event.kind in (Kind.STRAYED, Kind.RETURNED):
-            return "returned" if tense == "did" else "returned by then"
+            return "returned by then" if is_expected else "returned"
         name, numbers = self._name(event.owner), event.numbers.sum()
         deed = f"called `step` of {name}"
         if event.kind == Kind.ADD:
             deed = f"added a transition to {name}"
         elif event.kind == Kind.SAMPLE:
-            deed = f"drawn a sample of {numbers:g}"
-            deed = deed.replace("drawn", "drew") if tense == "did" else deed
+            verb = "drawn" if is_expected else "drew"
+            deed = f"{verb} a sample of {numbers:g}"
         elif event.kind == Kind.UPDATE and numbers:
             deed += " with a changed learning rate"
         return f"{deed} after step {event.step}"
@@ -153,7 +131,7 @@ class _Report:
             ]
             return " and ".join(words) or "no tensor"
 
-        actual, expected = shapes(self._departure.actual), shapes(self._departure.expected)
+        actual, expected = shapes(self._mismatch.actual), shapes(self._mismatch.expected)
         return f"Your function returned {actual}, where {expected} is expected."
 
     def _wrong_transition(self, mine: Event, right: Event) -> list[str]:
@@ -174,10 +152,7 @@ class _Report:
                 "Your result is not the one that the docstring describes.",
                 self._batch(),
                 _entries(part, mine.numbers.reshape(shape), right.numbers.reshape(shape)),
-                *(
-                    self._slopes(n, self._departure.actual, self._departure.expected)
-                    for n in targets
-                ),
+                *(self._slopes(n, self._mismatch.actual, self._mismatch.expected) for n in targets),
             ]
         name = self._name(right.owner)
         if right.kind == Kind.MOVED:
@@ -197,12 +172,11 @@ class _Report:
         return [
             headline,
             self._batch() or self._steps(right.step),
-            self._slopes(right.owner, _this_update(self._mine_before), self._right_update()),
-            SCRIPTED if self._run.plays else "",
+            self._slopes(
+                right.owner, _this_update(self._mine_before), _this_update(self._right_before)
+            ),
+            SCRIPTED_UPDATES if self._run.plays else "",
         ]
-
-    def _right_update(self) -> list[Event]:
-        return _this_update(self._right_before)
 
     def _batch(self) -> str:
         """Return a table of the batch that was given, or else of the latest one sampled."""
@@ -243,10 +217,6 @@ class _Report:
         return f"{title}\n{table([['input', 'output', 'value', 'yours', 'expected'], *rows])}"
 
 
-def _before(events: list[Event], end: Event | None) -> list[Event]:
-    return list(takewhile(lambda event: event is not end, events))
-
-
 def _since(events: Sequence[Event], kind: Kind) -> list[Event]:
     """Return the events after the latest of that kind, or all if there is none."""
     return list(takewhile(lambda event: event.kind != kind, reversed(events)))[::-1]
@@ -259,7 +229,7 @@ def _this_update(events: Sequence[Event]) -> list[Event]:
 def _slopes_of(events: Sequence[Event], owner: int, network: Network) -> Slopes:
     """Return the inputs at which a gradient reached the network."""
     start, width = network.n_inputs, network.heads * network.n_outputs
-    rows = [event.numbers for event in events if event[:2] == (Kind.SLOPE, owner)]
+    rows = [event.numbers for event in events if (event.kind, event.owner) == (Kind.SLOPE, owner)]
     return {
         tuple(row[:start].round(DIGITS)): (row[start:-width], row[-width:])
         for row in rows

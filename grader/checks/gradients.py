@@ -15,11 +15,13 @@ import numpy as np
 from ..drivers.networks.events import EXPLANATORY, Event, Kind, decode
 from ..drivers.networks.inputs import WEIGHT_NUDGE
 from .base import Finding, Trial
-from .cases import Run, Scenario
+from .cases import Scenario
 from .conduct import examine_conduct
+from .event_mismatch import EventMismatch
 from .findings import impossible_steps, malformed
-from .gradient_report import Departure, describe
+from .gradient_report import describe
 from .per_run import PerRunCheck
+from .runs import Run
 from .solution import Solution, UnansweredError
 from .tape import NUDGES
 from .values import FormError, rounding
@@ -61,10 +63,12 @@ class Gradients(PerRunCheck):
         self._judging = judging
 
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        """Return whether all the run's events are the solution's."""
         expected = _expected(solution, run)
-        return expected is not None and not any(self._departures(run, expected))
+        return expected is not None and not any(self._mismatches(run, expected))
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
+        """Return whether the mistake has an answer for the run, and it is another."""
         try:
             return not self.matches(trial, mistake, run)
         except UnansweredError:
@@ -73,6 +77,7 @@ class Gradients(PerRunCheck):
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:
+        """Yield 0 for each run that the mistake matches, and minus infinity for any other."""
         explained = 0 not in batches  # whether it matches a run that the reference does not
         for run in trial.all_runs(self.scenarios, batches):
             if examine_conduct(trial, run):
@@ -84,12 +89,13 @@ class Gradients(PerRunCheck):
             yield -math.inf
 
     def examine_run(self, trial: Trial, run: Run, solution: Solution) -> Finding | None:
+        """Return a finding for the first mismatch that rounding cannot explain."""
         expected = _expected(solution, run)
         if expected is None:
             return impossible_steps(run)
         try:
-            departures = self._departures(run, expected)
-            first = next((d for d in departures if not self._is_rounding(d, run, solution)), None)
+            mismatches = self._mismatches(run, expected)
+            first = next((d for d in mismatches if not self._is_rounding(d, run, solution)), None)
         except FormError as error:
             return malformed(run, error)
         if first is None:
@@ -98,14 +104,14 @@ class Gradients(PerRunCheck):
         words = partial(describe, trial, run, first, squared_error)
         return Finding(words, run, disagreement=True, calls=first.calls if run.plays else ())
 
-    def _departures(self, run: Run, expected: list[Event]) -> Iterator[Departure]:
+    def _mismatches(self, run: Run, expected: list[Event]) -> Iterator[EventMismatch]:
         """Yield each event of the student's that is not the expected one, to within rounding."""
         actual = _actual(run)
         pairs = zip_longest(self._judged(run, actual), self._judged(run, expected))
         for index, (mine, right) in enumerate(pairs):
-            departure = Departure(index, mine, right, actual, expected)
-            if not (departure.is_alike and _within(departure, self._allowed(run, right))):
-                yield departure
+            mismatch = EventMismatch(index, mine, right, actual, expected)
+            if not (mismatch.is_alike and _within(mismatch, self._allowed(run, right))):
+                yield mismatch
 
     def _judged(self, run: Run, events: list[Event]) -> list[Event]:
         free = [n for n, name in enumerate(run.call.names) if name in self._judging.ignore]
@@ -122,36 +128,36 @@ class Gradients(PerRunCheck):
         extra = self._judging.tolerance if right.kind in COMPUTED else 0.0
         return (_rounding(run) + extra) * (largest + TERM_SIZE)
 
-    def _is_rounding(self, departure: Departure, run: Run, solution: Solution) -> bool:
+    def _is_rounding(self, mismatch: EventMismatch, run: Run, solution: Solution) -> bool:
         """Return whether cancellation, a near tie or the edge of a clip could explain it.
 
         The solution is run with its weights nudged one way and the other. The size of its response
         shows cancellation. A jump, such as a near tie makes, lies on only one side, so it shows in
         full in the sum of the two responses, where all that is smooth cancels.
         """
-        right = departure.right
-        if not (right and departure.is_alike and right.kind in COMPUTED):
+        right = mismatch.right
+        if not (right and mismatch.is_alike and right.kind in COMPUTED):
             return False
         moves = []
         for nudge in NUDGES:
-            others = self._judged(run, _expected(solution, run, nudge) or [])[departure.index :]
+            others = self._judged(run, _expected(solution, run, nudge) or [])[mismatch.index :]
             if not others or others[0].numbers.shape != right.numbers.shape:
                 return False
             moves.append(others[0].numbers - right.numbers)
         with np.errstate(all="ignore"):
             cancellation = np.abs(moves).max() * _rounding(run) / WEIGHT_NUDGE
             jump = np.abs(np.add(moves[::2], moves[1::2])).max()
-        return _within(departure, self._allowed(run, right) + cancellation + 2 * jump)
+        return _within(mismatch, self._allowed(run, right) + cancellation + 2 * jump)
 
 
 def _rounding(run: Run) -> float:
     return rounding(max(len(run.tape.steps) if run.plays else 0, FEWEST_TERMS))
 
 
-def _within(departure: Departure, allowed: float) -> bool:
-    """NaN agrees only with NaN, which a mistake may produce."""
-    assert departure.mine and departure.right
-    mine, right = departure.mine.numbers, departure.right.numbers
+def _within(mismatch: EventMismatch, allowed: float) -> bool:
+    """Return whether the two events' numbers are that close. A mistake's NaN agrees with NaN."""
+    assert mismatch.mine and mismatch.right
+    mine, right = mismatch.mine.numbers, mismatch.right.numbers
     if not math.isfinite(allowed):
         return np.array_equal(np.isfinite(mine), np.isfinite(right))
     return bool(np.abs(mine - right).max(initial=0) <= allowed)

@@ -13,7 +13,7 @@ RUN_EPISODES = EPISODES * 6 // 5
 # Right code takes a sequence of actions whose ratio is R with probability at most 1 / R, so no
 # problem shows a cap in fewer episodes than one rare action does. Its ratio is a fifth above the
 # horizon, and it is missed in all these episodes with probability exp(-6.75), or 0.1%.
-RARE_CHANCE, RARE_TARGET = 0.75 / RATIO, 0.9
+RARE_PROBABILITY, RARE_TARGET = 0.75 / RATIO, 0.9
 RARE_ACTION_EPISODES = 9 * RATIO
 # With ten actions, the lowest floor stays hidden for this long with probability exp(-6.3), or 0.2%.
 FLOOR_STEPS = round(7 / EPSILON_FLOOR)

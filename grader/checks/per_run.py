@@ -6,8 +6,8 @@ from abc import abstractmethod
 from contextlib import suppress
 
 from .base import Check, Finding, Trial
-from .cases import Run
 from .conduct import examine_conduct
+from .runs import Run
 from .solution import Solution, UnansweredError
 
 

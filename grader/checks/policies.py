@@ -1,4 +1,4 @@
-"""A policy as a part of a result, which is greedy in the result's values with any tie-break.
+"""Judges a policy in a result, which must be greedy in the result's values with any tie-break.
 
 What is compared is each state's distance from the nearest right policy. That is nothing for right
 code, and a known mistake has distances of its own, so the part needs no check of its own.
@@ -37,10 +37,10 @@ class Greedy:
 
 
 class EpsilonGreedy(Greedy):
-    """The same, for a part that gives each action's probability. It takes the call's epsilon."""
+    """Like `Greedy`, for a part that gives each action's probability under the call's epsilon."""
 
 
-class Setting(NamedTuple):
+class PolicyContext(NamedTuple):
     """What a policy is judged by in one run, besides the result itself."""
 
     results: Sequence[str | Greedy | None]  # as the scenario describes them
@@ -50,7 +50,7 @@ class Setting(NamedTuple):
     n_actions: int  # of the environment, or 0 if there is none
 
 
-class Departure(NamedTuple):
+class WrongState(NamedTuple):
     """A state in which a policy is wrong."""
 
     state: Hashable
@@ -60,24 +60,24 @@ class Departure(NamedTuple):
     gaps: Row
 
 
-def departures(greedy: Greedy, parts: Sequence[Any], setting: Setting) -> list[Departure]:
+def wrong_states(greedy: Greedy, parts: Sequence[Any], context: PolicyContext) -> list[WrongState]:
     """Return where the policy among these plain parts is wrong. Raises FormError for a bad form."""
-    policy = parts[setting.results.index(greedy)]
+    policy = parts[context.results.index(greedy)]
     if not (isinstance(policy, list) or (isinstance(policy, dict) and "items" in policy)):
         raise FormError(f"as {greedy.name} {kind_of(policy)}, where a policy is expected")
-    states, table = _rows(leaves(_values(greedy, parts, setting)))
+    states, table = _rows(leaves(_values(greedy, parts, context)))
     is_soft = isinstance(greedy, EpsilonGreedy)
     _, given = _rows(leaves(policy) if is_soft else _as_rows(leaves(policy)))
     if given and table and set(map(len, given)).isdisjoint(map(len, table)):
         wanted = "each action's probability" if is_soft else "one action"
         raise FormError(f"a {greedy.name} that does not give {wanted} for each state")
-    epsilon = setting.epsilon if is_soft else 0.0
+    epsilon = context.epsilon if is_soft else 0.0
     if epsilon is None:
         raise CourseError(f"results: {greedy.name}: no parameter is known to be epsilon")
-    clear: list[Departure] = []
-    tied: list[Departure] = []
+    clear: list[WrongState] = []
+    tied: list[WrongState] = []
     for path, row in table.items():
-        row = dict.fromkeys(range(setting.n_actions), 0.0) | row
+        row = dict.fromkeys(range(context.n_actions), 0.0) | row
         best = _best(row)
         is_all_tied = len(best) == len(row)
         if not best or (is_all_tied and path not in given):
@@ -88,28 +88,28 @@ def departures(greedy: Greedy, parts: Sequence[Any], setting: Setting) -> list[D
         else:
             found = _nearest_action(own, best)
         if found[2]:
-            (tied if is_all_tied else clear).append(Departure(states[path], row, *found))
+            (tied if is_all_tied else clear).append(WrongState(states[path], row, *found))
     # Whether a table has rows for states of which it knows nothing is a matter of style.
     return clear or tied
 
 
-def as_gaps(parts: Sequence[Any], setting: Setting) -> list[Any]:
+def as_gaps(parts: Sequence[Any], context: PolicyContext) -> list[Any]:
     """Return the plain parts, with each policy replaced by its distances from a right one."""
     return [
-        to_plain({each.state: each.gaps for each in departures(described, parts, setting)})
+        to_plain({each.state: each.gaps for each in wrong_states(described, parts, context)})
         if isinstance(described, Greedy)
         else part
-        for described, part in zip(setting.results, parts, strict=True)
+        for described, part in zip(context.results, parts, strict=True)
     ]
 
 
-def _values(greedy: Greedy, parts: Sequence[Any], setting: Setting) -> Any:
+def _values(greedy: Greedy, parts: Sequence[Any], context: PolicyContext) -> Any:
     if callable(greedy.of):
-        return to_plain(greedy.of(setting.case))
-    if greedy.of in setting.results:
-        return parts[setting.results.index(greedy.of)]
-    if greedy.of in setting.arguments:
-        return to_plain(setting.arguments[greedy.of])
+        return to_plain(greedy.of(context.case))
+    if greedy.of in context.results:
+        return parts[context.results.index(greedy.of)]
+    if greedy.of in context.arguments:
+        return to_plain(context.arguments[greedy.of])
     raise CourseError(f"results: {greedy.name}: no part or parameter is called {greedy.of!r}")
 
 
@@ -147,6 +147,7 @@ def _best(row: Row) -> list[Hashable]:
 
 
 def _nearest_action(given: Row, best: list[Hashable]) -> tuple[Any, Any, Row]:
+    """Return the given action, a right one, and the gap between them, if there is one."""
     action = next(iter(given), None)
     return action, best[0], {} if action in best else {action: 1.0}
 
@@ -154,7 +155,10 @@ def _nearest_action(given: Row, best: list[Hashable]) -> tuple[Any, Any, Row]:
 def _nearest_probabilities(
     given: Row, row: Row, best: list[Hashable], epsilon: float
 ) -> tuple[Any, Any, Row]:
-    """The best actions may split the greedy share in any way."""
+    """Return the given row, the nearest right one, and the gaps between them.
+
+    The best actions may split the greedy share in any way.
+    """
     floor = epsilon / len(row)
     extra = {action: max(0.0, given.get(action, 0.0) - floor) for action in best}
     total = sum(extra.values())

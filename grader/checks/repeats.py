@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from ..reports.text import plural
 from .base import Finding, Trial
 from .betting import Sample
-from .cases import Run
 from .conduct import examine_conduct
 from .findings import about_call
+from .runs import Run
 
 
 def examine_repeats(trial: Trial, samples: Sequence[Sample], threshold: float) -> Finding | None:

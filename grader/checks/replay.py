@@ -1,4 +1,7 @@
-"""Given the experience, a learning rule is deterministic: the results must agree to rounding."""
+"""The replay check: the result must be the reference's on the student's own trajectory.
+
+Given the trajectory, a learning rule is deterministic, so the two must agree to within rounding.
+"""
 
 from __future__ import annotations
 
@@ -8,17 +11,23 @@ from typing import Any
 import numpy as np
 
 from .base import Check, Finding, Trial
-from .cases import Run
 from .conduct import examine_conduct
 from .continuous.standardised import clipped_unasked
 from .entries import with_the_same_keys
 from .findings import impossible_steps, malformed
+from .runs import Run
 from .solution import Candidate, Solution, TooManySequencesError, UnansweredError
 from .tape import NUDGE, NUDGES
 from .values import FormError, agrees, differing, rounding
 from .wording import called_with, estimates_chart, experience, headline, result_differences
 
 CONVINCING = 5  # so many runs do not match a known mistake by chance
+# A mistake with n candidates has n ways to match by coincidence, so it loses this weight times
+# log(n). That ranks the mistakes that match, and never decides whether one does.
+CANDIDATE_PENALTY = 10.0
+UNSEARCHED_FIT = -CANDIDATE_PENALTY  # of a run with too many sequences to try: a poor fit, not none
+# A smooth result bends by about the nudge times its response. So many times more is a jump.
+MAX_CURVATURE = 30
 
 
 class Comparison:
@@ -41,7 +50,10 @@ class Comparison:
             self.matching = [0] if self._differs_by_amplified_rounding() else []
 
     def _differs_by_amplified_rounding(self) -> bool:
-        """A small scale amplifies the rounding of every action, so this is no rare event."""
+        """Return whether the solution amplifies rounding enough to explain the mismatch.
+
+        With continuous actions that is common, since a small scale amplifies every action's error.
+        """
         try:
             nudged = [self._solution.candidates(self.run, nudge) for nudge in NUDGES]
         except UnansweredError:
@@ -56,16 +68,17 @@ class Comparison:
 
     @property
     def hides_draws(self) -> bool:
-        """Whether the code clipped an action unasked, and so may have learned from another."""
+        """Return whether the code clipped an action unasked, which hides the one that it drew."""
         normals = self.candidates[0].normals
         return bool(normals and clipped_unasked(self.run.tape, normals).any())
 
     @property
     def diverged(self) -> bool:
+        """Return whether any candidate's result holds NaN or infinity."""
         return bool(self.candidates) and not np.isfinite(_stacked(self._results)).all()
 
     def fragile(self) -> bool:
-        """Whether rounding alone could explain a mismatch, by cancellation or at a near tie.
+        """Return whether rounding alone could explain a mismatch, by cancellation or at a near tie.
 
         The reference is run on rewards nudged one way and the other. The size of its response
         shows cancellation; a response that is not the same both ways shows a jump.
@@ -76,8 +89,7 @@ class Comparison:
         mine, results, moves = self._beside(nudged)
         allowed = self._tolerance(results)
         bends = np.abs(moves[::2] + moves[1::2])
-        # A smooth curve bends by about the square of the nudge.
-        if (bends > allowed + 30 * NUDGE * np.abs(moves[::2])).any():
+        if (bends > allowed + MAX_CURVATURE * NUDGE * np.abs(moves[::2])).any():
             return bool(np.isfinite(mine).all())
         allowed = allowed + np.abs(moves).max(axis=0) * (self._rounding / NUDGE)
         return not differing(mine, results, allowed).any(axis=1).all()
@@ -90,6 +102,7 @@ class Comparison:
         return mine, rows[0], rows[1:] - rows[0]
 
     def finding(self, trial: Trial) -> Finding:
+        """Return the finding that shows the student's result beside the closest candidate's."""
         names = trial.result_names(self.run)
         with np.errstate(all="ignore"):  # wrong code may have diverged
             gaps = np.abs(_stacked(self._results) - _flat(self.actual))
@@ -121,12 +134,12 @@ class Comparison:
         )
 
     def _tolerance(self, expected: Any) -> Any:
-        """Of a number, or of each entry of an array."""
+        """Return the allowed error of a number, or of each entry of an array."""
         return self._rounding * (abs(expected) + self.run.tape.largest_reward)
 
 
 def compare(trial: Trial, run: Run, solution: Solution) -> Comparison | Finding:
-    """The comparison, unless something is wrong before it comes to that."""
+    """Return the run's comparison, or a finding if its conduct, form or steps are wrong."""
     if finding := examine_conduct(trial, run):
         return finding
     try:
@@ -139,9 +152,12 @@ def compare(trial: Trial, run: Run, solution: Solution) -> Comparison | Finding:
 
 
 class Replay(Check):
+    """Compares a learning loop's result with the solution's on the same trajectory."""
+
     sign = "result"
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        """Return a finding for the first mismatch that rounding cannot explain."""
         matched, set_aside, clipped = 0, [], []
         for run in trial.all_runs(self.scenarios):
             try:
@@ -164,9 +180,11 @@ class Replay(Check):
         return set_aside[0].finding(trial) if len(set_aside) > matched else None
 
     def matches(self, trial: Trial, solution: Solution, run: Run) -> bool:
+        """Return whether the run's result is that of some candidate of the solution."""
         return bool(Comparison(run, solution).matching)
 
     def rules_out(self, trial: Trial, mistake: Solution, run: Run) -> bool:
+        """Return whether the run's result is that of no candidate of the mistake."""
         try:
             return not Comparison(run, mistake).matching
         except TooManySequencesError:
@@ -175,7 +193,7 @@ class Replay(Check):
     def fit(
         self, trial: Trial, mistake: Solution, right: Solution, batches: range
     ) -> Iterator[float]:
-        """The fewer hidden draws a mistake needs to match, the less of a coincidence it is."""
+        """Yield each run's score: minus infinity at a mismatch, and lower with more candidates."""
         explained = 0  # the runs that it matches, and the reference does not
         searched = False  # hidden draws let a near miss match a few runs as well
         for number, scenario in enumerate(self.scenarios):
@@ -190,22 +208,28 @@ class Replay(Check):
                     yield _neutral(run, right)
                     continue
                 except TooManySequencesError:
-                    yield -10.0
+                    yield UNSEARCHED_FIT
                     continue
                 searched = searched or len(comparison.candidates) > 1
                 if explained >= CONVINCING and comparison.diverged:
                     yield 0.0  # wrong code that divides by zero may guard against it in any way
                     continue
-                yield -10 * np.log(len(comparison.candidates)) if comparison.matching else -np.inf
-                explained += explained < CONVINCING and not Comparison(run, right).matching
+                yield _fit_of(comparison.candidates) if comparison.matching else -np.inf
+                if explained < CONVINCING and not Comparison(run, right).matching:
+                    explained += 1
         if not explained and 0 in batches:
             yield -np.inf
+
+
+def _fit_of(candidates: Sequence[Candidate]) -> float:
+    """Return the score of a solution that matches a run with one of these candidates."""
+    return -CANDIDATE_PENALTY * float(np.log(len(candidates) or 1))
 
 
 def _neutral(run: Run, right: Solution) -> float:
     """Return the reference's fit to a run, which stands in where a mistake has no answer."""
     try:
-        return -10 * np.log(len(right.candidates(run)) or 1)
+        return _fit_of(right.candidates(run))
     except UnansweredError:
         return 0.0
 

@@ -18,14 +18,20 @@ import numpy as np
 from ..environments.problems import Problem
 from ..errors import CourseError
 from ..sandbox.calls import Rng
-from .cases import Run
 from .continuous.replaying import Normals, replay
-from .draws import Draw, Draws, chances_of
+from .draws import Draw, Draws, probabilities_of
 from .replaying.chooser import Decision, Forwarder, UnreplayableError, answering
 from .replaying.hooks import method
+from .replaying.passes import (
+    DivergedError,
+    ReplayPass,
+    RestartError,
+    SearchState,
+    TooManySequencesError,
+)
 from .replaying.paths import distribution_of
 from .replaying.search import Candidate, search
-from .replaying.stage import DivergedError, RestartError, Setting, Stage, TooManySequencesError
+from .runs import Run
 
 __all__ = [
     "UNSEEN_TIES",
@@ -49,9 +55,9 @@ _STOOD_IN_FOR = (Rng, Problem)
 
 
 class UnansweredError(TooManySequencesError):
-    """The standard has no answer for a run, so the checks pass over it.
+    """The solution has no answer for a run, so the checks skip it.
 
-    `impossible` is the draw by which the run left a kit's record, where it had no chance at all.
+    `impossible` is the draw by which the run left a kit's record, where it had probability 0.
     `normals` are the distributions of continuous actions, if a kit knows those but not the result.
     """
 
@@ -76,17 +82,17 @@ class Solution(Protocol):
         """Return whether it has answers for only a sample of the runs."""
 
     def answer(self, run: Run) -> list[np.ndarray]:
-        """The result of a function that draws nothing."""
+        """Return the result of a function that draws nothing."""
 
-    def chances(self, run: Run) -> list[float]:
-        """Those of each result of a function that makes one draw."""
+    def probabilities(self, run: Run) -> list[float]:
+        """Return the probability of each result of a function that makes one random draw."""
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
-        """Every result on the run's experience; none if it could not have had that experience."""
+        """Return every result on the run's trajectory, or none if that is impossible for it."""
 
 
 class LiveSolution:
-    """With `ties`, any tie-break is right, however the function breaks its own."""
+    """A `Solution` that runs its function. With `ties`, any tie-break is right."""
 
     is_sampled = False
     _searches_every_choice = False
@@ -98,45 +104,48 @@ class LiveSolution:
         self._found: dict[tuple[Run, int], list[Candidate]] = {}
 
     def answer(self, run: Run) -> list[np.ndarray]:
+        """Call the function, and return the parts of its result."""
         return run.parts_of(self._call(run, None))
 
-    def chances(self, run: Run) -> list[float]:
+    def probabilities(self, run: Run) -> list[float]:
+        """Follow every path of the function's draws, and sum their probabilities by result."""
         found = distribution_of(lambda: self._call(run, _SingleDraw()), self._ties)
         if not all(isinstance(label, int) and label >= 0 for label in found.values):
             self._refuse("a function that makes one draw must return an action's number")
         numbers = {label: label for label in found.values}
-        chances = chances_of(found.spread(numbers, max(numbers) + 1))
-        # A list of chances can show a tie only as equal highest ones.
-        if any(chances[label] < max(chances) for label in found.tied):
+        probabilities = probabilities_of(found.spread(numbers, max(numbers) + 1))
+        # A list of probabilities can show a tie only as equal highest ones.
+        if any(probabilities[label] < max(probabilities) for label in found.tied):
             self._refuse("in a function that makes one draw, tied actions must be the likeliest")
         if self._ties and found.is_blind:
             self._refuse_blind(self.function)
-        return chances
+        return probabilities
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+        """Replay the function on the run's trajectory, once for each run and nudge."""
         if (run, nudge) not in self._found:
             find = self._replay_normals if run.tape.is_continuous else self._search
             self._found[run, nudge] = find(run.nudged(nudge), nudge)
         return self._found[run, nudge]
 
     def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
-        def play(stage: Any) -> list[np.ndarray]:
-            return run.parts_of(answering(Forwarder(stage), self._call, run, stage))
+        def play(replay_pass: Any) -> list[np.ndarray]:
+            return run.parts_of(answering(Forwarder(replay_pass), self._call, run, replay_pass))
 
         found = replay(play, run.tape, nudge)
         return [Candidate(found[0], Draws(), found[1])] if found else []
 
     def _search(self, run: Run, nudge: int) -> list[Candidate]:
         limit = self._max_sequences if run.scenario.searched else math.inf
-        setting = Setting(run.tape, run.tape.nudged(nudge), limit, self._ties)
-        setting.searches_every_choice = self._searches_every_choice
-        found = search(partial(self._play, run), setting, run.scenario.searched)
-        if self._ties and setting.blind_decision and not setting.seeks_best:
-            self._refuse_blind(setting.blind_decision)
+        shared = SearchState(run.tape, run.tape.nudged(nudge), limit, self._ties)
+        shared.searches_every_choice = self._searches_every_choice
+        found = search(partial(self._play, run), shared, run.scenario.searched)
+        if self._ties and shared.blind_decision and not shared.seeks_best:
+            self._refuse_blind(shared.blind_decision)
         return found
 
-    def _play(self, run: Run, stage: Stage) -> list[np.ndarray]:
-        return run.parts_of(answering(stage, self._call, run, stage))
+    def _play(self, run: Run, replay_pass: ReplayPass) -> list[np.ndarray]:
+        return run.parts_of(answering(replay_pass, self._call, run, replay_pass))
 
     def _call(self, run: Run, stand_in: Any) -> Any:
         arguments = [_given(argument, stand_in) for argument in run.call.arguments]
@@ -147,7 +156,7 @@ class LiveSolution:
         raise UnreplayableError(problem)
 
     def _refuse_blind(self, decision: Decision) -> None:
-        """Code whose ties cannot be seen would fail every other tie-break."""
+        """Raise for a decision whose ties cannot be seen, as other tie-breaks would then fail."""
         code = getattr(inspect.unwrap(decision), "__code__", None)
         place = f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
         self._refuse(place + UNSEEN_TIES)
@@ -176,11 +185,11 @@ class MistakenSolution(LiveSolution):
         raise CrashedError(problem)
 
     def _refuse_blind(self, decision: Decision) -> None:
-        """A mistake may well favour an action that is not the best."""
+        """Allow it, since a mistake may well favour an action that is not the best."""
 
 
 class CarriedSolution:
-    """The standard for code that is known to be wrong. A run that it cannot follow is passed over.
+    """A named mistake, by which the remaining checks judge. It skips runs that it cannot follow.
 
     A run that is not searched rests on the hidden draws' leaving the greedy action alone. That
     holds for the `reference`, so the run is also passed over where the mistake has other results.
@@ -191,15 +200,18 @@ class CarriedSolution:
         self.function, self.is_sampled = mistake.function, mistake.is_sampled
 
     def answer(self, run: Run) -> list[np.ndarray]:
+        """Return the mistake's result, unless it crashes or diverges."""
         parts: list[np.ndarray] = self._ask(self._mistake.answer, run)
         if not all(np.isfinite(part).all() for part in parts):
             raise UnansweredError  # code that diverges may end in any way
         return parts
 
-    def chances(self, run: Run) -> list[float]:
-        return self._ask(self._mistake.chances, run)
+    def probabilities(self, run: Run) -> list[float]:
+        """Return the mistake's probabilities, unless it crashes."""
+        return self._ask(self._mistake.probabilities, run)
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+        """Return the mistake's candidates, unless it cannot follow the run."""
         try:
             candidates = self._mistake.candidates(run, nudge)
         except (CrashedError, TooManySequencesError):
@@ -223,6 +235,7 @@ class CarriedSolution:
 
 
 def _given(argument: Any, stand_in: Any) -> Any:
+    """Return an argument as a solution gets it: a copy, or the stand-in for `env` and `rng`."""
     if type(argument) in (int, float):  # most are, and a search makes a thousand calls
         return argument
     if type(argument) is np.ndarray:
@@ -231,7 +244,7 @@ def _given(argument: Any, stand_in: Any) -> Any:
 
 
 def _copied(argument: Any) -> Any:
-    """A solution may write into a table's rows, and the next one must not see that."""
+    """Return a copy, since a solution may write into a table that the next one reads."""
     return copy.deepcopy(argument) if isinstance(argument, dict) else copy.copy(argument)
 
 

@@ -1,5 +1,8 @@
-"""The experience of one run. The child's environment could be tampered with, so only the actions
-are taken from it, and they are played again here."""
+"""The trajectory of one run.
+
+The child's environment could be tampered with, so only the actions are taken from it, and they are
+played again here.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +26,10 @@ NUDGES = (1, -1, 2, -2)  # two random directions, each followed by its opposite
 
 
 class Tape:
-    """In a run of `n_steps` steps, the episode that holds the last one counts as finished."""
+    """The states, actions, rewards and episodes that a log of actions leads to.
+
+    In a run of `n_steps` steps, the episode that holds the last one counts as finished.
+    """
 
     def __init__(
         self, problem: Problem, seed: int, log: Sequence[Any], n_steps: int | None = None
@@ -78,7 +84,7 @@ class Tape:
 
     @cached_property
     def spare_start(self) -> Any:
-        """The observation of a reset after the last step, from which no step is taken.
+        """Return the observation of a reset after the last step, from which no step is taken.
 
         If the code made such a reset it is the one that it saw, as wrong code may have stored it.
         """
@@ -86,10 +92,11 @@ class Tape:
 
     @cached_property
     def largest_reward(self) -> float:
+        """Return the largest magnitude of any reward."""
         return max(map(abs, map(itemgetter(1), self.steps)), default=0.0)
 
     def nudged(self, nudge: int) -> list[tuple[Any, float, bool, bool]]:
-        """The steps with their rewards moved slightly. `k` and `-k` move them opposite ways."""
+        """Return the steps with their rewards moved slightly. `k` and `-k` go opposite ways."""
         if not nudge:
             return self.steps
         draw = Random(self._seed + abs(nudge)).random

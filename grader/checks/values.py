@@ -19,7 +19,7 @@ class FormError(Exception):
 
 
 def rounding(steps: int) -> float:
-    """The relative error that float32 could build up in so many steps, with room to spare."""
+    """Return a generous bound on the relative error that float32 builds up in so many steps."""
     return FLOAT32_EPSILON * (32 + 4 * steps)
 
 
@@ -66,13 +66,13 @@ def layout_of(parts: Sequence[np.ndarray]) -> tuple[Any, ...]:
 
 
 def part_of(result: Any, part: int | None) -> Any:
-    """That part of a tuple. A result that has no such part stays whole, to be judged as it is."""
+    """Return that part of a tuple, or the whole result if it has no such part."""
     fits = part is not None and isinstance(result, list | tuple) and len(result) > part
     return result[part] if fits else result
 
 
 def read_like(plain: Any, expected: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """The student's result, laid out as the expected one is."""
+    """Return the student's result, laid out as the expected one is."""
     return list(map(_read_part, split(plain, len(expected)), expected))
 
 
@@ -100,6 +100,7 @@ def _read_part(plain: Any, like: np.ndarray) -> np.ndarray:
 
 
 def to_array(plain: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Return plain data as an array of that shape. Raises `FormError` if it does not fit."""
     try:
         return _fill(plain, shape)
     except (ValueError, TypeError, KeyError, OverflowError):
@@ -108,7 +109,7 @@ def to_array(plain: Any, shape: tuple[int, ...]) -> np.ndarray:
 
 
 def agrees(actual: float, expected: float, allowed: float) -> bool:
-    """NaN agrees only with NaN, which a mistake may produce."""
+    """Return whether two numbers are that close. NaN, which a mistake may give, agrees with NaN."""
     if abs(actual - expected) <= allowed and math.isfinite(expected):
         return True
     return actual == expected or (math.isnan(actual) and math.isnan(expected))
@@ -118,7 +119,7 @@ _each_agrees = np.frompyfunc(agrees, 3, 1)
 
 
 def differing(actual: np.ndarray, expected: np.ndarray, allowed: Any) -> np.ndarray:
-    """Which entries are too far apart."""
+    """Return which entries are further apart than allowed."""
     with np.errstate(all="ignore"):
         return ~np.asarray(_each_agrees(actual, expected, allowed), dtype=bool)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,9 @@ from ..results import Chart
 from ..sandbox.calls import Rng, Seed
 from ..sandbox.plain_data import to_plain
 from .base import Trial
-from .cases import Run
 from .entries import Entries, numbers_in
-from .policies import Departure, EpsilonGreedy, Greedy, departures
+from .policies import EpsilonGreedy, Greedy, WrongState, wrong_states
+from .runs import Run
 from .tape import Tape
 from .values import split
 
@@ -29,10 +30,12 @@ MAX_CHARTED_ENTRIES = 24
 
 
 def number(value: float, digits: int = 6) -> str:
+    """Return a number with so many significant digits, and never as -0."""
     return f"{value + 0.0:.{digits}g}"
 
 
 def show(value: Any) -> str:
+    """Return an argument or a result in a few characters."""
     if isinstance(value, Tensor):
         value = value.values.tolist()
     if isinstance(value, np.ndarray) and not value.ndim:
@@ -62,7 +65,7 @@ def _show_container(value: Any) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """Indented, with the first column to the left and the rest to the right."""
+    """Return the rows as an indented table, with all columns but the first aligned right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "   ".join([f"    {row[0]:{widths[0]}}", *map(str.rjust, row[1:], widths[1:])]).rstrip()
@@ -71,6 +74,7 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def called_with(run: Run) -> str:
+    """Return a paragraph that shows the run's arguments."""
     given = zip(run.call.names, run.call.arguments, strict=True)
     shown = [f"{n} = {show(x)}" for n, x in given if not isinstance(x, Problem | Rng | Seed)]
     long = [text for text in shown if "[" in text or "{" in text]
@@ -82,7 +86,7 @@ def called_with(run: Run) -> str:
 
 
 def experience(tape: Tape, until: int | None = None) -> str:
-    """The steps before `until`, or all of them, if they are few enough to read."""
+    """Return the steps before `until`, or all of them, if they are few enough to read."""
     count = len(tape.steps) if until is None else until
     if count > MAX_SHOWN_STEPS:
         episodes = sum(episode.start < count for episode in tape.episodes)
@@ -91,13 +95,14 @@ def experience(tape: Tape, until: int | None = None) -> str:
     for episode, steps in enumerate(tape.episodes, 1):
         for t in range(steps.start, min(steps.stop, count)):
             following, reward, terminated, truncated = tape.steps[t]
-            ending = " and ".join(["terminated"] * terminated + ["truncated"] * truncated)
+            ending = " and ".join(compress(("terminated", "truncated"), (terminated, truncated)))
             step = map(show, (tape.states[t], tape.actions[t], reward, following))
             rows.append([str(episode) if t == steps.start else "", *step, ending])
     return f"It took these steps:\n{table(rows)}"
 
 
 def entry_name(name: str, index: Sequence[int]) -> str:
+    """Return an array's entry as code would write it, such as `Q[0, 1]`."""
     return f"{name}[{', '.join(map(str, index))}]" if len(index) else name
 
 
@@ -116,7 +121,7 @@ def result_differences(
     results, paragraphs, wrong = run.scenario.results, [], list(wrong)
     for greedy in run.scenario.policies:
         index = results.index(greedy)
-        found = departures(greedy, split(run.outcome.value, len(results)), run.setting)
+        found = wrong_states(greedy, split(run.outcome.value, len(results)), run.policy_context)
         if found and wrong[index].any():
             paragraphs.append(_wrong_policy(greedy, found))
         wrong[index] = np.zeros_like(wrong[index])
@@ -125,7 +130,7 @@ def result_differences(
     return "\n\n".join(paragraphs)
 
 
-def _wrong_policy(greedy: Greedy, found: Sequence[Departure]) -> str:
+def _wrong_policy(greedy: Greedy, found: Sequence[WrongState]) -> str:
     def shown(row: Any) -> str:
         is_numbered = isinstance(row, dict) and list(row) == list(range(len(row)))
         return "nothing" if row is None else show(list(row.values()) if is_numbered else row)
@@ -146,6 +151,7 @@ def differences(
     expected: Sequence[np.ndarray],
     wrong: Sequence[np.ndarray],
 ) -> str:
+    """Return a table of the first entries that are `wrong`, beside the expected ones."""
     if len(names) < len(actual):
         names = [f"{names[0]}[{part}]" for part in range(len(actual))]
     entries = [
@@ -157,17 +163,21 @@ def differences(
     for name, mine, right in entries[:MAX_SHOWN_ENTRIES]:
         digits = 6 if number(mine) != number(right) else 10
         rows.append([name, number(mine, digits), number(right, digits)])
-    more = len(entries) - MAX_SHOWN_ENTRIES
-    return "The result:\n" + table(rows) + (f"\n    and {more:,} more that differ" * (more > 0))
+    text = f"The result:\n{table(rows)}"
+    if len(entries) > MAX_SHOWN_ENTRIES:
+        text += f"\n    and {len(entries) - MAX_SHOWN_ENTRIES:,} more that differ"
+    return text
 
 
 def headline(actual: Sequence[np.ndarray], otherwise: str) -> str:
+    """Return a warning if the result holds NaN or infinity, and else the given sentence."""
     if all(np.isfinite(part).all() for part in actual):
         return otherwise
     return "Your result holds NaN or infinity. Look for a division by zero, such as an empty mean."
 
 
 def estimates_chart(name: str, actual: np.ndarray, expected: np.ndarray, band: Any) -> Chart | None:
+    """Return a chart of the estimates and their band, if they are few and finite."""
     labelled = actual
     if isinstance(actual, Entries):  # its last entry stands for no key, unless there is a stray one
         count = len(actual.spellings)

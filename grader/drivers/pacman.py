@@ -28,7 +28,7 @@ _IN_EPISODES = (
     'Your agent saw states 0, 1, 2 as (0, 0), (0, 1), (1, 0), and action 0 as "a0". Some actions '
     "are not legal in every state, and none is at termination. Q is what getQValue then returned."
 )
-_KNOWING = (
+_WITH_VALUES = (
     f"The legal actions of the state {HERE} were `actions`. Those in `values` had been given "
     "these Q-values, and the others had never been seen."
 )
@@ -81,7 +81,7 @@ def play(Agent: Any, env: Any, n_episodes: int, epsilon: float, alpha: float, ga
 
     def act(state: State) -> str:
         chosen = agent.getAction(state)
-        # Another state's action is played, and fails the test of the draws as having no chance.
+        # Another state's action is played, and fails the test of the draws as impossible.
         if isinstance(chosen, str) and chosen in maze.number:
             return chosen
         return _legal_action("getAction", state, chosen, maze.legal(state))
@@ -91,7 +91,7 @@ def play(Agent: Any, env: Any, n_episodes: int, epsilon: float, alpha: float, ga
 
 @described(f"The actions were chosen for it. {_IN_EPISODES}")
 def watch(Agent: Any, env: Any, n_episodes: int, epsilon: float, alpha: float, gamma: float) -> Any:
-    """Return the Q-values after episodes whose actions are laid down, so that no method chooses."""
+    """Return the Q-values after episodes whose actions are scripted, so that no method chooses."""
     maze = _Maze(env)
     agent = Agent(actionFn=maze.legal, epsilon=epsilon, alpha=alpha, gamma=gamma)
     visits: dict[State, int] = {}
@@ -110,20 +110,21 @@ def watch(Agent: Any, env: Any, n_episodes: int, epsilon: float, alpha: float, g
 )
 def unseen_values(Agent: Any, actions: Sequence[str]) -> list[float]:
     """Return what a new agent makes of each action."""
-    _knowing(Agent, actions, dict.fromkeys(actions, 1.0))
-    agent = _knowing(Agent, actions, {}, elsewhere=False)
+    _agent_with_values(Agent, actions, dict.fromkeys(actions, 1.0))
+    agent = _agent_with_values(Agent, actions, {}, elsewhere=False)
     return [_q_value(agent, HERE, action) for action in actions]
 
 
-@described(f"{_KNOWING} Then computeValueFromQValues was called.")
+@described(f"{_WITH_VALUES} Then computeValueFromQValues was called.")
 def state_value(Agent: Any, actions: Sequence[str], values: Mapping[str, float]) -> Any:
-    return _knowing(Agent, actions, values).computeValueFromQValues(HERE)
+    """Return the value that the agent gives a state with these Q-values."""
+    return _agent_with_values(Agent, actions, values).computeValueFromQValues(HERE)
 
 
-@described(f"{_KNOWING} Then computeActionFromQValues was called.")
+@described(f"{_WITH_VALUES} Then computeActionFromQValues was called.")
 def greedy_value(Agent: Any, actions: Sequence[str], values: Mapping[str, float]) -> float:
     """Return the lowest Q-value of any action that it chose, which no tie-break changes."""
-    agent, worst = _knowing(Agent, actions, values), math.inf
+    agent, worst = _agent_with_values(Agent, actions, values), math.inf
     for _ in range(GREEDY_CALLS):
         chosen = agent.computeActionFromQValues(HERE)
         chosen = _legal_action("computeActionFromQValues", HERE, chosen, actions)
@@ -131,17 +132,17 @@ def greedy_value(Agent: Any, actions: Sequence[str], values: Mapping[str, float]
     return worst
 
 
-@described(f"{_KNOWING} Then getAction was called. Action 0 is the first of `actions`.")
+@described(f"{_WITH_VALUES} Then getAction was called. Action 0 is the first of `actions`.")
 def one_action(
     Agent: Any, actions: Sequence[str], values: Mapping[str, float], epsilon: float
 ) -> int:
     """Return the position in `actions` of the one that it took, or 0 where there is none."""
-    agent = _knowing(Agent, actions, values, epsilon=epsilon)
+    agent = _agent_with_values(Agent, actions, values, epsilon=epsilon)
     chosen = _legal_action("getAction", HERE, agent.getAction(HERE), actions)
     return actions.index(chosen) if actions else 0
 
 
-def _knowing(
+def _agent_with_values(
     Agent: Any,
     actions: Sequence[str],
     values: Mapping[str, float],

@@ -51,13 +51,15 @@ def play(
 
 @described("With `values` in row 1 of `q`, agent_start(1) was called on a new agent.")
 def first_action(Agent: Any, values: Sequence[float], epsilon: float, seed: int) -> int:
-    agent = _knowing(Agent, values, epsilon, seed)
+    """Return the action that `agent_start` takes in a state with these values."""
+    agent = _agent_with_values(Agent, values, epsilon, seed)
     return _action("agent_start", agent.agent_start(1), len(values))
 
 
 @described("With `values` in row 1 of `q`, agent_start(0) and agent_step(0.0, 1) were called.")
 def next_action(Agent: Any, values: Sequence[float], epsilon: float, seed: int) -> int:
-    agent = _knowing(Agent, values, epsilon, seed)
+    """Return the action that `agent_step` takes in a state with these values."""
+    agent = _agent_with_values(Agent, values, epsilon, seed)
     agent.agent_start(0)
     return _action("agent_step", agent.agent_step(0.0, 1), len(values))
 
@@ -72,7 +74,7 @@ def _started(
     return agent
 
 
-def _knowing(Agent: Any, values: Sequence[float], epsilon: float, seed: int) -> Any:
+def _agent_with_values(Agent: Any, values: Sequence[float], epsilon: float, seed: int) -> Any:
     """Return an agent with these values in state 1, and their opposites in state 0."""
     agent = _started(Agent, (2, len(values)), epsilon, 0.5, 0.9, seed)
     for action, value in enumerate(values):

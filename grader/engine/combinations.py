@@ -14,8 +14,8 @@ from itertools import chain, combinations
 import numpy as np
 
 from ..checks import Check, Finding
-from ..checks.cases import Run
 from ..checks.conduct import examine_conduct
+from ..checks.runs import Run
 from ..checks.solution import CrashedError, Solution
 from ..course.loop_limit import EndlessError
 from ..course.trial import ExerciseTrial

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..checks import Check
-from ..checks.cases import Run
 from ..checks.conduct import examine_conduct
 from ..checks.entries import numbers_in
 from ..checks.replay import CONVINCING
+from ..checks.runs import Run
 from ..checks.solution import UnansweredError
 from ..checks.values import read_like, split
 from ..course.trial import ExerciseTrial

@@ -9,8 +9,8 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from ..checks import Check, Finding
-from ..checks.cases import Run
 from ..checks.replay import Comparison, Replay, compare
+from ..checks.runs import Run
 from ..checks.solution import CrashedError, TooManySequencesError
 from ..checks.values import FormError
 from ..course.trial import ExerciseTrial

@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 
 from ..checks import Scenario, Steps
-from ..checks.cases import Run, steps_of, with_episodes, with_steps
+from ..checks.cases import steps_of, with_episodes, with_steps
 from ..checks.conduct import examine_conduct
+from ..checks.runs import Run
 from ..checks.values import parts_of
 from ..course.trial import ExerciseTrial
 from ..environments.problems import LongEnough, Problem

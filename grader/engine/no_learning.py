@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..checks import Batch, Check, Network, Tensor
-from ..checks.cases import Run
 from ..checks.entries import numbers_in
+from ..checks.runs import Run
 from ..course.trial import ExerciseTrial
 from ..environments.problems import Natural, Problem, Scripted
 from ..sandbox.calls import Call, Outcome

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.cases import Run
+from ..checks.runs import Run
 from ..course import Exercise
 from ..results import Result
 from ..sandbox.calls import Seed

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ..checks import Scenario
-from ..checks.cases import Run, episodes_of
+from ..checks.cases import episodes_of
 from ..checks.recipes.simpler import simpler_scenarios
+from ..checks.runs import Run
 from ..course.trial import ExerciseTrial
 from .answer_key import AnswerKey
 

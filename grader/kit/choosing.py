@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..checks.actions import allows_ties
-from ..checks.cases import Case, Run, Scenario, problem_of
+from ..checks.cases import Case, Scenario, problem_of
+from ..checks.runs import Run
 from ..checks.solution import LiveSolution, Solution
 from ..course import Exercise
 from ..environments.problems import Scripted, is_continuous

@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..checks import Check
-from ..checks.cases import Run
 from ..checks.draws import Draws, Spread
 from ..checks.entries import with_the_same_keys
+from ..checks.runs import Run
 from ..checks.solution import Candidate, CrashedError, Solution, TooManySequencesError
 from ..checks.values import layout_of
 from ..recorded.answers import Sheet
@@ -143,8 +143,8 @@ class _SharingLastSteps:
     def answer(self, run: Run) -> list[np.ndarray]:
         return self._mistake.answer(run)
 
-    def chances(self, run: Run) -> list[float]:
-        return self._mistake.chances(run)
+    def probabilities(self, run: Run) -> list[float]:
+        return self._mistake.probabilities(run)
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
         if nudge:

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.cases import Run, Scenario, episodes_of, steps_of
+from ..checks.cases import Scenario, episodes_of, steps_of
+from ..checks.runs import Run
 from ..checks.solution import Solution
 from ..checks.values import differing, layout_of, rounding
 from ..recorded.answers import stored_layout

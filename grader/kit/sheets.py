@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.cases import Run
 from ..checks.draws import Draws
+from ..checks.runs import Run
 from ..checks.solution import Candidate, Solution
 from ..checks.values import layout_of
 from ..recorded.answers import CRASHED, Sheet, path_of, stored_layout
@@ -30,7 +30,7 @@ class SheetWriter:
     def add_answer(self, run: Run, solution: Solution) -> None:
         """Add the answer to a case without an environment."""
         self._cases[key_of(run.call)] = (
-            solution.chances(run)
+            solution.probabilities(run)
             if run.call.repeat
             else [[stored_layout(part), part.ravel().tolist()] for part in solution.answer(run)]
         )
@@ -71,8 +71,8 @@ class SheetWriter:
         for row in self._draws:
             distinct.add(*row)
         draws = [
-            [position, list(map(short, chances)), int(choice), *flags]
-            for position, chances, choice, *flags in distinct
+            [position, list(map(short, probabilities)), int(choice), *flags]
+            for position, probabilities, choice, *flags in distinct
         ]
         return {"cases": self._cases, "results": results, "draws": draws}
 

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.cases import Case, Run, Scenario, episodes_of
-from ..checks.draws import chances_of
+from ..checks.cases import Case, Scenario, episodes_of
+from ..checks.draws import probabilities_of
 from ..checks.replaying.chooser import Chooser, Decision, answering
 from ..checks.replaying.paths import distribution_of
+from ..checks.runs import Run
 from ..checks.solution import Candidate, Solution, TooManySequencesError
 from ..environments.problems import Problem
 from ..sandbox.calls import RESET, Call, Outcome, Rng
@@ -146,7 +147,11 @@ def _support(candidates: Sequence[Candidate], start: int) -> dict[int, set[int]]
     for candidate in candidates:
         for position, spread, _, hidden in candidate.draws.since(start):
             if not hidden:
-                possible = (action for action, chance in enumerate(chances_of(spread)) if chance)
+                possible = (
+                    action
+                    for action, probability in enumerate(probabilities_of(spread))
+                    if probability
+                )
                 support.setdefault(position, set()).update(possible)
     return support
 

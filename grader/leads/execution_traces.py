@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.cases import Run
 from ..checks.replaying import hooks
+from ..checks.runs import Run
 from ..checks.solution import LiveSolution, TooManySequencesError
 from ..checks.values import FormError, rounding
 from ..course.deciding.flow import CodeFlow
@@ -154,7 +154,7 @@ class TracedReference:
             if run.plays:
                 solution.candidates(replayed)
             elif run.call.repeat:
-                solution.chances(replayed)
+                solution.probabilities(replayed)
             else:
                 solution.answer(replayed)
         except (TraceFull, TooManySequencesError):

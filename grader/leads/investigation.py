@@ -12,7 +12,7 @@ from itertools import islice
 import numpy as np
 
 from ..checks import Check, Finding
-from ..checks.cases import Run
+from ..checks.runs import Run
 from ..checks.solution import Solution, UnansweredError
 from ..checks.values import FormError
 from ..course.modules import methods_of

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..checks.cases import Run
+from ..checks.runs import Run
 from ..checks.solution import Solution, TooManySequencesError
 from ..checks.values import FormError
 from ..checks.wording import number

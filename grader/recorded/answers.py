@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.cases import Run
 from ..checks.draws import Draw, Draws
 from ..checks.entries import UNGRADED, Entries
+from ..checks.runs import Run
 from ..checks.solution import Candidate, CrashedError, UnansweredError
 from ..sandbox.plain_data import to_key
 from .picks import key_of
@@ -40,7 +40,7 @@ class RecordedSolution:
     def answer(self, run: Run) -> list[np.ndarray]:
         return _arrays(self._entry(run, 0))
 
-    def chances(self, run: Run) -> list[float]:
+    def probabilities(self, run: Run) -> list[float]:
         return self._entry(run, 0)
 
     def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
@@ -80,7 +80,7 @@ class RecordedSolution:
             for draw in candidate.draws
             if draw.position == shared < len(path) and not draw.hidden
         ]
-        return draws[0] if draws and not any(d.chances[d.choice] for d in draws) else None
+        return draws[0] if draws and not any(d.probabilities[d.choice] for d in draws) else None
 
 
 def path_of(actions: Sequence[int]) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from grader.checks import Scenario, Steps
-from grader.checks.cases import Run
 from grader.checks.conduct import examine_conduct
+from grader.checks.runs import Run
 from grader.checks.solution import LiveSolution
 from grader.checks.tape import Tape
 from grader.environments.problems import Gym, Interval

@@ -7,9 +7,9 @@ from collections import defaultdict, namedtuple
 import numpy as np
 import pytest
 
+from grader.checks.decoding import in_the_form_of
 from grader.checks.discrete.bets import _previous_in_state
 from grader.checks.entries import UNGRADED, with_the_same_keys
-from grader.checks.revival import in_the_form_of
 from grader.checks.values import FormError, parts_of, read_like
 from grader.checks.wording import differences, show
 from grader.recorded.answers import _arrays, stored_layout

@@ -6,8 +6,8 @@ from random import Random
 import numpy as np
 
 from grader.checks import Scenario
-from grader.checks.cases import Run
 from grader.checks.recipes.worlds import Worlds, script
+from grader.checks.runs import Run
 from grader.checks.solution import LiveSolution
 from grader.course.reference import Reference
 from grader.sandbox.child.execution import execute
@@ -69,4 +69,4 @@ def replay(function, run, ties=True):
 
 
 def chances(candidate):
-    return np.array([draw.chances for draw in candidate.draws])
+    return np.array([draw.probabilities for draw in candidate.draws])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.checks.cases import Run
+from grader.checks.runs import Run
 from grader.engine.reproduction import reproduction
 from grader.sandbox.calls import Outcome
 from grader.sandbox.child.execution import prepare

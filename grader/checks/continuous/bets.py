@@ -1,4 +1,4 @@
-"""A test of normal actions that is valid at any stopping time, and allows for rounding.
+"""The bets on normal actions, which allow for rounding. `betting.py` explains the test.
 
 Given the past, right code's `z = (action - mean) / scale` is standard normal. Each bet is the
 likelihood ratio of one departure from that, so its wealth is a martingale of mean 1, as in
@@ -94,6 +94,7 @@ def features(draws: Standardised) -> np.ndarray:
 
 
 def band_probability(band: tuple[float, float]) -> float:
+    """Return the probability that the size of a standard normal draw is in the band."""
     return math.erfc(band[0] / math.sqrt(2)) - math.erfc(band[1] / math.sqrt(2))
 
 
@@ -137,5 +138,5 @@ def _on_bands(least: np.ndarray, most: np.ndarray) -> np.ndarray:
 
 def _on_a_bound(draws: Standardised) -> float:
     """Bet on actions that equal a bound of the space, where the rule does not clip them."""
-    paid = draws.on_space_bound[draws.tested] / draws.chance_of_a_value[draws.tested]
+    paid = draws.on_space_bound[draws.tested] / draws.point_probability[draws.tested]
     return float(np.log1p(STAKE_ON_A_BOUND * (paid - 1)).sum())

@@ -24,17 +24,21 @@ class Formula:
     clips: int = 0  # how many times it was clipped
 
     def at(self, z: Any) -> Any:
+        """Return the value for that draw."""
         return np.minimum(np.maximum(self.mean + self.scale * z, self.low), self.high)
 
     def plus(self, term: Any) -> Formula:
+        """Return the formula after adding a term."""
         return replace(self, mean=self.mean + term, low=self.low + term, high=self.high + term)
 
     def times(self, factor: Any) -> Formula:
+        """Return the formula after multiplying by a factor."""
         ends = self.low * factor, self.high * factor  # NaN where an open end meets a factor of 0
         low, high = np.fmax(np.minimum(*ends), -np.inf), np.fmin(np.maximum(*ends), np.inf)
         return Formula(self.mean * factor, self.scale * factor, low, high, self.clips)
 
     def clipped(self, low: Any, high: Any) -> Formula:
+        """Return the formula after one more clip."""
         low, high = (np.minimum(np.maximum(end, low), high) for end in (self.low, self.high))
         return Formula(self.mean, self.scale, low, high, self.clips + 1)
 
@@ -66,6 +70,7 @@ class Noisy(np.ndarray):
 
     @classmethod
     def of(cls, values: np.ndarray, formula: Formula, observer: Observer) -> Noisy:
+        """Return the values as an array that has this formula."""
         noisy = values.view(cls)
         noisy.formula, noisy.observer = formula, observer
         return noisy
@@ -83,6 +88,7 @@ class Noisy(np.ndarray):
         return _stored(result, targets[0]) if targets else result
 
     def clip(self, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> Any:
+        """Clip as numpy does, and keep track of the formula."""
         result = np.clip(_plain(self), min, max, **options)
         if self.formula:
             low, high = -np.inf if min is None else min, np.inf if max is None else max
@@ -91,13 +97,16 @@ class Noisy(np.ndarray):
         return result if out is None else _stored(result, out)
 
     def astype(self, *arguments: Any, **options: Any) -> Any:
+        """Cast as numpy does. A cast to another float keeps the formula."""
         result = _plain(self).astype(*arguments, **options)
         return self._same(result) if result.dtype.kind == "f" else result
 
     def copy(self, *arguments: Any, **options: Any) -> Any:
+        """Copy as numpy does, with the formula."""
         return self._same(_plain(self).copy(*arguments, **options))
 
     def reshape(self, *arguments: Any, **options: Any) -> Any:
+        """Reshape as numpy does, with the formula."""
         return self._same(_plain(self).reshape(*arguments, **options))
 
     def _same(self, values: np.ndarray) -> Any:

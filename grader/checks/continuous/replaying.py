@@ -40,7 +40,7 @@ class Normals(NamedTuple):
     high: np.ndarray
 
 
-# Calls the reference with a stage as its `env` and its `rng`, and returns the result's parts.
+# Calls the reference with a `NormalPass` as `env` and `rng`, and returns the result's parts.
 Play = Callable[[Any], list[np.ndarray]]
 
 
@@ -49,20 +49,20 @@ def replay(play: Play, tape: Tape, nudge: int) -> tuple[list[np.ndarray], Normal
     experience = _Experience(tape, nudge)
     plan: dict[int, int] = {}
     while True:
-        stage = NormalStage(experience, plan)
+        replay_pass = NormalPass(experience, plan)
         try:
-            result = play(stage)
-            if _has_nan(result) and not _has_nan(play(NormalStage(experience, plan, unknown=0.0))):
+            result = play(replay_pass)
+            if _has_nan(result) and not _has_nan(play(NormalPass(experience, plan, unknown=0.0))):
                 raise CourseError(UNSEEN_DRAW)
         except _Diverged:
             return None
         except _Unplanned:
-            if stage.position in plan:
+            if replay_pass.position in plan:
                 raise CourseError(SUPPORTED) from None
-            plan[stage.position] = _find_action(play, experience, plan, stage.position)
+            plan[replay_pass.position] = _find_action(play, experience, plan, replay_pass.position)
         else:
-            fits = stage.position == len(tape.steps)
-            return (result, Normals(*np.moveaxis(stage.normals, 1, 0))) if fits else None
+            fits = replay_pass.position == len(tape.steps)
+            return (result, Normals(*np.moveaxis(replay_pass.normals, 1, 0))) if fits else None
 
 
 def _has_nan(result: list[np.ndarray]) -> bool:
@@ -74,7 +74,7 @@ def _find_action(play: Play, experience: _Experience, plan: dict[int, int], posi
     found = []
     for value in PROBES:
         try:
-            play(NormalStage(experience, plan, probe=(position, value)))
+            play(NormalPass(experience, plan, probe=(position, value)))
         except _Probed as probed:
             found.append(probed.args[0])
         except (_Diverged, _Unplanned):
@@ -120,7 +120,7 @@ class _Experience:
         return (array * (1 + self._size * shares)).astype(array.dtype)
 
 
-class NormalStage:
+class NormalPass:
     """Both the `env` and the `rng` of one pass over a tape.
 
     `plan` says, from each of its positions on, which value computed from a draw is the action.
@@ -147,6 +147,7 @@ class NormalStage:
         self._is_answered = False
 
     def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
+        """Start the tape's next episode, as `env.reset`."""
         tape, episode = self._experience.tape, next(self._episodes, None)
         if episode is None and self.position == len(tape.steps):
             return deepcopy(tape.spare_start), {}
@@ -156,6 +157,7 @@ class NormalStage:
         return self._experience.observation(tape.states[self.position], self.position), {}
 
     def step(self, action: Any) -> tuple[Any, ...]:
+        """Take the tape's next step, as `env.step`."""
         position = self.position
         if position == self._end:
             raise _Diverged
@@ -173,6 +175,7 @@ class NormalStage:
         return self._experience.observation(state, self.position), *rest, {}
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
+        """Return a draw whose value is not known yet, as `rng.normal`."""
         formula = Formula(np.array(loc, float), np.array(scale, float))
         if (formula.scale < 0).any():
             raise ValueError("scale < 0")
@@ -190,9 +193,11 @@ class NormalStage:
         return self._computed(formula, np.asarray(formula.at(z)))
 
     def standard_normal(self, size: Any = None, dtype: Any = None) -> Any:
+        """Return a draw of mean 0 and scale 1, as `rng.standard_normal`."""
         return self.normal(size=size)
 
     def randn(self, *shape: int) -> Any:
+        """Return a draw of mean 0 and scale 1, as `np.random.randn`."""
         return self.normal(size=shape)
 
     def __getattr__(self, name: str) -> Any:

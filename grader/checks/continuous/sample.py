@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..betting import Sample
-from ..cases import Run
+from ..runs import Run
 from ..solution import Solution, UnansweredError
 from ..tape import NUDGES
 from .bets import log_wealth

@@ -11,7 +11,8 @@ from statistics import NormalDist
 import numpy as np
 
 from ...seeds import derive
-from ..cases import Run, episodes_of
+from ..cases import episodes_of
+from ..runs import Run
 from ..tape import NUDGE, Tape
 from ..values import FLOAT32_EPSILON, rounding
 from .replaying import Normals
@@ -25,10 +26,11 @@ _erfc = np.vectorize(math.erfc, otypes=[float])
 
 
 class Standardised:
-    """Arrays by step and entry of the action. Where a draw is not `tested`, `z` and `error` are 0.
+    """A run's actions as z-scores, in arrays by step and entry of the action.
 
-    `nudged` are the distributions on slightly changed experience. Their response to the change
-    shows how much the solution's arithmetic amplifies rounding.
+    Where a draw is not `tested`, `z` and `error` are 0. `nudged` are the distributions on a
+    slightly changed trajectory. Their response to the change shows how much the solution's
+    arithmetic amplifies rounding.
     """
 
     def __init__(self, run: Run, normals: Normals, nudged: Sequence[Normals] = ()) -> None:
@@ -60,7 +62,7 @@ class Standardised:
             self.error = np.where(self.tested, error / (self.scale - scale_error), 0.0)
             # The normal density is below 0.4, so two float32 values have no more than this.
             size = np.abs(self.mean) + IMPOSSIBLE * self.scale
-            self.chance_of_a_value = np.minimum(2 * _spacing(size) / self.scale, 1.0)
+            self.point_probability = np.minimum(2 * _spacing(size) / self.scale, 1.0)
         self.on_space_bound = clipped_unasked(run.tape, normals)
         self._place_in_time()
 
@@ -73,7 +75,10 @@ class Standardised:
         return z
 
     def _place_in_time(self) -> None:
-        """A bet may use only the past, so progress is counted in what the case asks for."""
+        """Note where each step lies in its episode and run, and its observation.
+
+        A bet may use only the past, so progress is counted in what the case asks for.
+        """
         tape, steps = self.run.tape, len(self.actions)
         self.is_first, self.progress = np.zeros(steps, bool), np.zeros(steps)
         self.in_last_episode = np.full(steps, -1)  # the step with the same number there, if any

@@ -1,10 +1,6 @@
-"""A test of drawn actions that is valid at any stopping time, though chances depend on the past.
+"""The bets on discrete draws. `betting.py` explains the test.
 
-Each bet says that in one context one event has odds that are off by one factor. Its wealth is the
-likelihood ratio, a martingale of mean 1 if the draws follow their chances. So is the mean wealth
-of all bets, which by Ville's inequality ever reaches `1 / level` with probability at most `level`.
-Where hidden draws leave several histories possible, each bet counts its worst one, which is no
-more than it won on the true one.
+Each bet says that in one of `CONTEXTS`, one of `EVENTS` has odds that are off by one factor.
 """
 
 from __future__ import annotations
@@ -38,24 +34,27 @@ CONTEXTS = (
     "that the environment never sees",
 )
 SEEN, HIDDEN = 0, len(CONTEXTS) - 1  # the contexts of all actions, and of all hidden draws
-BETS = (len(CONTEXTS), len(EVENTS), len(LOG_FACTORS))
+BETS = (len(CONTEXTS), len(EVENTS), len(LOG_FACTORS))  # the shape of a log wealth
+_FLOAT_BYTES = 8
 
 
 class _Odds:
-    """What can be bet on, with a row for each spread. After the columns of its options come that
-    of the likeliest options together, and that of an event which never happens.
+    """The probability of everything that can be bet on, with a row for each spread.
 
-    An option whose chance a tie-break can change is not settled, and gets chance 0. Such options
-    count as the likeliest, since together they have the same chance under every tie-break. A draw
-    may say which they are. Where it does not, with `ties` they are those of equal highest chance.
+    The columns are the options, then the likeliest options together, and last an event that never
+    happens.
+
+    An option whose probability a tie-break can change is not settled, and gets probability 0. Such
+    options count as the likeliest, since their total is the same under every tie-break. A draw may
+    say which they are. Where it does not, with `ties` they are the equal highest.
     """
 
     def __init__(self, draws: Draws, ties: bool) -> None:
-        rows = draws.chances()
-        self.last = np.array([len(row) // 8 - 1 for row in rows])
-        self.likeliest = max(map(len, rows)) // 8
+        rows = draws.probabilities()
+        self.last = np.array([len(row) // _FLOAT_BYTES - 1 for row in rows])
+        self.likeliest = max(map(len, rows)) // _FLOAT_BYTES
         self.never, self.width = self.likeliest + 1, self.likeliest + 2
-        data = b"".join([row.ljust(8 * self.width, b"\0") for row in rows])
+        data = b"".join([row.ljust(_FLOAT_BYTES * self.width, b"\0") for row in rows])
         self.given = given = np.frombuffer(data).reshape(-1, self.width)
         self.top = top = given == np.maximum.reduce(given, 1, keepdims=True)
         self.settled = np.ones(top.shape, bool)
@@ -67,12 +66,16 @@ class _Odds:
             if tied:
                 top[row] = False
                 top[row, tied], self.settled[row, tied] = True, False
-        self.chances = given * self.settled
-        self.chances[:, self.likeliest] = np.add.reduce(given, 1, where=top)
+        self.probabilities = given * self.settled
+        self.probabilities[:, self.likeliest] = np.add.reduce(given, 1, where=top)
 
 
 class History:
-    """The draws of one run as arrays: each event's chance, whether it happened, and contexts."""
+    """The draws of one run as arrays: each event's probability, whether it happened, and where.
+
+    `states` has the state at each step, `starts` the first step of each episode, and `halfway` the
+    first step of the run's second half. With `ties`, any tie-break is right.
+    """
 
     def __init__(
         self, draws: Draws, states: Sequence[Any], starts: list[int], halfway: float, ties: bool
@@ -88,13 +91,16 @@ class History:
         earlier = np.concatenate([choice, [odds.never]])  # -1 stands for no earlier draw
         column[:, 1], column[:, 2] = earlier[before], earlier[in_state]
         column[:, 3] = odds.last[spread]
-        self._chances, self._cells = odds.chances.ravel(), column + (spread * odds.width)[:, None]
+        self._probabilities, self._cells = (
+            odds.probabilities.ravel(),
+            column + (spread * odds.width)[:, None],
+        )
         own = np.where(odds.settled[spread, choice], choice, odds.likeliest)
         self.happened = column == own[:, None]
         self.happened[:, 0] = odds.top[spread, choice]
         # Of the choice made: with ties split evenly, and under the tie-break that favours it most.
         self.probability = odds.given[spread, choice]
-        self.best_probability = odds.chances[spread, own]
+        self.best_probability = odds.probabilities[spread, own]
 
         is_start = np.zeros(len(states) + 1, bool)
         is_start[starts] = True
@@ -107,23 +113,26 @@ class History:
 
     @property
     def expected(self) -> np.ndarray:
-        return self._chances[self._cells]
+        """Return the probability of each event at each draw."""
+        return self._probabilities[self._cells]
 
     def skip(self, rows: np.ndarray) -> None:
+        """Leave these draws out of every bet."""
         self.contexts[:, rows] = False
         self.best_probability[rows] = 1.0
 
     @property
     def impossible(self) -> Draw | None:
-        """The first draw of something that has no chance at all."""
+        """Return the first draw whose outcome has probability 0, if there is one."""
         [rows] = (self.best_probability <= 0).nonzero()
         return next(islice(self.draws, rows[0], None)) if len(rows) else None
 
     def log_wealth(self) -> np.ndarray:
+        """Return each bet's log wealth. An impossible draw makes all of them infinite."""
         if self.impossible:
             return np.full(BETS, np.inf)
         contexts = self.contexts.astype(float)
-        stakes = log_stakes(self._chances).take(self._cells, axis=0)
+        stakes = log_stakes(self._probabilities).take(self._cells, axis=0)
         paid = contexts.dot(stakes.reshape(len(self.draws), -1)).reshape(BETS[0], -1, BETS[2])
         wealth = np.zeros(BETS)
         wealth[:, : paid.shape[1]] = contexts.dot(self.happened)[:, :, None] * LOG_FACTORS - paid
@@ -131,7 +140,7 @@ class History:
 
 
 def _previous(keys: np.ndarray) -> np.ndarray:
-    """For each row, the latest one before it with the same key, or -1."""
+    """Return for each row the latest one before it with the same key, or -1."""
     if not np.count_nonzero(keys):
         return np.arange(-1, len(keys) - 1)
     order = keys.argsort(kind="stable")
@@ -144,7 +153,10 @@ def _previous(keys: np.ndarray) -> np.ndarray:
 def _previous_in_state(
     position: np.ndarray, hidden: np.ndarray, states: Sequence[Any]
 ) -> np.ndarray:
-    """Only an action has a state, and one that is an array of floats is never met again."""
+    """Return for each draw the latest one before it in the same state, or -1.
+
+    Only an action has a state, and one that is an array of floats is never met again.
+    """
     if not all(issubclass(kind, int | np.integer) for kind in set(map(type, states))):
         first = states[0]
         if first is None or (isinstance(first, np.ndarray) and first.dtype.kind == "f"):

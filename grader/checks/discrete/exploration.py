@@ -37,15 +37,18 @@ def exploration_rate(histories: Sequence[History]) -> str:
 
 
 def _rows(history: History) -> list[tuple[bool, float, float]]:
-    """Return for each action whether it was not greedy, the rule's probability of that, and the
-    probability of that when exploring. Draws at which every action is greedy show nothing."""
+    """Return a row for each action, leaving out draws at which every action is greedy.
+
+    It has whether the action was not greedy, the rule's probability of that, and the probability of
+    that when exploring.
+    """
     rows = []
     for draw, is_tested in zip(history.draws, history.contexts[SEEN], strict=True):
-        best = max(draw.chances)
-        others = [chance for chance in draw.chances if chance < best]
+        best = max(draw.probabilities)
+        others = [probability for probability in draw.probabilities if probability < best]
         if is_tested and others:
-            is_other = draw.chances[draw.choice] < best
-            rows.append((is_other, sum(others), len(others) / len(draw.chances)))
+            is_other = draw.probabilities[draw.choice] < best
+            rows.append((is_other, sum(others), len(others) / len(draw.probabilities)))
     return rows
 
 

@@ -10,8 +10,8 @@ from ...reports.text import plural
 from ...results import Chart
 from ..base import Finding
 from ..betting import chart_margin, rarity, total_log_wealth
-from ..cases import Run
 from ..draws import Draw
+from ..runs import Run
 from ..wording import called_with, experience, show, table
 from .bets import BETS, CONTEXTS, EVENTS, FIRST_OPTION, HIDDEN, History
 from .exploration import exploration_rate
@@ -19,6 +19,7 @@ from .sample import DiscreteSample
 
 
 def improbable(samples: Sequence[DiscreteSample], ties: bool, threshold: float) -> Finding:
+    """Return the finding for draws that the bets have rejected, with the best bet's counts."""
     for sample in samples:
         if np.isinf(sample.log_wealth).all() and (draw := sample.history.impossible):
             return impossible(sample.run, draw)
@@ -68,25 +69,28 @@ def improbable(samples: Sequence[DiscreteSample], ties: bool, threshold: float) 
 
 
 def _count(histories: Sequence[History], context: int, event: int) -> tuple[int, int, float]:
-    """The draws at which the event was tested, how often it happened, and how often it should."""
+    """Return how often the event was tested, how often it happened, and how often it should."""
     draws, seen, expected = 0, 0, 0.0
     for history in histories:
         if event < history.expected.shape[1]:
-            chances = history.expected[:, event]
-            rows = history.contexts[context] & (chances > 0) & (chances < 1 - 1e-9)
+            probabilities = history.expected[:, event]
+            rows = history.contexts[context] & (probabilities > 0) & (probabilities < 1 - 1e-9)
             draws += int(rows.sum())
             seen += int(history.happened[rows, event].sum())
-            expected += float(chances[rows].sum())
+            expected += float(probabilities[rows].sum())
     return draws, seen, expected
 
 
 def impossible(run: Run, draw: Draw) -> Finding:
+    """Return the finding for a draw whose outcome has probability 0."""
+
     def describe() -> str:
         paragraphs = [
             "Your code chose an action that has no chance at all under the docstring's rule.",
             called_with(run),
         ]
-        choice = f"it chose action {draw.choice}. The rule's chances were {show(draw.chances)}."
+        given = show(draw.probabilities)
+        choice = f"it chose action {draw.choice}. The rule's chances were {given}."
         if not run.plays:
             return "\n\n".join([*paragraphs, f"There {choice}"])
         tape = run.tape

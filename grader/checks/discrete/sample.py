@@ -9,8 +9,8 @@ from functools import reduce
 import numpy as np
 
 from ..betting import NO_BETS, Sample
-from ..cases import Run
 from ..draws import Draws
+from ..runs import Run
 from ..solution import Solution
 from ..tape import NUDGES
 from .bets import HIDDEN, History
@@ -78,7 +78,7 @@ def _changed(draws: Draws, others: Draws) -> np.ndarray:
     """Return which draws have another distribution among the others, or are missing there."""
     changed = np.ones(len(draws), dtype=bool)
     for row, (draw, other) in enumerate(zip(draws, others, strict=False)):
-        changed[row] = (draw.chances, draw.tied) != (other.chances, other.tied)
+        changed[row] = (draw.probabilities, draw.tied) != (other.probabilities, other.tied)
     return changed
 
 

@@ -173,7 +173,7 @@ def _positive_values(rng: Random) -> Iterator[Case]:
 
 
 def _any_values(rng: Random) -> Iterator[Case]:
-    """Negative, unseen, tied, close, tiny and huge values, and a state with no action."""
+    """Yield negative, unseen, tied, close, tiny and huge values, and a state with no action."""
     yield _state(rng, [])
     yield _state(rng, [], unseen=2)
     for count in (1, 2, 3):
@@ -223,14 +223,14 @@ def _rows(rng: Random) -> Iterator[Case]:
 
 
 def _unending(rng: Random) -> Iterator[Case]:
-    """Episodes that a time limit cuts short, with rewards that are seldom negative."""
+    """Yield episodes that a time limit cuts short, with rewards that are seldom negative."""
     sizes = ((1, 2, [1]), (1, 2, [2]), (1, 2, [3]), (2, 2, [4]), (2, 3, [6]), (1, 3, [8]))
     for n_states, n_actions, lengths in (*sizes, (3, 2, [5, 5]), (2, 3, [14])):
         yield _WORLDS.by_hand(rng, n_states, n_actions, script(lengths, "truncated"), mean=4)
 
 
 def _sparse(rng: Random) -> Iterator[Case]:
-    """Two states take turns and only one pays, so a reward of 0 must pass a value on."""
+    """Yield two states in turn, of which one pays, so a reward of 0 must pass a value on."""
     paying = _tenths(rng, 2)
     for rewards in ([[0.0, 0.0], paying], [paying, [0.0, 0.0]]):
         env = Scripted(taking_turns(np.array(rewards), 0.0), script([4, 3]))
@@ -243,7 +243,7 @@ def _single_steps(rng: Random) -> Iterator[Case]:
 
 
 def _set_values(rng: Random, ending: Ending = "truncated") -> Iterator[Case]:
-    """Start from tied, close, negative and huge values. Learning alone ties values only at 0."""
+    """Yield tied, close, negative and huge initial values. Learning ties values only at 0."""
     low, middle, high = sorted(_tenths(rng, 3))
     for row in (
         [high, high],

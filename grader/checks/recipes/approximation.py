@@ -26,7 +26,7 @@ POLICY_TRAVEL = 30.0
 
 
 def with_trace_decay(rng: Random, case: Case) -> Case:
-    """`lam`, and an `alpha` at which no trace makes an update enlarge its own error."""
+    """Return `lam`, and an `alpha` at which no trace makes an update enlarge its own error."""
     if case["n"] == 1 or case["n"] > 10:  # lam does for traces what n does for n-step methods
         lam = float(case["n"] > 1)
     else:
@@ -38,7 +38,7 @@ def with_trace_decay(rng: Random, case: Case) -> Case:
 
 
 def with_features(rng: Random, case: Case) -> Case:
-    """`features`, with a row for each state."""
+    """Return `features`, with a row for each state."""
     problem = case["env"]
     n_features = rng.randint(2, 3) if problem.decimals else rng.randint(1, 6)
     # With a single weight, a wrong result of a long run could be near the right one by chance.
@@ -47,7 +47,7 @@ def with_features(rng: Random, case: Case) -> Case:
 
 
 def with_tiles(rng: Random, case: Case) -> Case:
-    """`tiles` and `n_tiles`, and an `alpha` that is shared out among the tilings."""
+    """Return `tiles` and `n_tiles`, and an `alpha` that is shared out among the tilings."""
     problem = case["env"]
     n_tilings = 2 if problem.decimals else rng.choice((4, 5))
     tiles = random_tiles(rng, problem.table.n_states, n_tilings)
@@ -55,14 +55,18 @@ def with_tiles(rng: Random, case: Case) -> Case:
 
 
 class SoftmaxWorlds(SparseWorlds):
-    """Also offers `features`, `initial_theta`, `alpha_theta` (which `alpha` equals) and `alpha_w`.
+    """Worlds for a softmax policy.
 
-    The policy's step size is cut to suit the run, so that no right softmax overflows.
+    Cases also offer `features`, `initial_theta`, `alpha_theta` (which `alpha` equals) and
+    `alpha_w`. The policy's step size is cut to suit the run, so that no right softmax overflows.
     """
 
     def greedy(self, rng: Random) -> Iterator[Case]:
-        """A softmax is never sure. But one large step on a good reward all but rules out the other
-        actions, so that acting on an older policy soon shows."""
+        """Yield cases in which acting on an older policy soon shows.
+
+        A softmax is never sure, but one large step on a good reward all but rules out the other
+        actions.
+        """
         episodes: list[tuple[int, Ending]] = [(2, "terminated"), (1, "terminated")]
         features = np.array([[1.1, -0.4], [0.0, 0.0]])
         for _ in range(24):
@@ -72,7 +76,7 @@ class SoftmaxWorlds(SparseWorlds):
             yield case | {"features": features, "initial_theta": theta} | _step_sizes(0.8, 0.1)
 
     def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
-        """Episodes that pay nothing move no preference, so the step size suits only the rest."""
+        """Yield the long run, with a step size for its paying episodes: no other moves a policy."""
         for case in super().thousands_of_episodes(rng):
             paying = replace(case["env"], episodes=case["env"].episodes[horizon.EPISODES :])
             alpha_theta = _safe_step_size(paying, case["gamma"], case["alpha_w"])
@@ -86,6 +90,7 @@ class SoftmaxWorlds(SparseWorlds):
         episodes: Sequence[tuple[int, Ending]],
         **settings: Any,
     ) -> Case:
+        """Return a case with features, initial preferences and both step sizes."""
         case = super().case(rng, n_states, n_actions, episodes, **settings)
         case |= with_features(rng, case)
         theta = random_values(rng, case["features"].shape[1], n_actions, low=-0.8, high=0.8)
@@ -106,7 +111,7 @@ def _safe_step_size(problem: Scripted, gamma: float, alpha: float) -> float:
 
 
 def _largest_total_return(problem: Scripted, gamma: float) -> float:
-    """The most that gamma**t * |G[t]| can add up to. Reward t is part of t + 1 such terms."""
+    """Return the most that gamma**t * |G[t]| can add up to. Reward t is in t + 1 such terms."""
     table = problem.table
     means = [abs(mean) for row in table.outcomes for each in row for _, _, mean, _ in each]
     weight = sum((t + 1) * gamma**t for length, _ in problem.episodes for t in range(length))

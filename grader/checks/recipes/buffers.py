@@ -13,8 +13,9 @@ from ...drivers.networks import buffers
 from ...reports.text import listed, plural
 from ...sandbox.calls import Driver
 from ..base import Check, Finding, Trial
-from ..cases import Case, Run
+from ..cases import Case
 from ..exact import Arrays, Exact
+from ..runs import Run
 from ..solution import Solution
 
 PARTS = ("states", "actions", "rewards", "next states", "terminated flags")
@@ -55,7 +56,7 @@ class _InWords(Exact):
 
 
 def buffer_checks() -> list[Check]:
-    """The checks of a class `(capacity, rng)` with `add`, `len` and a uniform `sample`."""
+    """Return the checks of a class `(capacity, rng)` with `add`, `len` and a uniform `sample`."""
     return [
         _InWords(STORES, partial(_fillings, False), buffers.fill, _stored, weight=2),
         _InWords("keeps copies", partial(_fillings, True), buffers.fill, _stored),

@@ -17,12 +17,22 @@ from ...parameters import Names
 from ...sandbox.calls import Driver
 from ..actions import Actions
 from ..base import Check
-from ..cases import Case, Results, Run, Scenario
+from ..cases import Case, Results, Scenario
 from ..convergence import Converges
 from ..draws import Draw, Draws
 from ..endings import Endings
 from ..replay import Replay
-from .learning import ACTIONS, ENDING, ROOMY, TRUNCATION, UPDATE, calling, long_run, waiting_for
+from ..runs import Run
+from .learning import (
+    ACTIONS,
+    ENDING,
+    MEDIUM_RUN_SECONDS,
+    TRUNCATION,
+    UPDATE,
+    long_run,
+    waiting_for,
+    with_call_options,
+)
 from .tallies import COUNTING
 from .worlds import LONG_EPISODE, Worlds, script
 
@@ -54,18 +64,23 @@ class SeenActions(Actions):
 
 @dataclass(frozen=True)
 class ShortWorlds:
-    """Searched runs have at most five steps. Most never explore: negative rewards then make every
-    learner try each action in turn, and positive ones make it repeat its first."""
+    """The cases of a learner with hidden draws, most of them short enough to search.
+
+    Searched runs have at most five steps. Most never explore: negative rewards then make every
+    learner try each action in turn, and positive ones make it repeat its first.
+    """
 
     worlds: Worlds
 
     def tiny(self, rng: Random) -> Iterator[Case]:
+        """Yield cases that can be worked by hand."""
         for n_states, lengths in ((1, [1]), (1, [1, 1]), (1, [2]), (2, [3]), (1, [1, 2])):
             yield self.worlds.by_hand(rng, n_states, 2, script(lengths))
         for mean in (2, -2):
             yield self.worlds.by_hand(rng, 1, 2, script([1, 1, 2]), mean=mean, epsilon=0.0)
 
     def varied(self, rng: Random) -> Iterator[Case]:
+        """Yield cases at the ends of each parameter's range."""
         settings: list[dict[str, Any]] = [
             {"gamma": 1.0, "mean": 4, "scale": 1e3},
             {"gamma": 0.0, "epsilon": 1.0},
@@ -78,7 +93,7 @@ class ShortWorlds:
             yield self.worlds.case(rng, 2, 2, script(lengths), mean=3, epsilon=0.0)
 
     def many(self, rng: Random) -> Iterator[Case]:
-        """Enough runs to show a slip that only some outcomes of the draws bring out."""
+        """Yield enough cases to show a slip that only some outcomes of the draws bring out."""
         shapes = ((2, [1, 1, 2]), (2, [2]), (3, [1, 1, 1]), (2, [1, 1]))
         for n_actions, lengths in shapes * 16 + shapes[:1] * 8:
             yield self.worlds.case(rng, 1, n_actions, script(lengths), mean=-4, epsilon=0.0)
@@ -86,15 +101,20 @@ class ShortWorlds:
             yield self.worlds.case(rng, 2, 2, script([3]), mean=4, epsilon=0.0)
 
     def aliased(self, rng: Random) -> Iterator[Case]:
+        """Yield cases that end on a live state's number, or with both flags."""
         yield from self._ended(rng, "aliased")
         yield from self._ended(rng, "both")
 
     def truncated(self, rng: Random) -> Iterator[Case]:
+        """Yield cases in which an episode is truncated."""
         yield from self._ended(rng, "truncated")
 
     def clear_cut(self, rng: Random) -> Iterator[Case]:
-        """One action of each state pays so well, and the others so badly, that every estimate
-        keeps the sign of its reward, however the hidden draws fall."""
+        """Yield long cases in which no hidden draw can change which action is greedy.
+
+        One action of each state pays so well, and the others so badly, that every estimate keeps
+        the sign of its reward.
+        """
         for n_actions, lengths, epsilon in (
             (2, [2, 4, 3] * 12, 0.45),
             (5, [1, 1, 2] * 80, 0.75),
@@ -154,15 +174,17 @@ def hidden_draw_checks(
     driver: Driver | None = None,
     results: Results = (),
 ) -> list[Check]:
-    """The checks of `learning_checks` for a learner that acts epsilon-greedily and bootstraps after
-    truncation, and one more, named `draws`, of how its hidden draws fall.
+    """Return the checks of an epsilon-greedy learner that makes hidden draws.
+
+    They are those of `learning_checks` for a learner that bootstraps after truncation, and one
+    more, named `draws`, of how the hidden draws fall.
 
     `more` are further short runs, in which the result, the actions and the draws are all tested.
     """
     short = ShortWorlds(worlds or Worlds())
     tiny, varied = Scenario("tiny runs", short.tiny), Scenario("varied runs", short.varied)
     many = [Scenario("many short runs", short.many), *more]
-    long = Scenario("clear-cut actions", short.clear_cut, ROOMY, searched=False)
+    long = Scenario("clear-cut actions", short.clear_cut, MEDIUM_RUN_SECONDS, searched=False)
     aliased = Scenario("aliased endings", short.aliased)
     floor = long_run("no exploring", short.worlds.never_exploring, searched=False)
     drawn = [*many, long, counted_episodes(short.worlds), floor]
@@ -174,4 +196,4 @@ def hidden_draw_checks(
         HiddenDraws(draws, many, needs=[UPDATE]),
         *waiting_for([UPDATE, ACTIONS, draws], convergence),
     ]
-    return calling(checks, names, driver, results)
+    return with_call_options(checks, names, driver, results)

@@ -25,7 +25,8 @@ Acts = Literal["by policy", "greedily", "by preference"]
 Truncation = Literal["never", "bootstraps", "draws"]
 
 UPDATE, ENDING, TRUNCATION, ACTIONS = "update rule", "end of episode", "truncation", "action choice"
-ROOMY = 20.0  # CPU seconds for a scenario of a thousand steps: 100 times the slowest style's need
+# The CPU limit of a scenario of a thousand steps. It is 100 times what the slowest style needs.
+MEDIUM_RUN_SECONDS = 20.0
 
 
 def learning_checks(
@@ -39,10 +40,10 @@ def learning_checks(
     driver: Driver | None = None,
     results: Results = (),
 ) -> list[Check]:
-    """Update rule, end of episode, truncation and action choice, then the `convergence` checks.
+    """Return the checks of update rule, end of episode, truncation, actions and `convergence`.
 
-    `acts`: by a given policy, (epsilon-)greedily on the estimates, or by learned chances that
-    have no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
+    `acts`: by a given policy, (epsilon-)greedily on the estimates, or by learned probabilities
+    with no ties, as a softmax's. `truncation`: whether episodes are ever truncated, and whether
     an action is then drawn that is never taken. `more` are further scenarios of the update rule.
     `ratio_steps`: for a method with importance ratios, the steps that an episode needs to have one.
     `names`, `driver` and `results` go to every `Scenario`.
@@ -54,9 +55,9 @@ def learning_checks(
     sure = [Scenario("sure actions", worlds.greedy)]
     if acts == "greedily":
         sure.append(Scenario("tied values", worlds.ties))
-    many = Scenario("many episodes", worlds.many_episodes, ROOMY)
-    long = Scenario("a long episode", worlds.long_episode, ROOMY, needs=ENDING)
-    varied = Scenario("varied runs", worlds.varied, ROOMY)
+    many = Scenario("many episodes", worlds.many_episodes, MEDIUM_RUN_SECONDS)
+    long = Scenario("a long episode", worlds.long_episode, MEDIUM_RUN_SECONDS, needs=ENDING)
+    varied = Scenario("varied runs", worlds.varied, MEDIUM_RUN_SECONDS)
     aliased = Scenario("aliased endings", worlds.aliased)
     cases = worlds.always_exploring if acts == "greedily" else worlds.thousands_of_episodes
     thousands = long_run("thousands of episodes", cases, needs=UPDATE)
@@ -77,21 +78,23 @@ def learning_checks(
     drawn.append(thousands)
     diagnostic = []
     if acts == "greedily":
-        diagnostic.append(Scenario("a middling epsilon", worlds.middling_epsilon, ROOMY))
+        diagnostic.append(
+            Scenario("a middling epsilon", worlds.middling_epsilon, MEDIUM_RUN_SECONDS)
+        )
         drawn.append(long_run("no exploring", worlds.never_exploring))
     learned = acts != "by policy"
     checks.append(
         Actions(
             ACTIONS,
             drawn,
-            needs=[UPDATE] * learned,
+            needs=[UPDATE] if learned else [],
             ties=acts == "greedily",
             learned=learned,
             diagnostic=diagnostic,
         )
     )
     checks += waiting_for([UPDATE, ACTIONS], convergence)
-    return calling(checks, names, driver, results)
+    return with_call_options(checks, names, driver, results)
 
 
 def long_run(name: str, cases: Callable[[Random], Iterable[Case]], **options: Any) -> Scenario:
@@ -109,7 +112,7 @@ def waiting_for(needs: Sequence[str], checks: Sequence[Check]) -> list[Check]:
     return copies
 
 
-def calling(
+def with_call_options(
     checks: list[Check], names: Names | None, driver: Driver | None, results: Results
 ) -> list[Check]:
     """Give these settings to each scenario of a recipe's checks, unless it has its own."""
@@ -133,6 +136,6 @@ def calling(
 
 
 def require_option(name: str, value: str, options: Sequence[str]) -> None:
-    """A misspelt option of a recipe would otherwise choose other checks, unnoticed."""
+    """Raise `ValueError` for a misspelt option, which would choose other checks unnoticed."""
     if value not in options:
         raise ValueError(f"{name}: {value!r} is no option.{suggestion(str(value), options)}")

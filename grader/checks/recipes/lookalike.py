@@ -32,9 +32,11 @@ class Lookalike:
         self._problem, self._extra = problem, extra
 
     def scenario(self, generated: Scenario) -> Scenario:
-        return replace(generated, generate=_Cases(generated.generate, self))
+        """Return the scenario with each of its cases relabelled."""
+        return replace(generated, generate=_RelabelledCases(generated.generate, self))
 
     def case(self, rng: Random, case: Case) -> Case:
+        """Return the case with the author's observations in place of its states' numbers."""
         env = case["env"]
         if not isinstance(env, Scripted):
             return case  # it is in the author's own environment already
@@ -62,7 +64,7 @@ class Lookalike:
 
     @cached_property
     def _observations(self) -> list[Any]:
-        """Those of random play, since a space may hold many that can never occur."""
+        """Return the observations of random play. A space may hold many that never occur."""
         found = {}
         for start, *steps in random_episodes(self._problem):
             # An episode's last observation may be one, such as a bust hand, that no one acts on.
@@ -72,8 +74,8 @@ class Lookalike:
 
 
 @dataclass(frozen=True)
-class _Cases:
-    """A class, so that a scenario which two checks share is still one once it is relabelled."""
+class _RelabelledCases:
+    """A scenario's generator, relabelled. It is a class so that equal scenarios stay equal."""
 
     generate: Callable[[Random], Iterable[Case]]
     lookalike: Lookalike

@@ -29,7 +29,7 @@ def tensor_checks(
     squared_error: Collection[str] = (),
     tolerance: float = 0.0,
 ) -> list[Check]:
-    """A check for each named family of cases, of a loss or another function of tensors.
+    """Return a check for each named family of cases, of a loss or another function of tensors.
 
     Each judges the result, the gradient that `backward` then leaves on every `Network` and on
     every `Tensor` with `grad`, and any change to an input. Later checks wait for the first.
@@ -55,7 +55,7 @@ def training_checks(
     squared_error: Collection[str] = (),
     constant_copies: bool = False,
 ) -> list[Check]:
-    """The checks "update rule" and "action choice", of a loop that trains networks.
+    """Return the checks "update rule" and "action choice", of a loop that trains networks.
 
     The first replays each named family of `updates`, smallest first, and judges every `add`,
     `sample` and optimizer step. The second tests the actions in the runs of `draws`, and apart
@@ -78,7 +78,7 @@ def training_checks(
 
 
 def training_scenario(name: str, cases: Cases, *, long: bool = False) -> Scenario:
-    """Runs of a training loop for a test of its actions. They record no gradient."""
+    """Return runs of a training loop for a test of its actions. They record no gradient."""
     results = ("optimizer steps", "those with a changed learning rate")
     return _scenario(name, cases, count_updates, long=long, results=results)
 
@@ -88,5 +88,5 @@ def _scenario(name: str, cases: Cases, driver: Driver, **options: Any) -> Scenar
 
 
 def _names(parameters: Collection[str]) -> tuple[str, ...]:
-    """A lone name is easily written without its comma."""
+    """Return the names as a tuple. A lone name is easily written without its comma."""
     return (parameters,) if isinstance(parameters, str) else tuple(parameters)

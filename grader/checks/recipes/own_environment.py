@@ -26,14 +26,14 @@ from ..replay import Replay
 from .learning import (
     ACTIONS,
     ENDING,
-    ROOMY,
+    MEDIUM_RUN_SECONDS,
     UPDATE,
     Acts,
     Truncation,
-    calling,
     learning_checks,
     require_option,
     waiting_for,
+    with_call_options,
 )
 from .lookalike import Lookalike
 from .worlds import LONG_EPISODE, MOST_ACTIONS
@@ -48,11 +48,14 @@ TIME_LIMITS = (2, 3, 4, 7, 12)  # short enough to check by hand, and to keep the
 BRIEF_EPISODES = 300
 
 
-class _Cases:
+class _GymCases:
+    """Generates the cases in an author's environment."""
+
     def __init__(self, make: Callable[[], Any], extra: Callable[[Random, Case], Case] | None):
         self._problem, self._extra = Gym(make), extra
 
     def short(self, rng: Random) -> Iterator[Case]:
+        """Yield cases of a few episodes, with the ends of each parameter's range."""
         limits = cycle(TIME_LIMITS if self._can_be_cut else [None])
         for n_episodes in (1, 1, 2, 2, 3, 4, 6):
             yield self._case(rng, n_episodes, env=replace(self._problem, limit=next(limits)))
@@ -60,6 +63,7 @@ class _Cases:
             yield self._case(rng, 3, env=replace(self._problem, limit=next(limits)), **ends)
 
     def long(self, rng: Random) -> Iterator[Case]:
+        """Yield cases with enough steps to test the actions."""
         for epsilon in (0.75, 0.75, 0.5):
             yield self._case(rng, self._many_episodes, epsilon=epsilon)
         if self._can_be_cut:
@@ -68,13 +72,14 @@ class _Cases:
             yield self._case(rng, BRIEF_EPISODES, env=replace(self._problem, limit=3), alpha=0.0)
 
     def endings(self, rng: Random) -> Iterator[Case]:
-        """Episodes that terminate, or raise both flags, and one that outlasts the time limit."""
+        """Yield episodes that terminate, or raise both flags, and one beyond the time limit."""
         endings: tuple[Ending, ...] = ("terminated", "both")
         for ending, steps in product(endings, TIME_LIMITS[:3]):
             yield self._case(rng, 2, env=Retimed(self._problem, steps, ending))
         yield from self.one_episode(rng, LONG_EPISODE, "terminated")
 
     def one_episode(self, rng: Random, steps: int, ending: Ending) -> Iterator[Case]:
+        """Yield a case of one episode with that length and ending."""
         yield self._case(rng, 1, env=Retimed(self._problem, steps, ending))
 
     @property
@@ -83,7 +88,7 @@ class _Cases:
 
     @cached_property
     def _can_be_cut(self) -> bool:
-        """Whether this is a control task whose episodes end at a time limit in any case."""
+        """Return whether this is a control task whose episodes end at a time limit in any case."""
         if not self.is_continuous:
             return False
         return all(episode[-1][3] for episode in random_episodes(self._problem))
@@ -125,7 +130,7 @@ class _Cases:
 
 
 def _members(space: Any) -> range:
-    """Return those of a `Discrete` space. Any other space has none."""
+    """Return the members of a `Discrete` space. Any other space has none."""
     if not hasattr(space, "n") or space.shape:
         return range(0)
     return range(int(space.start), int(space.start + space.n))
@@ -142,7 +147,7 @@ def gym_checks(
     driver: Driver | None = None,
     results: Results = (),
 ) -> list[Check]:
-    """Update rule and action choice in the environment that `make()` returns, then `convergence`.
+    """Return the checks of update rule, actions and `convergence`, in the environment `make()`.
 
     Cases offer what those of `Worlds` do, and `extra` adds or replaces arguments as it does there.
     For `Box` actions they offer `sigma`, `alpha` is small, and the policy counts as learned.
@@ -154,8 +159,11 @@ def gym_checks(
     require_option("acts", acts, get_args(Acts))
     if not callable(make):
         raise TypeError("give the environment's class, or a function that makes one")
-    cases = _Cases(make, extra)
-    short, long = Scenario("short runs", cases.short), Scenario("long runs", cases.long, ROOMY)
+    cases = _GymCases(make, extra)
+    short, long = (
+        Scenario("short runs", cases.short),
+        Scenario("long runs", cases.long, MEDIUM_RUN_SECONDS),
+    )
     is_box = False
     with suppress(Exception):  # proofreading explains an environment that cannot be made
         is_box = cases.is_continuous
@@ -165,13 +173,13 @@ def gym_checks(
         for check in checks:
             check.change_scenarios(lookalike.scenario)
         checks += waiting_for([UPDATE, ACTIONS], convergence)
-        return calling(checks, names, driver, results)
+        return with_call_options(checks, names, driver, results)
     if truncation != "never":
         raise ValueError("truncation: it describes the generated problems, so add anywhere=True")
     learned = acts != "by policy" or is_box
     checks = [Replay(UPDATE, [short, long], weight=2)]
     if anywhere:
-        endings = Scenario("other endings", cases.endings, ROOMY)
+        endings = Scenario("other endings", cases.endings, MEDIUM_RUN_SECONDS)
         checks.append(Endings(ENDING, [endings], cases.one_episode, needs=[UPDATE]))
     checks += [
         Actions(
@@ -179,10 +187,10 @@ def gym_checks(
             # A kit records runs that test draws only if it can hold all their outcomes. With
             # runs of its own, this check does not impose that on the update rule's.
             [Scenario("first actions", cases.short), long],
-            needs=[UPDATE] * learned,
+            needs=[UPDATE] if learned else [],
             ties=acts == "greedily",
             learned=learned,
         ),
         *waiting_for([UPDATE, ACTIONS], convergence),
     ]
-    return calling(checks, names, driver, results)
+    return with_call_options(checks, names, driver, results)

@@ -16,12 +16,13 @@ from ...sandbox.calls import Driver
 from ..actions import Actions
 from ..base import Check
 from ..cases import Case, Scenario
-from .learning import ACTIONS, ROOMY, UPDATE, calling
+from .learning import ACTIONS, MEDIUM_RUN_SECONDS, UPDATE, with_call_options
 from .worlds import Worlds, one_state, script
 
 N_ACTIONS = 8  # with so many, an exploring action is seldom the greedy one
-Run = tuple[float, float, float, Sequence[tuple[int, Ending]]]  # start, decay, floor, episodes
-RUNS: dict[str, dict[str, Run]] = {
+# Epsilon's start, decay and floor, and the episodes.
+Schedule = tuple[float, float, float, Sequence[tuple[int, Ending]]]
+SCHEDULES: dict[str, dict[str, Schedule]] = {
     "first episode's epsilon": {
         "one episode": (0.95, 0.01, 0.0, script([80])),
     },
@@ -34,12 +35,12 @@ RUNS: dict[str, dict[str, Run]] = {
         "staying on the floor": (0.9, 0.1, 0.4, script([1, 60, 60, 60])),
     },
 }
-# Parts a decay at every step from one that comes an episode early.
-TELLING: Run = (1.0, 0.7, 0.1, script([100, 60]))
+# Distinguishes a decay at every step from one that comes an episode early.
+GENTLE_DECAY: Schedule = (1.0, 0.7, 0.1, script([100, 60]))
 
 
 def without_decay(rng: Random, case: Case) -> Case:
-    """The `extra` of a recipe's worlds. It holds epsilon still, to leave the rest to be judged."""
+    """Return the `extra` arguments that hold epsilon still, so that the rest can be judged."""
     return {"epsilon_decay": 1.0, "epsilon_min": 0.0}
 
 
@@ -51,21 +52,21 @@ def decay_checks(
     driver: Driver | None = None,
     results: tuple[str, ...] = (),
 ) -> list[Check]:
-    """Three checks, each of that `weight`, to follow those of `learning_checks`.
+    """Return three checks, each of that `weight`, to follow those of `learning_checks`.
 
     Cases offer `epsilon`, `epsilon_decay` and `epsilon_min`. The reference says what they mean.
     """
 
-    def scenario(name: str, run: Run) -> Scenario:
-        return Scenario(name, partial(_cases, worlds or Worlds(), run), ROOMY)
+    def scenario(name: str, schedule: Schedule) -> Scenario:
+        return Scenario(name, partial(_cases, worlds or Worlds(), schedule), MEDIUM_RUN_SECONDS)
 
     checks: list[Check] = []
-    diagnostic = [scenario("a gentle decay", TELLING)]
-    for name, runs in RUNS.items():
+    diagnostic = [scenario("a gentle decay", GENTLE_DECAY)]
+    for name, schedules in SCHEDULES.items():
         checks.append(
             Actions(
                 name,
-                [scenario(label, run) for label, run in runs.items()],
+                [scenario(label, schedule) for label, schedule in schedules.items()],
                 weight=weight,
                 # One slip in a schedule would fail several, and should cost once.
                 needs=[UPDATE, ACTIONS, *(earlier.name for earlier in checks)],
@@ -74,12 +75,12 @@ def decay_checks(
                 diagnostic=diagnostic,
             )
         )
-    return calling(checks, names, driver, results)
+    return with_call_options(checks, names, driver, results)
 
 
-def _cases(worlds: Worlds, run: Run, rng: Random) -> Iterator[Case]:
-    """Rewards are positive and far apart, so one action is clearly greedy from the second step."""
-    start, decay, floor, episodes = run
+def _cases(worlds: Worlds, schedule: Schedule, rng: Random) -> Iterator[Case]:
+    """Yield a case with positive rewards far apart, so that one action is soon clearly greedy."""
+    start, decay, floor, episodes = schedule
     rewards = rng.sample(range(1, N_ACTIONS + 1), N_ACTIONS)
     env = Scripted(one_state(rewards, noise=0.3), episodes)
     case = worlds.case(rng, 1, N_ACTIONS, episodes, env=env, epsilon=start, gamma=0.2)

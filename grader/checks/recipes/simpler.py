@@ -1,6 +1,6 @@
 """Simpler settings of a scenario. Each switches off one part of a rule, and so the mistakes in it.
 
-They earn no check's points. They show what wrong code does get right, and part its mistakes.
+They earn no check's points. They show what wrong code does get right, and tell its mistakes apart.
 """
 
 from __future__ import annotations
@@ -24,6 +24,8 @@ POLICIES = ("policy", "behavior", "target")
 
 @dataclass(frozen=True)
 class Setting:
+    """A change of a case that makes the rule simpler."""
+
     words: str  # completes "It is right ..."
     parameters: tuple[str, ...]  # that a function must have
     change: Callable[[Case], Case]
@@ -65,6 +67,8 @@ def simpler_scenarios(scenario: Scenario, parameters: Sequence[str]) -> dict[str
 
 @dataclass(frozen=True)
 class _Simplified:
+    """A generator of a scenario's smallest cases, in one setting."""
+
     scenario: Scenario
     setting: Setting
 

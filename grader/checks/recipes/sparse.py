@@ -16,7 +16,7 @@ from .worlds import Worlds, script
 
 
 def corridor(rewards: Sequence[Sequence[float]], lengths: Sequence[int]) -> Scripted:
-    """Episodes start in state 0, and each step goes one state on and pays rewards[s][a]."""
+    """Return a problem in which each step goes one state on from 0, and pays rewards[s][a]."""
     n_states = len(rewards)
     outcomes = [
         [[(1.0, (state + 1) % n_states, reward, False)] for reward in row]
@@ -27,7 +27,10 @@ def corridor(rewards: Sequence[Sequence[float]], lengths: Sequence[int]) -> Scri
 
 
 class SparseWorlds(Worlds):
+    """Worlds whose varied cases include corridors with sparse rewards."""
+
     def varied(self, rng: Random) -> Iterator[Case]:
+        """Yield the usual varied cases, and then corridors."""
         yield from super().varied(rng)
         # Zeros come before and after other rewards, and with gamma 1 some returns cancel to zero.
         rewards = [[0.0, 0.0], [1.0, 1.0], [-1.0, -1.0], [0.0, 2.0]]
@@ -45,7 +48,7 @@ class SparseWorlds(Worlds):
         lengths: Sequence[int],
         **settings: float,
     ) -> Case:
-        """A case in a corridor."""
+        """Return a case in a corridor."""
         env = corridor(rewards, lengths)
         given: Case = {"env": env, **settings}
         return self.case(rng, len(rewards), len(rewards[0]), env.episodes, **given)

@@ -15,32 +15,40 @@ import numpy as np
 
 from ..base import Check, Finding, Trial
 from ..betting import LOG_FACTORS, MAX_BATCHES, log_mean_wealth, log_stakes
-from ..cases import Run, Scenario
+from ..cases import Scenario
 from ..conduct import examine_conduct
 from ..findings import about_call, malformed
+from ..runs import Run
 from ..solution import Solution
 from ..values import FormError, read_like
 
 # Up to 500 updates of one estimate, float32 then moves its count by less than 0.05.
 COUNTING = {"gamma": 0.0, "alpha": 2.0**-9}
-SLACK = 0.25
-SUSPICIOUS = 3.0  # lower than for actions, since there are far fewer bets
+SLACK = 0.25  # how far a count may be from a whole number
+# More batches are drawn while a bet's log wealth is above this. It is lower than for actions, since
+# there are far fewer bets.
+SUSPICIOUS = 3.0
 
 
 @dataclass(frozen=True)
 class Tally:
+    """How often an event happened among some hidden draws, and its probability at each."""
+
     event: str  # completes "How often ..."
-    chances: Sequence[float]  # at each draw that could give it, picked from the past alone
+    probabilities: Sequence[float]  # at each draw that could give it, picked from the past alone
     count: int
     mistake: str | None = None  # what to blame if this is the tally that is furthest off
 
     def log_wealth(self) -> np.ndarray:
-        paid = log_stakes(self.chances).sum(axis=0)
+        """Return the log wealth of the bet on the event, for each of `LOG_FACTORS`."""
+        paid = log_stakes(self.probabilities).sum(axis=0)
         return np.asarray(self.count * LOG_FACTORS - paid)
 
 
 class Tallies(Check):
-    """Cases have the settings `COUNTING` and rewards of 1 or -1, and the result is `tables` Qs.
+    """Tests hidden draws by the numbers of updates that the result shows.
+
+    Cases have the settings `COUNTING` and rewards of 1 or -1, and the result is `tables` Qs.
 
     `updates(run)` is the number of updates that a run should make in all, or None where rewards
     of 0 hide some. `tally(run, counts)` counts them by table, state and action, and must name the
@@ -64,6 +72,7 @@ class Tallies(Check):
         self._updates, self._tally, self._tables = updates, tally, tables
 
     def examine(self, trial: Trial, solution: Solution) -> Finding | None:
+        """Bet on the counts of each batch, until they are rejected or no longer suspicious."""
         tallies: dict[str, list[Tally]] = {}
         for batch in range(MAX_BATCHES):
             scenarios = [s for s in self.scenarios if not (batch and s.long)]
@@ -82,6 +91,7 @@ class Tallies(Check):
         return None
 
     def _counts(self, trial: Trial, run: Run) -> np.ndarray | Finding:
+        """Return how often each estimate was updated, or a finding if no count fits."""
         if finding := examine_conduct(trial, run):
             return finding
         table = np.zeros([space.n for space in run.tape.spaces])
@@ -103,12 +113,12 @@ class Tallies(Check):
 
 
 def _improbable(tallies: Sequence[Tally]) -> Finding:
-    chances = [chance for tally in tallies for chance in tally.chances]
+    probabilities = [probability for tally in tallies for probability in tally.probabilities]
     text = (
         "Your draws do not have the chances that the docstring gives them. With gamma 0 and fixed "
         "rewards, your results show how often each estimate was updated.\n\n"
         f"How often {tallies[0].event}: {sum(tally.count for tally in tallies):,} of "
-        f"{len(chances):,} times, where about {sum(chances):,.0f} are expected."
+        f"{len(probabilities):,} times, where about {sum(probabilities):,.0f} are expected."
     )
     blamed = {tally.mistake for tally in tallies}
     return Finding(lambda: text, mistake=blamed.pop() if len(blamed) == 1 else None)

@@ -24,7 +24,7 @@ def _table_of(case: Case) -> Table:
 
 
 def state_values_of(policy: str, *, at_start: bool = False) -> Truth:
-    """The true V of the case's argument of that name, or just the value at the start."""
+    """Return the `truth` that gives V of the policy of that name, or only V at the start."""
 
     def truth(case: Case) -> Any:
         from ...environments import solving
@@ -37,6 +37,8 @@ def state_values_of(policy: str, *, at_start: bool = False) -> Truth:
 
 
 def action_values_of(policy: str) -> Truth:
+    """Return the `truth` that gives Q of the policy of that name."""
+
     def truth(case: Case) -> Any:
         from ...environments import solving
 
@@ -46,6 +48,7 @@ def action_values_of(policy: str) -> Truth:
 
 
 def optimal_action_values(case: Case) -> Any:
+    """Return the optimal Q of the case's environment. It is itself a `truth`."""
     from ...environments import solving
 
     return solving.optimal_action_values(_table_of(case), value_of(case, GAMMA))

@@ -20,7 +20,7 @@ from .. import horizon
 from ..cases import Case
 
 # States, actions and episode lengths, from what can be worked in the head to what needs paper.
-LADDER = (
+TINY_SIZES = (
     (1, 2, [1]),
     (2, 2, [2]),
     (1, 2, [1, 1]),
@@ -35,22 +35,25 @@ LONG_EPISODE = 1100  # the longest whose result is compared
 # With the rare action's ratio, it closes a sixth of an error. A cap then shows after one such
 # update, and still does after fifteen.
 RARE_STEP_SIZE = 0.14 / horizon.RATIO
-MOST_ACTIONS = 20  # that `random_policy` can give a chance
+MOST_ACTIONS = 20  # that `random_policy` can give a positive probability
 
 
 @dataclass(frozen=True)
 class Worlds:
+    """Generates the cases of a learning loop. A method that takes only `rng` makes a scenario."""
+
     one_start: bool = False  # whether every episode starts in the same state
     extra: Callable[[Random, Case], Case] | None = None  # further or replaced arguments
     # Whether a run may have rewards of exactly 0, and so ties. Not if a tie changes the values.
     zeros: bool = False
 
     def tiny(self, rng: Random) -> Iterator[Case]:
-        for n_states, n_actions, lengths in LADDER:
+        """Yield cases that can be worked by hand, smallest first."""
+        for n_states, n_actions, lengths in TINY_SIZES:
             yield self.by_hand(rng, n_states, n_actions, script(lengths))
 
     def varied(self, rng: Random) -> Iterator[Case]:
-        """The ends of each range, rewards of one sign or of odd size, and odd ratios."""
+        """Yield the ends of each range, rewards of one sign or of odd size, and odd ratios."""
         settings: list[dict[str, Any]] = [
             {"gamma": 1.0, "n": 1},
             {"gamma": 0.0, "epsilon": 1.0},
@@ -78,7 +81,7 @@ class Worlds:
             yield self.case(rng, 2, 2, episodes, behavior=behavior, target=target)
 
     def greedy(self, rng: Random) -> Iterator[Case]:
-        """No exploration, and policies with zeros, so that one wrong action is proof enough.
+        """Yield cases with no exploration and zeros in the policy, where one wrong action is proof.
 
         Negative rewards and self-loops keep the greedy action changing.
         """
@@ -94,7 +97,7 @@ class Worlds:
             yield self.by_hand(rng, n_states, n_actions, episodes, **settings)
 
     def ties(self, rng: Random) -> Iterator[Case]:
-        """No exploration, among values that are tied or nearly so."""
+        """Yield cases with no exploration, among values that are tied or nearly so."""
         # Each action tried falls behind, and leaves the untried ones tied for best.
         yield self.case(rng, 2, 6, script([11, 11]), epsilon=0.0, mean=-4)
         # Values that are small and close are not tied.
@@ -104,7 +107,7 @@ class Worlds:
         yield self.case(rng, 1, 5, script([4] * 10), epsilon=0.0, mean=4)
 
     def opposite_policies(self, rng: Random) -> Iterator[Case]:
-        """Two states take turns, so that acting for the wrong one shows at every second step."""
+        """Yield two states in turn, so that acting for the wrong one shows at every second step."""
         episodes = script([2] * 22)
         env = Scripted(taking_turns(random_values(rng, 2, 2, low=-1, high=1), 2.0), episodes)
         sure = np.eye(2)[[0, 1, 0]]
@@ -112,16 +115,16 @@ class Worlds:
         yield self.case(rng, 2, 2, episodes, env=env, policy=sure, behavior=soft, target=soft)
 
     def many_episodes(self, rng: Random) -> Iterator[Case]:
-        """Shows what drifts over time. A large epsilon shows a wrong one in the fewest draws."""
+        """Yield cases that show a drift over time. A large epsilon shows an error soonest."""
         yield self.case(rng, 2, 2, script([2, 4, 3] * 12), epsilon=0.45)
         yield self.case(rng, 2, 5, script([1, 1, 2] * 120), epsilon=0.75)
 
     def middling_epsilon(self, rng: Random) -> Iterator[Case]:
-        """Wrong ways to explore that agree at a large epsilon differ at this one."""
+        """Yield a case that tells apart wrong ways to explore which agree at a large epsilon."""
         yield self.case(rng, 2, 6, script([5] * 150), epsilon=0.4)
 
     def thousands_of_episodes(self, rng: Random) -> Iterator[Case]:
-        """Shows a cap on episodes, an early stop, and a late or slow change of alpha.
+        """Yield a case that shows a cap on episodes, an early stop, or a late change of alpha.
 
         Up to the horizon every episode is one step that pays 0, so learning seems to be over.
         Longer episodes then reach the rewards, and the result shows alpha as it is by then.
@@ -135,10 +138,10 @@ class Worlds:
         yield self.case(rng, n_states, n_actions, episodes, env=env, alpha=0.1, gamma=0.9)
 
     def always_exploring(self, rng: Random) -> Iterator[Case]:
-        """Shows a cap on episodes, a change of alpha, and a fall of epsilon as greedy actions.
+        """Yield a case that shows a cap on episodes, a change of alpha, or a fall of epsilon.
 
-        Those are otherwise rare, among so many. An epsilon of 1 would make the chances all
-        equal, and so hide which action is greedy.
+        A fall shows as greedy actions, which are otherwise rare among so many. An epsilon of 1
+        would make the probabilities all equal, and so hide which action is greedy.
         """
         episodes = script([1] * horizon.RUN_EPISODES)
         # One action is far the best, so that no near tie decides which is greedy.
@@ -147,7 +150,7 @@ class Worlds:
         yield self.case(rng, 1, MOST_ACTIONS, episodes, env=env, epsilon=0.99, alpha=0.4)
 
     def never_exploring(self, rng: Random, steps: int = 2) -> Iterator[Case]:
-        """Shows a floor under epsilon, and an early stop, in episodes of that many steps.
+        """Yield a case that shows a floor under epsilon or an early stop, in episodes of `steps`.
 
         Rewards are fixed and positive, so the first action stays greedy and its value settles.
         """
@@ -158,7 +161,7 @@ class Worlds:
         yield self.case(rng, 1, n_actions, episodes, env=env, epsilon=0.0, gamma=0.0)
 
     def rare_action(self, rng: Random, steps: int = 1) -> Iterator[Case]:
-        """Shows a cap on a ratio, in episodes of that many steps.
+        """Yield a case that shows a cap on a ratio, in episodes of that many steps.
 
         The target mostly takes an action that the behavior all but never does, and that
         pays better. The step size is so small that the ratio makes no update overshoot.
@@ -170,14 +173,14 @@ class Worlds:
         onward = [[(1.0, 1, reward, False)] for reward in (1.0, -1.0)]
         env = Scripted(Table([onward, onward], [1.0, 0.0]), episodes)
         behavior, target = (
-            np.tile([chance, 1 - chance], (3, 1))
-            for chance in (horizon.RARE_CHANCE, horizon.RARE_TARGET)
+            np.tile([probability, 1 - probability], (3, 1))
+            for probability in (horizon.RARE_PROBABILITY, horizon.RARE_TARGET)
         )
         case = self.case(rng, 2, 2, episodes, env=env, gamma=1.0, n=1)
         yield case | {"behavior": behavior, "target": target, "alpha": RARE_STEP_SIZE}
 
     def aliased(self, rng: Random) -> Iterator[Case]:
-        """The last observation is a live state's number, and some steps raise both flags."""
+        """Yield cases whose last observation is a live state's number, or that raise both flags."""
         endings: tuple[Ending, ...] = ("aliased", "both")
         for ending in endings:
             for n_states, n_actions, lengths in ((1, 2, [1, 1]), (1, 2, [2, 2]), (2, 2, [3, 4, 2])):
@@ -190,7 +193,8 @@ class Worlds:
     def long_episode(
         self, rng: Random, steps: int = LONG_EPISODE, ending: Ending = "terminated"
     ) -> Iterator[Case]:
-        # Nearly equal and nearly sure policies keep each product of chances within float32.
+        """Yield a case of one episode with that length and ending."""
+        # Nearly equal and nearly sure policies keep a product of probabilities within float32.
         sure = np.eye(5)[[rng.randrange(5) for _ in range(4)]]
         behavior, target = (sure * (1 - 5 * rare) + rare for rare in (0.2 / steps, 0.3 / steps))
         episodes = script([steps], ending)
@@ -198,7 +202,7 @@ class Worlds:
         yield self.case(rng, 3, 5, episodes, behavior=behavior, target=target, **settings)
 
     def truncated(self, rng: Random) -> Iterator[Case]:
-        """Truncation comes once the table holds something, and seldom enough to search."""
+        """Yield cases that are truncated after some learning, and seldom enough to search."""
         scripts: list[list[tuple[int, Ending]]] = [
             [(1, "terminated"), (1, "truncated")],
             [(3, "terminated"), (2, "truncated")],
@@ -213,7 +217,7 @@ class Worlds:
             yield self.case(rng, n_states, 2, episodes, mean=2, epsilon=0.9, n=n)
 
     def last_draws(self, rng: Random) -> Iterator[Case]:
-        """Many truncations with a clear greedy action, to test an action drawn but not taken."""
+        """Yield many truncations, to test an action that is drawn but not taken."""
         for _ in range(14):
             yield self.case(rng, 1, 5, [(1, "terminated"), (1, "truncated")], mean=4, epsilon=0.75)
         # Two states take turns and differ in their best action, so that the action just taken
@@ -232,7 +236,7 @@ class Worlds:
         episodes: Sequence[tuple[int, Ending]],
         **settings: Any,
     ) -> Case:
-        """A case in round numbers."""
+        """Return a case in round numbers."""
         numbers = {
             "gamma": rng.choice((0.6, 0.7, 0.8)),
             "alpha": rng.choice((0.2, 0.4)),
@@ -253,7 +257,10 @@ class Worlds:
         decimals: int | None = None,
         **settings: Any,
     ) -> Case:
-        """`n_states` live states and a terminal one. `settings` replace the random arguments."""
+        """Return a case with `n_states` live states and a terminal one.
+
+        Its arguments are random, except for those that `settings` give.
+        """
         table = random_table(
             rng, n_states, n_actions, one_start=self.one_start, mean=mean, scale=scale
         )
@@ -274,16 +281,17 @@ class Worlds:
 
 
 def taking_turns(rewards: np.ndarray, noise: float) -> Table:
-    """Two states, each of which leads to the other. Episodes start in state 0."""
+    """Return two states, each of which leads to the other. Episodes start in state 0."""
     outcomes = [[[(1.0, 1 - s, reward, False)] for reward in rewards[s].tolist()] for s in (0, 1)]
     return Table(outcomes, [1.0, 0.0], noise)
 
 
 def one_state(rewards: Sequence[float], noise: float) -> Table:
-    """A single state that leads to itself, with the mean reward of each action."""
+    """Return a single state that leads to itself, with the mean reward of each action."""
     return Table([[[(1.0, 0, float(reward), False)] for reward in rewards]], [1.0], noise)
 
 
 def script(lengths: Sequence[int], ending: Ending = "terminated") -> list[tuple[int, Ending]]:
+    """Return episodes of these lengths that all end alike, for a `Scripted` problem."""
     episodes = {length: (length, ending) for length in set(lengths)}  # alike, they pickle as one
     return [*map(episodes.__getitem__, lengths)]

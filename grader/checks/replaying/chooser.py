@@ -1,4 +1,4 @@
-"""What a replayed reference asks in place of drawing, and who answers it at present."""
+"""Choosers, which answer a replayed reference's random draws, and the one that is active."""
 
 from __future__ import annotations
 
@@ -61,12 +61,15 @@ class Forwarder(Chooser):
         return getattr(self._rng, "normal" if name in ("gauss", "normalvariate") else name)
 
     def pick(self, probabilities: Sequence[float] | int) -> int:
+        """Refuse the draw, since it is not a normal one."""
         raise UnreplayableError("with continuous actions, a replay follows normal draws alone")
 
     def tie(self, count: int, written: int | None) -> int:
+        """Return the option that the code would take."""
         return self.pick(count) if written is None else written
 
     def decide(self, decision: Decision) -> Any:
+        """Run the decision once, as it is written."""
         return decision()
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..draws import SAME_CHANCE, Spread, with_ties
+from ..draws import SAME_PROBABILITY, Spread, with_ties
 from .chooser import ACTIVE, Chooser, Decision, UnreplayableError
 
 MAX_PATHS = 2000
@@ -34,6 +34,7 @@ class Distribution:
     is_given: bool = False  # whether it was handed probabilities, in which a tie may be hidden
 
     def add(self, value: Any, probability: float) -> Any:
+        """Add to the probability of a result, and return its label."""
         label = value if type(value) is int else label_of(value)
         if label in self.values:
             self.probabilities[label] += probability
@@ -43,10 +44,12 @@ class Distribution:
 
     @property
     def is_blind(self) -> bool:
-        """Whether it favours a result, with no maximum or probabilities that could show a tie."""
+        """Return whether it favours a result in a way that could not show a tie."""
         if self.seeks_best or self.is_given or not self.is_random:
             return False
-        return max(self.probabilities.values()) - min(self.probabilities.values()) > SAME_CHANCE
+        return (
+            max(self.probabilities.values()) - min(self.probabilities.values()) > SAME_PROBABILITY
+        )
 
     def value_of(self, label: Any) -> Any:
         """Return the result with that label, even one that the code would never give."""
@@ -88,7 +91,20 @@ def distribution_of(decision: Decision, ties: bool) -> Distribution:
         ACTIVE.reset(token)
 
 
-class _End(NamedTuple):
+def next_path(path: list[int], widths: Sequence[int]) -> list[int]:
+    """Return the next path of a depth-first search, or an empty one after the last.
+
+    `widths` are the numbers of options at the draws of the last pass, which took 0 beyond `path`.
+    """
+    path = path + [0] * (len(widths) - len(path))
+    while path and path[-1] + 1 == widths[len(path) - 1]:
+        path.pop()
+    if path:
+        path[-1] += 1
+    return path
+
+
+class _TiedPath(NamedTuple):
     """A path that goes through a tie."""
 
     path: tuple[int, ...]
@@ -96,16 +112,16 @@ class _End(NamedTuple):
     results: dict[Any, float]
 
 
-def _ranges(ends: Sequence[_End], depth: int) -> dict[Any, tuple[float, float]]:
+def _ranges(paths: Sequence[_TiedPath], depth: int) -> dict[Any, tuple[float, float]]:
     """Return each label's lowest and highest probability over all tie-breaks.
 
     The paths are the same up to `depth`. A draw adds up its branches, and a tie picks one of them.
     """
-    if len(ends[0].path) == depth:
-        return {label: (p, p) for label, p in ends[0].results.items()}
-    groups = groupby(ends, key=lambda end: end.path[depth])
+    if len(paths[0].path) == depth:
+        return {label: (p, p) for label, p in paths[0].results.items()}
+    groups = groupby(paths, key=lambda each: each.path[depth])
     branches = [_ranges(list(group), depth + 1) for _, group in groups]
-    is_tie = depth in ends[0].tie_depths
+    is_tie = depth in paths[0].tie_depths
     ranges = {}
     for label in set().union(*branches):
         lows, highs = zip(*(branch.get(label, (0.0, 0.0)) for branch in branches), strict=True)
@@ -114,7 +130,7 @@ def _ranges(ends: Sequence[_End], depth: int) -> dict[Any, tuple[float, float]]:
 
 
 class _Walk(Chooser):
-    """Depth first: each run follows a path of choices, and takes 0 beyond its end."""
+    """Runs a decision down each path, depth first. Beyond a path's end, a run takes option 0."""
 
     def __init__(self, ties: bool) -> None:
         self._ties = ties
@@ -123,27 +139,23 @@ class _Walk(Chooser):
         self._narrowed: list[Any] = []
 
     def run(self, decision: Decision) -> Distribution:
-        found, path = self._found, self._path
-        ends: list[_End] = []
+        found = self._found
+        paths: list[_TiedPath] = []
         for _ in range(MAX_PATHS):
             results = self._follow(decision)
-            widths = self._widths
-            path += [0] * (len(widths) - len(path))
             if self._tie_depths:
-                ends.append(_End(tuple(path), self._tie_depths, results))
-            while path and path[-1] + 1 == widths[len(path) - 1]:
-                path.pop()
-            if not path:
+                paths.append(_TiedPath(tuple(self._taken()), self._tie_depths, results))
+            self._path = next_path(self._path, self._widths)
+            if not self._path:
                 break
-            path[-1] += 1
         else:
             raise UnreplayableError(
                 f"this choice can go over {MAX_PATHS:,} ways, as when a loop draws until it is "
                 "content. Draw once, from the options that are allowed"
             )
-        if ends:
-            ranges = _ranges(ends, 0).items()
-            found.tied = {label for label, (low, high) in ranges if high - low > SAME_CHANCE}
+        if paths:
+            ranges = _ranges(paths, 0).items()
+            found.tied = {label for label, (low, high) in ranges if high - low > SAME_PROBABILITY}
         for uniform in self._narrowed:
             uniform.is_spent = True
         return found
@@ -171,6 +183,9 @@ class _Walk(Chooser):
             label = add(option, probability * share * self._as_written)
             results[label] = results.get(label, 0.0) + probability * share
         return results
+
+    def _taken(self) -> list[int]:
+        return self._path + [0] * (len(self._widths) - len(self._path))
 
     def _branch(self, width: int) -> int:
         depth = len(self._widths)
@@ -208,7 +223,11 @@ class _Walk(Chooser):
         return index
 
     def beats(self, written: bool) -> bool:
-        """One departure from the code, after which nothing wins, lets each tied value win."""
+        """Return whether an equal value replaces the best so far.
+
+        A path departs from the code at most once, after which nothing wins. That lets each tied
+        value win on some path.
+        """
         if self._has_deviated:
             return False
         beats = bool(self.tie(2, int(written)))

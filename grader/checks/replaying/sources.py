@@ -75,6 +75,7 @@ class Uniform:
         return whole + 1 if whole < 0 else whole
 
     def item(self) -> Uniform:
+        """Return the draw itself, as a tensor's `item` gives its number."""
         return self
 
     def _refuse(self, *_: Any, **__: Any) -> Any:
@@ -93,22 +94,26 @@ class Source:
         self._chooser, self._is_last, self._is_tie = chooser, is_last, is_tie
 
     def random(self, size: Any = None) -> Uniform:
+        """Return a uniform draw from 0 to 1."""
         _require_one(size)
         return Uniform(_Unit())
 
     rand = random_sample = ranf = random
 
     def uniform(self, low: float = 0.0, high: float = 1.0, size: Any = None) -> Uniform:
+        """Return a uniform draw from `low` to `high`."""
         _require_one(size)
         return Uniform(_Unit(), low, high - low)
 
     def binomial(self, n: int, p: float, size: Any = None) -> Any:
+        """Return the successes of `n` draws."""
         _require_one(size)
         return sum(self._chooser.pick((1 - float(p), float(p))) for _ in range(n))
 
     def integers(
         self, low: int, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
     ) -> Any:
+        """Return a random integer of the range."""
         _require_one(size)
         start, stop = (0, low) if high is None else (low, high)
         return self._one_of(range(start, stop + endpoint))
@@ -116,6 +121,7 @@ class Source:
     randint = integers
 
     def choice(self, a: Any, size: Any = None, replace: bool = True, p: Any = None) -> Any:
+        """Return a random item of `a`, or a random number below it."""
         options = range(a) if isinstance(a, int | np.integer) else a
         if size == 1:
             self._is_last = False
@@ -139,17 +145,21 @@ class PythonSource(Source):
     """Draws as the module `random` does."""
 
     def randrange(self, *bounds: int) -> Any:
+        """Return a random integer of the range."""
         return self._one_of(range(*bounds))
 
     def randint(self, a: int, b: int) -> Any:  # type: ignore[override]
+        """Return a random integer from `a` to `b`, both included."""
         return self._one_of(range(a, b + 1))
 
     def choices(self, population: Sequence[Any], weights: Any = None, *, k: int = 1) -> list[Any]:
+        """Return `k` random items, with replacement."""
         self._is_last = False
         p = None if weights is None else np.divide(weights, sum(weights))
         return [self._one_of(population, p) for _ in range(k)]
 
     def sample(self, population: Sequence[Any], k: int) -> list[Any]:
+        """Return a list of one random item."""
         _require_one(None if k == 1 else k)
         return self.choices(population)
 

@@ -25,17 +25,21 @@ class TorchSource:
         self._source, self._owner = source, owner
 
     def rand(self, *size: Any, **_: Any) -> Any:
+        """Return one uniform draw, as `torch.rand`."""
         _require_one(size[0] if size and not isinstance(size[0], int) else size)
         return self._source.random()
 
     def randint(self, *bounds: Any, size: Any = None, **_: Any) -> Any:
+        """Return one random integer, as `torch.randint`."""
         *limits, shape = bounds if size is None else (*bounds, size)
         return self._one_of(range(*limits), None, shape)
 
     def multinomial(self, weights: Any, num_samples: int, **_: Any) -> Any:
+        """Return one weighted index, as `torch.multinomial`."""
         return self._weighted(weights, (*weights.shape[:-1], num_samples))
 
     def sample(self, sample_shape: Any = ()) -> Any:
+        """Return one index, as `Categorical.sample`."""
         return self._weighted(self._owner.probs, (*sample_shape, *self._owner.batch_shape))
 
     def _weighted(self, weights: Any, shape: Any) -> Any:

@@ -11,8 +11,8 @@ from .events import PARTS
 
 # The probability that one figure of a right buffer comes out otherwise. A grading has under a
 # hundred figures, so together they are far below the bound of 1e-6 on failing right code.
-MISS = 1e-12
-TELLING_PARTS = [0, 2, 3]  # no two transitions have the same state, reward or next state
+ERROR_PROBABILITY = 1e-12
+UNIQUE_PARTS = [0, 2, 3]  # no two transitions have the same state, reward or next state
 STATE_SIZE = 3
 DTYPES = ("no tensor", "float32", "int64", "float64", "bool", "int32", "another type")
 BATCHES, BATCH_SIZE, AGE_GROUPS = 150, 16, 4
@@ -44,7 +44,10 @@ def fill(
         reader.read(buffer.sample(1 + number % size), 1 + number % size)
     reader.altered[:] = 0  # so few draws show a fault only by chance
     # A batch of `size` misses a given transition with probability at most 1 / e.
-    seen = [reader.read(buffer.sample(size), size) for _ in range(math.ceil(-math.log(MISS)))]
+    seen = [
+        reader.read(buffer.sample(size), size)
+        for _ in range(math.ceil(-math.log(ERROR_PROBABILITY)))
+    ]
     held = np.isin(np.arange(n_adds), np.concatenate(seen))
     return [*lengths, len(buffer)], reader.dtypes, reader.shapes, reader.altered, held
 
@@ -61,7 +64,7 @@ def draw(ReplayBuffer: Any, capacity: int, n_adds: int, stream: int) -> tuple[An
     ages = (n_adds - 1 - drawn) % held
     shares = np.bincount(ages.ravel() * AGE_GROUPS // held, minlength=AGE_GROUPS) / ages.size
     # Hoeffding's inequality, which holds for a batch without replacement too.
-    margin = math.sqrt(math.log(2 / MISS) / (2 * ages.size))
+    margin = math.sqrt(math.log(2 / ERROR_PROBABILITY) / (2 * ages.size))
     excess = shares - 1 / AGE_GROUPS
     ordered = np.sort(ages)
     widest_gap = np.diff(ordered, append=ordered[:, :1] + held).max(axis=1)
@@ -111,7 +114,7 @@ class _Reader:
                 same[number] = (gaps <= rounding).all(axis=-1)
         nearest = same.sum(axis=0).argmax(axis=1)
         fits = same[:, range(size), nearest]
-        is_known = fits[TELLING_PARTS].any(axis=0)
+        is_known = fits[UNIQUE_PARTS].any(axis=0)
         self.altered = np.maximum(self.altered, ~(fits & is_known).all(axis=1))
         return nearest[is_known]
 

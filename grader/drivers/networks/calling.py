@@ -34,7 +34,7 @@ def call_and_backward(subject: Subject, *positional: Any, **named: Any) -> Recor
             recorder.note(Kind.MODIFIED, owner)
     networks = [each for each in given if isinstance(each, live.Network)]
     for number, network in enumerate(networks):
-        recorder.note(Kind.MOVED, network.owner, network.weights() - network.laid_down)
+        recorder.note(Kind.MOVED, network.owner, network.weights() - network.scripted_weights)
         for other in networks[:number]:
             if live.shares_memory(network, other):
                 recorder.note(Kind.SHARED, network.owner, [other.owner])
@@ -55,7 +55,7 @@ def train(subject: Subject, *positional: Any, **named: Any) -> Recorder:
     result = _call(subject, given, named)
     networks = [each for each in given if isinstance(each, live.Network)]
     for network in networks:
-        drift = network.weights() - network.laid_down
+        drift = network.weights() - network.scripted_weights
         if not np.abs(drift).max() < inputs.GRID:
             recorder.note(Kind.STRAYED, network.owner)
             recorder.note(Kind.DRIFT, network.owner, drift)
@@ -67,8 +67,11 @@ def train(subject: Subject, *positional: Any, **named: Any) -> Recorder:
 
 
 def count_updates(subject: Subject, *positional: Any, **named: Any) -> tuple[int, int]:
-    """Run a training loop for its actions. Return the number of updates, from which the weights
-    follow, and the number of those with a changed learning rate."""
+    """Run a training loop for its actions, and return two counts of optimizer steps.
+
+    The first is of all steps, from which the weights follow. The second is of those with a changed
+    learning rate.
+    """
     from . import live
 
     recorder = Recorder(is_on=False)

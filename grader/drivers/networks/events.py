@@ -14,7 +14,10 @@ PARTS = 5  # of a transition
 
 
 class Kind(IntEnum):
-    """The owner of the first three is a part of the result. That of the rest is an argument."""
+    """What an event records.
+
+    The owner of the first three is a part of the result. That of the rest is an argument.
+    """
 
     SHAPE = 1  # of a tensor that was returned
     VALUE = 2  # its numbers
@@ -39,10 +42,17 @@ EXPLANATORY = (Kind.ROW, Kind.SLOPE, Kind.DRIFT)
 
 
 class Event(NamedTuple):
+    """One thing that the code did. `owner` is the position of an argument or a result's part."""
+
     kind: Kind
     owner: int
     step: int  # how many steps the environment had taken
     numbers: np.ndarray
+
+    @property
+    def header(self) -> tuple[Kind, int, int]:
+        """Return what happened, to what and when, without the numbers."""
+        return self.kind, self.owner, self.step
 
 
 class Recorder:
@@ -56,6 +66,7 @@ class Recorder:
         self.action_space: Any = None
 
     def note(self, kind: Kind, owner: int, numbers: Sequence[float] = ()) -> None:
+        """Record an event at the present step."""
         if self.is_on:
             self.numbers += [kind, owner, self.steps, len(numbers), *numbers]
 
@@ -63,7 +74,7 @@ class Recorder:
         return np.array(self.numbers, float)
 
     def __str__(self) -> str:
-        """One line an event, for a student who makes the call again."""
+        """Return one line an event, for a student who makes the call again."""
         lines = []
         for kind, owner, step, numbers in decode(self.__array__()):
             when = f"after step {step}, " if step else ""

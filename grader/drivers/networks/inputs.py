@@ -107,11 +107,12 @@ class Network:
 
     @classmethod
     def random(cls, rng: Random, n_inputs: int, n_outputs: int, **options: Any) -> Network:
+        """Return a network with random weights."""
         return cls(rng.getrandbits(48), n_inputs, n_outputs, **options)
 
     @property
     def shapes(self) -> list[tuple[int, ...]]:
-        """Those of the hidden layer's weights and biases, and then of the output layer's."""
+        """Return the shapes of the weights and biases, first of the hidden layer."""
         hidden, width = self.n_hidden, self.heads * self.n_outputs
         return [(hidden, self.n_inputs), (hidden,), (width, hidden), (width,)]
 
@@ -153,7 +154,7 @@ class Network:
 class Optimizer:
     """An optimizer of these networks, which must be arguments of the same case.
 
-    Its `step` notes the gradients, and then moves the weights in a way that is laid down, up to
+    Its `step` notes the gradients, and then moves the weights in a way that is scripted, up to
     `move` from where they started. So no update depends on the errors of an earlier one.
     """
 
@@ -181,6 +182,7 @@ class Buffer:
 
     @classmethod
     def random(cls, rng: Random, **options: Any) -> Buffer:
+        """Return a buffer with a random order of sampling."""
         return cls(rng.getrandbits(48), **options)
 
     def __str__(self) -> str:

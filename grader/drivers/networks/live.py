@@ -29,6 +29,7 @@ def flat(value: Any) -> list[float]:
 
 
 def gradient_of(tensor: torch.Tensor) -> list[float]:
+    """Return a tensor's gradient in a row, or zeros if it has none."""
     return [0.0] * tensor.numel() if tensor.grad is None else flat(tensor.grad)
 
 
@@ -40,12 +41,14 @@ class Slopes:
         self.reached_a_copy = False
 
     def add(self, given: torch.Tensor, outputs: torch.Tensor, gradient: torch.Tensor) -> None:
+        """Add the gradient that reached the outputs at these inputs."""
         columns = (t.reshape(-1, t.shape[-1]).tolist() for t in (given, outputs, gradient))
         for row, values, slope in zip(*columns, strict=True):
             key = tuple(round(number, INPUT_DIGITS) for number in row)
             self.rows[key] = values, np.add(slope, self.rows[key][1] if key in self.rows else 0.0)
 
     def reach_a_copy(self, gradient: torch.Tensor) -> None:
+        """Note a gradient that reached a copy of the network."""
         self.reached_a_copy = self.reached_a_copy or bool(gradient.any())
 
     def __deepcopy__(self, memo: Any) -> Slopes:
@@ -53,17 +56,20 @@ class Slopes:
 
 
 class Network(torch.nn.Module):
+    """The torch module of an `inputs.Network`, which records the gradients that reach it."""
+
     def __init__(self, described: inputs.Network, owner: int, recorder: Recorder) -> None:
         super().__init__()
         self.described, self.owner, self.recorder = described, owner, recorder
         self.slopes, self.original = Slopes(), id(self)
-        self.laid_down = described.weights()  # as the case and the optimizers have set them
+        self.scripted_weights = described.weights()  # as the case and the optimizers have set them
         self.hidden_weight, self.hidden_bias, self.output_weight, self.output_bias = (
             torch.nn.Parameter(part.clone(), not described.frozen)
-            for part in self.split(self.laid_down)
+            for part in self.split(self.scripted_weights)
         )
 
     def forward(self, *arguments: torch.Tensor) -> Any:
+        """Return the outputs, as one tensor for each head if there are several."""
         given = arguments[0] if len(arguments) == 1 else torch.cat(arguments, -1)
         linear, described = torch.nn.functional.linear, self.described
         hidden = linear(given, self.hidden_weight, self.hidden_bias).tanh()
@@ -85,6 +91,7 @@ class Network(torch.nn.Module):
             outputs.register_hook(partial(self.slopes.add, given.detach(), outputs.detach()))
 
     def layers(self) -> list[torch.Tensor]:
+        """Return the parameters, in the order of `inputs.Network.shapes`."""
         return [self.hidden_weight, self.hidden_bias, self.output_weight, self.output_bias]
 
     def split(self, weights: np.ndarray) -> list[torch.Tensor]:
@@ -97,6 +104,7 @@ class Network(torch.nn.Module):
         return parts
 
     def weights(self) -> list[float]:
+        """Return the numbers of all the parameters in a row."""
         return [number for layer in self.layers() for number in flat(layer)]
 
     def note_gradient(self) -> None:
@@ -113,7 +121,7 @@ class Network(torch.nn.Module):
 
 
 class Optimizer(torch.optim.Optimizer):
-    """Records the gradients, and then moves the weights as the case lays down."""
+    """Records the gradients, and then moves the weights as the case scripts it."""
 
     def __init__(
         self, networks: Sequence[Network], move: float, owner: int, recorder: Recorder
@@ -129,12 +137,14 @@ class Optimizer(torch.optim.Optimizer):
         self._count = 0
 
     def zero_grad(self, set_to_none: bool = True) -> None:
+        """Clear the gradients, and the slopes that explain them."""
         for network in self._networks:
             network.slopes.rows.clear()
             for layer in network.layers():
                 layer.grad = None if set_to_none or layer.grad is None else layer.grad * 0
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
+        """Record the gradients, and move the weights to their next scripted values."""
         loss = closure() if closure else None
         change = float(self.param_groups[0]["lr"]) - LEARNING_RATE
         change = round(change, RATE_DIGITS)
@@ -147,18 +157,18 @@ class Optimizer(torch.optim.Optimizer):
                 network.note_gradient()
             weights = network.described.weights(self._count, self._move)
             # By adding, so that whatever else has changed the weights still shows at the end.
-            moves = network.split(weights - network.laid_down)
+            moves = network.split(weights - network.scripted_weights)
             with torch.no_grad():
                 for layer, move in zip(network.layers(), moves, strict=True):
                     # A real optimizer leaves a parameter with no gradient alone, so torch must not
                     # see it change, or a later `backward` through it would raise.
                     (layer.data if layer.grad is None else layer).add_(move)
-            network.laid_down = weights
+            network.scripted_weights = weights
         return loss
 
 
 class Buffer:
-    """A replay buffer whose samples are laid down by the case."""
+    """A replay buffer whose samples are scripted by the case."""
 
     def __init__(self, described: inputs.Buffer, owner: int, recorder: Recorder) -> None:
         self.capacity = described.capacity
@@ -172,6 +182,7 @@ class Buffer:
         return len(self._rows)
 
     def add(self, state: Any, action: Any, reward: Any, next_state: Any, terminated: Any) -> None:
+        """Store a transition, and record it."""
         if self._rows and not self._recorder.is_on:
             self._rows.append(self._rows[0])  # no gradient is judged, so any row will do
             return
@@ -195,6 +206,7 @@ class Buffer:
         return np.allclose(clipped, taken) and not np.allclose(stored, taken)
 
     def sample(self, batch_size: int) -> tuple[torch.Tensor, ...]:
+        """Return a scripted batch as five tensors, and record its size."""
         if not self._rows:
             raise ValueError("buffer.sample was called while the buffer was empty")
         self._recorder.note(Kind.SAMPLE, self._owner, [batch_size])
@@ -241,6 +253,7 @@ def _live(given: Any, owner: int, recorder: Recorder) -> Any:
 
 
 def shares_memory(one: Network, other: Network) -> bool:
+    """Return whether a parameter of one network is stored where the other's is."""
     pairs = zip(one.layers(), other.layers(), strict=True)
     return any(mine.data_ptr() == theirs.data_ptr() for mine, theirs in pairs)
 

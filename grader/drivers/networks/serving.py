@@ -37,6 +37,7 @@ class Effects(NamedTuple):
 
 
 def holds_tensors(arguments: Sequence[Any]) -> bool:
+    """Return whether any argument is or contains a tensor or a network."""
     return next(_tensors_in(arguments), None) is not None
 
 

@@ -13,6 +13,7 @@ from ..draws import Draws, Spread
 from ..tape import Tape
 from .chooser import Chooser, Decision, UnreplayableError
 from .paths import Distribution, distribution_of
+from .sources import ONE_AT_A_TIME
 
 _ARRAY, _FLOAT64 = np.ndarray, np.dtype(float)
 MAX_LABELS_PER_ACTION = 4
@@ -30,11 +31,11 @@ class DivergedError(Exception):
 
 
 class RestartError(Exception):
-    """The pass guessed wrong, and has corrected its `Setting`."""
+    """The pass guessed wrong, and has corrected its `SearchState`."""
 
 
 @dataclass
-class Setting:
+class SearchState:
     """What the passes over one tape share, and learn from each other."""
 
     tape: Tape
@@ -48,25 +49,30 @@ class Setting:
     # The kinds of idle choice that are not searched, and which option each takes at present.
     turns: dict[Idle, int] = field(default_factory=lambda: dict.fromkeys(get_args(Idle), 0))
     searches_every_choice: bool = False  # whether `rng.choice` outside a decision is never idle
-    widest: dict[Idle, int] = field(default_factory=dict)  # the most options that each has had
+    max_widths: dict[Idle, int] = field(default_factory=dict)  # the most options that each has had
     tie_widths: dict[int, int] = field(default_factory=dict)  # the most options, by position
     seeks_best: bool = False  # whether any code has taken a maximum in a way that shows ties
     blind_decision: Decision | None = None  # one that favours an action without doing so
 
 
-class Stage(Chooser):
-    def __init__(self, setting: Setting, path: list[int], stop: float = math.inf) -> None:
-        """The pass ends, as if it had diverged, once it has taken `stop` steps."""
+class ReplayPass(Chooser):
+    """Stands in for both `env` and `rng`, while a reference runs once over a tape.
+
+    A drawn action is answered with the one that the student took next. `path` has the option to
+    take at each hidden draw. The pass ends, as if it had diverged, once it has taken `stop` steps.
+    """
+
+    def __init__(self, shared: SearchState, path: list[int], stop: float = math.inf) -> None:
         self._stop = stop
-        tape = self._tape = setting.tape
+        tape = self._tape = shared.tape
         self.observation_space, self.action_space = tape.spaces
         self.position = 0
         self.draws = Draws()
         self.widths: list[int] = []  # the number of options at each hidden draw
-        self._states, self._actions, self._steps = tape.states, tape.actions, setting.steps
+        self._states, self._actions, self._steps = tape.states, tape.actions, shared.steps
         self._episodes = iter(tape.episodes)
         self._end = 0
-        self._setting, self._path, self._unseen = setting, path, setting.unseen
+        self._shared, self._path, self._unseen = shared, path, shared.unseen
         self._sequences = 1.0
         self._drawn = 0  # actions drawn since the last step
         self._pending = 0  # which of them waits to be taken
@@ -75,13 +81,15 @@ class Stage(Chooser):
         self._is_aside = False
 
     @property
-    def unwrapped(self) -> Stage:
+    def unwrapped(self) -> ReplayPass:
+        """Return the pass itself, as `env.unwrapped`."""
         return self
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, as `env.close`."""
 
     def reset(self, **_: Any) -> tuple[Any, dict[str, Any]]:
+        """Start the tape's next episode, as `env.reset`."""
         episode = next(self._episodes, None)
         if episode is None and self.position == len(self._steps):
             return self._tape.spare_start, {}
@@ -91,6 +99,7 @@ class Stage(Chooser):
         return self._states[self.position], {}
 
     def step(self, action: int) -> tuple[Any, ...]:
+        """Take the tape's next step, as `env.step`. Any other action ends the pass."""
         position = self.position
         if position == self._end or action != self._actions[position] or self._is_probing:
             self._learn_label(action)
@@ -104,7 +113,7 @@ class Stage(Chooser):
 
     def _learn_label(self, action: int) -> None:
         """Start again if the step shows that a decision's result is translated on its way."""
-        known = self._setting.actions
+        known = self._shared.actions
         if self._pending and self._label is not None and self._label not in known:
             if len(known) > MAX_LABELS_PER_ACTION * self.action_space.n:
                 raise UnreplayableError("code that chooses an action must give that action alone")
@@ -114,10 +123,10 @@ class Stage(Chooser):
             raise RestartError
 
     def choice(self, n: Any, size: None = None, replace: bool = True, p: Any = None) -> Any:
-        """`rng.choice` outside a decision: an action, or with options alone a free choice."""
+        """Answer `rng.choice` outside a decision. It is an action, unless given only options."""
         spread: Spread
         if size is not None:
-            raise UnreplayableError("a replay follows one draw at a time, so leave out the size")
+            raise UnreplayableError(ONE_AT_A_TIME)
         if type(n) is not int and (type(n) is list or np.ndim(n)):
             return n[self._branch(len(n))] if p is None else self._choice_among(n, p)
         if type(p) is _ARRAY and p.dtype is _FLOAT64:
@@ -130,7 +139,7 @@ class Stage(Chooser):
         if self._is_taken():
             self.draws.add(position, spread, self._actions[position], False)
             return self._actions[position]
-        may_idle = "terminated" in self._setting.turns and not self._setting.searches_every_choice
+        may_idle = "terminated" in self._shared.turns and not self._shared.searches_every_choice
         if may_idle and self._ending() == "terminated":
             return self._idle("terminated", n)
         choice = self._branch(n)
@@ -144,10 +153,11 @@ class Stage(Chooser):
         return self._settle(found)
 
     def integers(self, low: int, high: int | None = None) -> int:
-        """`rng.integers` outside a decision: a draw that the environment never sees."""
+        """Answer `rng.integers` outside a decision, which is a hidden draw."""
         return self.pick(int(low)) if high is None else low + self.pick(int(high - low))
 
     def pick(self, probabilities: Sequence[float] | int) -> int:
+        """Return the path's option for a hidden draw, and record the draw."""
         spread: Spread
         options: Sequence[int]
         if isinstance(probabilities, int):
@@ -162,12 +172,14 @@ class Stage(Chooser):
         return choice
 
     def tie(self, count: int, written: int | None) -> int:
-        self._setting.seeks_best = True
+        """Return the tied option of this turn, or the code's own if only that is right."""
+        self._shared.seeks_best = True
         if written is None:
-            return self._idle("tie", count) if self._setting.ties else self._branch(count)
-        return (written + self._idle("tie", count)) % count if self._setting.ties else written
+            return self._idle("tie", count) if self._shared.ties else self._branch(count)
+        return (written + self._idle("tie", count)) % count if self._shared.ties else written
 
     def aside(self, code: Decision) -> Any:
+        """Run code whose decisions are all hidden draws."""
         before, self._is_aside = self._is_aside, True
         try:
             return code()
@@ -175,12 +187,13 @@ class Stage(Chooser):
             self._is_aside = before
 
     def decide(self, decision: Decision) -> Any:
-        setting = self._setting
-        found = distribution_of(decision, setting.ties)
+        """Find the decision's distribution, and return the result that this pass follows."""
+        shared = self._shared
+        found = distribution_of(decision, shared.ties)
         if found.seeks_best:
-            setting.seeks_best = True
+            shared.seeks_best = True
         elif found.is_blind and not self._is_aside and all(map(_is_action, found.values)):
-            setting.blind_decision = decision
+            shared.blind_decision = decision
         return self._settle(found)
 
     def _settle(self, found: Distribution) -> Any:
@@ -190,7 +203,7 @@ class Stage(Chooser):
             return self._hidden(found)
         if not self._is_taken():
             return self._untaken(found)
-        known, taken = self._setting.actions, self._actions[self.position]
+        known, taken = self._shared.actions, self._actions[self.position]
         if not known and all(type(label) is int for label in found.values):
             label, numbers = taken, {label: label for label in found.values}
         elif unknown := [label for label in found.values if label not in known]:
@@ -228,9 +241,9 @@ class Stage(Chooser):
         ending, labels = self._ending(), list(found.values)
         if not found.is_random:
             return self._hidden(found)
-        if ending and ending in self._setting.turns:
+        if ending and ending in self._shared.turns:
             return found.values[labels[self._idle(ending, len(labels))]]
-        if self._setting.actions or set(labels) != set(range(self.action_space.n)):
+        if self._shared.actions or set(labels) != set(range(self.action_space.n)):
             return self._hidden(found)
         choice = self._branch(len(labels))
         spread = self._spread(found, {label: label for label in labels})
@@ -257,19 +270,21 @@ class Stage(Chooser):
         )
 
     def _idle(self, kind: Idle, width: int) -> int:
-        setting = self._setting
-        if kind not in setting.turns:
+        """Return the option that an idle choice takes on this turn."""
+        shared = self._shared
+        if kind not in shared.turns:
             return self._branch(width)
-        setting.widest[kind] = max(setting.widest.get(kind, 1), width)
+        shared.max_widths[kind] = max(shared.max_widths.get(kind, 1), width)
         if kind == "tie":
-            setting.tie_widths[self.position] = max(setting.tie_widths.get(self.position, 1), width)
-        return setting.turns[kind] % width
+            shared.tie_widths[self.position] = max(shared.tie_widths.get(self.position, 1), width)
+        return shared.turns[kind] % width
 
     def _branch(self, width: int) -> int:
+        """Return the option that the path takes at a hidden draw with so many options."""
         depth = len(self.widths)
         self.widths.append(width)
         self._sequences *= int(width)
-        if self._sequences > (limit := self._setting.limit):
+        if self._sequences > (limit := self._shared.limit):
             raise TooManySequencesError(f"a run has over {limit} sequences of hidden draws")
         return self._path[depth] if depth < len(self._path) else 0
 

@@ -39,6 +39,7 @@ def as_numbers(plain: Any, is_part: bool = False) -> Any:
 
 
 def has_mapping(answer: Any) -> bool:
+    """Return whether the answer, or a part of it, is a mapping."""
     parts = answer if isinstance(answer, tuple) else (answer,)
     return any(isinstance(part, Mapping) for part in parts)
 
@@ -61,7 +62,7 @@ def in_the_form_of(answer: Any, plain: Any) -> Any:
 def _part_in_the_form_of(like: Any, expected: np.ndarray, plain: Any) -> Any:
     [part] = read_like(plain, [expected])
     if isinstance(part, Entries):
-        return _as_table(plain, like) if _is_table(like) else _revived(plain)
+        return _as_table(plain, like) if _is_table(like) else _decoded(plain)
     return None if part is UNGRADED else as_numbers(part.tolist())
 
 
@@ -70,11 +71,11 @@ def _joined(items: tuple[Any, ...]) -> Any:
     return items if len(shapes) > 1 or None in shapes else np.array(items, dtype=float)
 
 
-def _revived(plain: Any) -> Any:
+def _decoded(plain: Any) -> Any:
     if isinstance(plain, dict) and "items" in plain:
-        return {to_key(key): _revived(value) for key, value in plain["items"]}
+        return {to_key(key): _decoded(value) for key, value in plain["items"]}
     if isinstance(plain, list):
-        return _joined(tuple(map(_revived, plain)))
+        return _joined(tuple(map(_decoded, plain)))
     return as_numbers(plain, is_part=True)
 
 
@@ -84,7 +85,7 @@ def _rows(table: Mapping[Any, Any]) -> list[Any]:
 
 
 def _is_table(like: Any) -> bool:
-    """Whether it maps each key to a number, to a row of one length, or to a dict of numbers."""
+    """Return whether it maps each key to a number, a row of one length, or a dict of numbers."""
     rows = _rows(like) if isinstance(like, Mapping) else []
     if rows and all(isinstance(row, Mapping) for row in rows):
         return all(_is_number(value) for row in rows for value in row.values())

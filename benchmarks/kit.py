@@ -90,8 +90,7 @@ def report_wrong(rows):
     caught = both = named = same = other = 0
     for solution, (status, mistake), (kit_status, kit_mistake) in rows:
         if status != "failed":
-            if kit_status != status:
-                print(f"  {status} in full, {kit_status} in the kit:", *solution, flush=True)
+            print(f"  {status} in full, {kit_status} in the kit:", *solution, flush=True)
             continue
         caught += 1
         if kit_status != "failed":

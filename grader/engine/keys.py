@@ -1,4 +1,4 @@
-"""Chooses an exercise's answer key. Nothing else in grading asks whether it runs in a kit."""
+"""Chooses an exercise's answer key. The engine then asks the key what it can do."""
 
 from __future__ import annotations
 

@@ -24,6 +24,8 @@ WHEEL = "Wheel-Version: 1.0\nGenerator: grade\nRoot-Is-Purelib: true\nTag: py3-n
 
 
 class Project(NamedTuple):
+    """What a wheel's metadata says about the grader."""
+
     version: str
     python: str
     requirements: list[str]
@@ -31,6 +33,7 @@ class Project(NamedTuple):
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Return a zip of the files. One that starts with `#!` is executable."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files.items():
@@ -43,7 +46,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def wheel(label: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """The file name and the bytes. The version follows the content, so pip installs a new one."""
+    """Return a wheel's name and bytes. Its version follows its content, so pip sees changes."""
     project = _project()
     hashes = {name: _hash(data) for name, data in files.items()}
     digest = hashlib.sha256(repr(hashes).encode()).hexdigest()[:8]
@@ -88,7 +91,7 @@ def _hash(data: bytes) -> str:
 
 
 def _project() -> Project:
-    """From the installed wheel, or in a checkout from its pyproject.toml, which may be newer."""
+    """Return the installed wheel's metadata, or in a checkout that of its pyproject.toml."""
     if not (PACKAGE / "builtin").is_dir():
         settings = tomli.loads((PACKAGE.parent / "pyproject.toml").read_text(encoding="utf-8"))
         table = settings["project"]

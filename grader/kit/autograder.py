@@ -43,7 +43,7 @@ TIMED_OUT = (
 
 
 class ResultsFile:
-    """What Gradescope is told."""
+    """Gradescope's results.json, as far as the grading has got."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -55,11 +55,11 @@ class ResultsFile:
 
     @property
     def errors(self) -> dict[str, str]:
-        """The cause of each exercise's error."""
+        """Return the cause of each exercise's error."""
         return {name: r.error_cause for name, r in self.results.items() if r.status == "error"}
 
     def write(self, trouble: str = "") -> None:
-        """With `trouble`, or if the grader failed on an exercise, there is no mark."""
+        """Write the file. With `trouble`, or an error in an exercise, it says there is no mark."""
         if self.errors:
             trouble = OUR_FAULT
         score = round(sum(result.score for result in self.results.values()), 6)
@@ -90,7 +90,7 @@ class ResultsFile:
         write_whole(self._path, json.dumps(record, allow_nan=False).encode())
 
     def log(self) -> None:
-        """Prints what staff need to know to the run's log."""
+        """Print what staff need to know to the run's log."""
         lines = [f"Seed: {self.for_staff['seed']}"] if "seed" in self.for_staff else []
         lines += [f"No mark for {name}: {cause}" for name, cause in self.errors.items()]
         for line in [*lines, *self.for_staff.get("flags", ())]:
@@ -98,6 +98,7 @@ class ResultsFile:
 
 
 def main(root: Path) -> None:
+    """Grade the submission under `root`, and write its results there."""
     os.environ.update(system.ONE_THREAD)
     file = ResultsFile(root / "results" / "results.json")
 
@@ -163,7 +164,7 @@ def _grade(root: Path, file: ResultsFile) -> None:
 
 
 def _test(name: str, result: ExerciseResult | None) -> dict[str, Any]:
-    """An exercise that was not graded has no score, which is not a score of zero."""
+    """Return an exercise as a test. One that was not graded has no score, and not a zero."""
     if result is None:
         return {"name": name + WORDS["error"], "status": "failed"}
     test: dict[str, Any] = {
@@ -185,7 +186,8 @@ def _feedback(result: ExerciseResult) -> str:
     paragraphs = ["\n".join(rows), result.why]
     for check in result.checks:
         if check.status != "passed" and not check.same_cause_as:
-            paragraphs.append(f"--- {check.name} ---\n" * bool(rows) + check.message)
+            heading = f"--- {check.name} ---\n" if rows else ""
+            paragraphs.append(heading + check.message)
             if check.reproduce:
                 paragraphs.append(f"To see it yourself, paste into Python:\n{check.reproduce}")
     return "\n\n".join(filter(None, [*paragraphs, leads_text(result), *result.notes]))

@@ -22,26 +22,31 @@ SECRET_BYTES = SEED_BYTES = 16
 
 @dataclass
 class AutograderSettings:
+    """What an autograder grades, and how."""
+
     exercises: list[Exercise]
     unconfined: bool  # whether they may run where nothing confines them
     secret: str
 
 
 def new_secret() -> str:
+    """Return a random secret, from which submissions' seeds are derived."""
     return secrets.token_hex(SECRET_BYTES)
 
 
 def is_secret(value: object) -> bool:
+    """Return whether the value has the form of a secret."""
     return isinstance(value, str) and bool(re.fullmatch(f"[0-9a-f]{{{2 * SECRET_BYTES}}}", value))
 
 
 def encode_settings(assignments: list[str], unconfined: bool, secret: str) -> bytes:
+    """Return the content of autograder.json."""
     settings = {"assignments": assignments, "unconfined": unconfined, "secret": secret}
     return json.dumps({"format": FORMAT, **settings}, indent=2).encode()
 
 
 def read_settings(path: Path, course: Course) -> AutograderSettings:
-    """With format 1 the secret is a new one, so each run draws a fresh seed as it did then."""
+    """Return the file's settings. Format 1 gets a new secret, and so a fresh seed on each run."""
     try:
         settings = read_versioned(path, 1, FORMAT)
     except (OSError, ValueError) as error:

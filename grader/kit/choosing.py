@@ -35,6 +35,8 @@ MAX_CONTINUOUS_CASES = 5  # of one scenario
 
 @dataclass
 class Choice:
+    """A case that is to be recorded, with all its runs."""
+
     pick: Pick
     leaves: list[Run]  # for a case without an environment, its one run
     tree: Tree | None = None
@@ -44,8 +46,8 @@ class Choice:
     has_result: bool = True  # for continuous actions, only their distributions may be known
 
 
-class Chooser:
-    """`right` are the reference and its readings."""
+class CaseChooser:
+    """Chooses an exercise's cases. `right` are the reference and its readings."""
 
     def __init__(self, exercise: Exercise, right: Sequence[Solution]) -> None:
         self._exercise, self._right = exercise, right
@@ -56,6 +58,7 @@ class Chooser:
         self.shortened: set[str] = set()  # scenarios with a case that was cut or left out
 
     def choose(self, scenario: Scenario, tests_draws: bool) -> list[Choice]:
+        """Return the scenario's cases to record, in its own order."""
         if scenario.long:  # what such cases show, they show only at full length
             self.shortened.add(scenario.name)
             return []
@@ -122,7 +125,10 @@ class Chooser:
         return choices
 
     def _narrowest(self, scenario: Scenario, turn: int, number: int) -> Pick:
-        """Few actions allow more steps, and few states bring a short run back to what it knows."""
+        """Return the case with the fewest actions and states, of those that a few seeds give.
+
+        Few actions allow more steps, and few states bring a short run back to what it knows.
+        """
 
         def size(seed: int) -> tuple[int, int]:
             problem = problem_of(cases_of(scenario, seed)[number])
@@ -180,8 +186,10 @@ def _length(case: Case) -> int:
 
 
 def _scripts(case: Case, variety: int) -> Iterator[Script | None]:
-    """Ever longer forms of the case's episodes, each with all its kinds of ending. None is last,
-    and stands for the case as it is."""
+    """Yield ever longer forms of the case's episodes, each with all its kinds of ending.
+
+    None is last, and stands for the case as it is.
+    """
     if isinstance(env := problem_of(case), Scripted):
         lengths, endings = map(list, zip(*env.episodes, strict=True))
         fewest = max(map(endings.index, endings)) + 1

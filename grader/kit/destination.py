@@ -28,6 +28,7 @@ class Manifest(NamedTuple):
 
 
 def write_release(folder: Path, files: Mapping[str, bytes], secret: str) -> None:
+    """Write the files and their manifest, and remove those that only the last release had."""
     earlier = refuse_changed(folder).files
     for name, content in files.items():
         path = folder / name
@@ -47,7 +48,7 @@ def write_release(folder: Path, files: Mapping[str, bytes], secret: str) -> None
 
 
 def refuse_changed(folder: Path) -> Manifest:
-    """Returns what the last release wrote there, with a new secret if it left none.
+    """Return what the last release wrote there, with a new secret if it left none.
 
     A changed file is not kept quietly, since whatever was typed into it would go out to students.
     """

@@ -20,7 +20,7 @@ MODULES = ("kit/__init__.py", "kit/autograder.py", "kit/autograder_settings.py")
 def autograder_zip(
     course: Course, assignments: Sequence[Assignment], unconfined: bool, secret: str
 ) -> bytes:
-    """It has the whole course, so that an exercise gets the same marks as from `grade class`."""
+    """Return the zip. It has the whole course, so that marks are those of `grade class`."""
     name, content = wheel("gradescope", package_files(*MODULES))
     names = [assignment.name for assignment in assignments]
     packages = Packages.joined(assignment.packages for assignment in assignments)

@@ -16,7 +16,7 @@ _CATCHES_IMPORT_ERROR = {"ImportError", "ModuleNotFoundError"}
 
 
 def refuse_undeclared_imports(course: Course, assignments: Sequence[Assignment]) -> None:
-    """Raises if checks, experiments or the reference need a package that is not declared."""
+    """Raise if checks, experiments or the reference need a package that is not declared."""
     of_grade = Packages(own_requirements())
     undeclared: dict[str, str] = {}  # the first place that imports each
     files = [(each, path) for each in assignments for path in _code_of(each)]
@@ -52,7 +52,7 @@ def _code_of(assignment: Assignment) -> list[Path]:
 
 
 def _needed_imports(node: ast.AST) -> Iterator[tuple[str, int]]:
-    """Yields the top-level name and line of each absolute import that is not optional."""
+    """Yield the top-level name and line of each absolute import that is not optional."""
     if isinstance(node, ast.Import):
         yield from ((alias.name.partition(".")[0], node.lineno) for alias in node.names)
     elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

@@ -21,7 +21,7 @@ Shape = tuple[Outline, str]
 
 
 def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
-    """All exercises count, released or not."""
+    """Raise if a file holds or imports the solution of any exercise, released or not."""
     shapes, quotes = _secrets(course)
     outlines = {outline for outline, _ in shapes}
     for file, content in files.items():
@@ -47,7 +47,7 @@ def refuse_leaks(course: Course, files: Mapping[str, bytes]) -> None:
 
 
 def refuse_fixed_answers(exercises: Iterable[Exercise]) -> None:
-    """A function without arguments has one result, which a failed check in a kit would print."""
+    """Raise if a failed check in a kit would print the one result of a function of nothing."""
     for exercise in exercises:
         if exercise.is_class or exercise.parameters:
             continue

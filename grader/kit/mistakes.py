@@ -18,7 +18,7 @@ from ..checks.entries import with_the_same_keys
 from ..checks.runs import Run
 from ..checks.solution import Candidate, CrashedError, Solution, TooManySequencesError
 from ..checks.values import layout_of
-from ..recorded.answers import Sheet
+from ..recorded.answers import AnswerSheet
 from .choosing import Choice
 from .sheets import SheetWriter
 from .trees import OVERRUN, TooLargeError
@@ -32,7 +32,7 @@ DIGITS = 7  # still well within the tolerance for float32
 VISIBLE = 1e-6  # the least difference in a result by which a mistake counts as showing
 
 
-class Question(NamedTuple):
+class SampledRuns(NamedTuple):
     """Runs of one case on which every mistake is recorded."""
 
     choice: Choice
@@ -57,9 +57,9 @@ class MistakeRecorder:
         self._first, self._later = (
             [choices[name] for name in later if later[name] == waits] for waits in (False, True)
         )
-        self._questions: dict[tuple[int, int], list[Question]] = {}
+        self._samples: dict[tuple[int, int], list[SampledRuns]] = {}
 
-    def sheet(self, mistake: Solution) -> Sheet:
+    def sheet(self, mistake: Solution) -> AnswerSheet:
         """Return the mistake's answers, on more runs the more seldom it shows."""
         sheet = SheetWriter()
         share = self._share(self._first, LEAF_ALLOWANCE, mistake, sheet)
@@ -82,25 +82,25 @@ class MistakeRecorder:
         shown = []
         for choices in scenarios:
             key = id(choices), allowance
-            if key not in self._questions:
-                self._questions[key] = (
+            if key not in self._samples:
+                self._samples[key] = (
                     _some_trees(choices, self._effort * TREE_ALLOWANCE)
                     if self._acts
                     else _some_leaves(choices, self._effort * allowance)
                 )
-            for question in self._questions[key]:
-                shown += self._ask(question, mistake, sheet)
+            for sample in self._samples[key]:
+                shown += self._ask(sample, mistake, sheet)
         return sum(shown) / max(len(shown), 1)
 
-    def _ask(self, question: Question, mistake: Solution, sheet: SheetWriter) -> list[bool]:
-        """Record the question's runs, and return for each whether the mistake shows in it."""
-        tree, runs = question.choice.tree, question.runs
+    def _ask(self, sample: SampledRuns, mistake: Solution, sheet: SheetWriter) -> list[bool]:
+        """Record the sampled runs, and return for each whether the mistake shows in it."""
+        tree, runs = sample.choice.tree, sample.runs
         if tree and self._acts:
             mistake = _SharingLastSteps(mistake, self._right)
             if not tree.is_whole(runs):
                 # It may take actions that the reference never would, so it has a tree of its own.
                 try:
-                    runs = tree.leaves([mistake], [0], OVERRUN * question.choice.allowance)
+                    runs = tree.leaves([mistake], [0], OVERRUN * sample.choice.allowance)
                 except (TooLargeError, CrashedError):
                     return []
         return [self._record(run, mistake, sheet) for run in runs]
@@ -193,7 +193,7 @@ def _differ(first: Candidate, second: Candidate) -> bool:
     return any(a.shape != b.shape or (np.abs(a - b) > VISIBLE).any() for a, b in pairs)
 
 
-def _some_leaves(choices: Sequence[Choice], allowance: float) -> list[Question]:
+def _some_leaves(choices: Sequence[Choice], allowance: float) -> list[SampledRuns]:
     """Return a leaf of each tree in turn. That favours small trees, whose leaves are often met.
 
     The first is where ties go to the first action, as in most students' code.
@@ -202,21 +202,21 @@ def _some_leaves(choices: Sequence[Choice], allowance: float) -> list[Question]:
         [first, *Random(0).sample(others, len(others))]
         for first, *others in (choice.leaves for choice in choices)
     ]
-    questions = [Question(choice, []) for choice in choices]
+    samples = [SampledRuns(choice, []) for choice in choices]
     spent = 0.0
     for turn in range(max(map(len, waiting), default=0)):
-        for (choice, runs), leaves in zip(questions, waiting, strict=True):
+        for (choice, runs), leaves in zip(samples, waiting, strict=True):
             if turn < len(leaves) and (spent < allowance or not turn):
                 runs.append(leaves[turn])
                 spent += choice.cost / len(leaves)
-    return questions
+    return samples
 
 
-def _some_trees(choices: Sequence[Choice], allowance: float) -> list[Question]:
+def _some_trees(choices: Sequence[Choice], allowance: float) -> list[SampledRuns]:
     """Return some whole trees. Passing over leaves would bias the test of the draws."""
-    questions, spent = [], 0
+    samples, spent = [], 0
     for choice in sorted(choices, key=lambda choice: choice.turn):
         if spent < allowance:
-            questions.append(Question(choice, choice.leaves))
+            samples.append(SampledRuns(choice, choice.leaves))
             spent += choice.cost
-    return questions
+    return samples

@@ -16,7 +16,7 @@ LEFT_OUT = (*ALWAYS_LEFT_OUT, *(f"cli/{module}.py" for module in INSTRUCTORS_COM
 
 
 def package_files(*also: str) -> dict[str, bytes]:
-    """By their names in a wheel. `also` are files to take from what is otherwise left out."""
+    """Return the files by their names in a wheel. `also` are taken although usually left out."""
     files = {}
     for path in visible_files(PACKAGE):
         relative = path.relative_to(PACKAGE)

@@ -95,7 +95,10 @@ def tests_result(entry: dict[str, Any] | None) -> bool:
 def _coefficients(
     values: np.ndarray, trials: Sequence[np.ndarray], floor: float
 ) -> list[list[float]] | None:
-    """`values` has a row for zero actions, for each unit, for its opposite, and for each trial."""
+    """Return the quadratic's coefficients, or None if it misses a trial.
+
+    `values` has a row for zero actions, for each unit, for its opposite, and for each trial.
+    """
     constant, tried = values[0], values[-len(trials) :]
     with np.errstate(all="ignore"):
         changes = np.where(values == constant, 0.0, values - constant)  # a bound may be infinite

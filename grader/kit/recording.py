@@ -12,10 +12,10 @@ from ..checks.solution import Solution
 from ..course import Exercise
 from ..engine.live_key import LiveKey
 from ..errors import CourseError
-from ..recorded.answers import NUDGES, Sheet
+from ..recorded.answers import NUDGES, AnswerSheet
 from ..recorded.record import FORMAT, INDEX, RIGHT, sealed, sheet_name
 from .archives import zipped
-from .choosing import Choice, Chooser
+from .choosing import CaseChooser, Choice
 from .mistakes import MistakeRecorder
 from .sheets import SheetWriter
 
@@ -23,7 +23,7 @@ Choices = Mapping[str, Sequence[Choice]]  # by scenario
 
 
 def record(exercise: Exercise) -> bytes:
-    """The file of the exercise's answers. The same course always gives the same file."""
+    """Return the file of the exercise's answers. The same course always gives the same file."""
     gc.disable()  # the replays are kept until the end, so searching them for garbage is wasted
     try:
         sheets = _sheets(exercise)
@@ -46,7 +46,7 @@ def _sheets(exercise: Exercise) -> dict[str, Any]:
     # A check that no mistake could explain asks no solution either, and runs in full in a kit.
     checks = [check for check in exercise.checks if check.sign and not check.is_withheld]
     readings = {check.sign: list(key.other_readings(check.sign)) for check in checks}
-    chooser = Chooser(exercise, [key.right, *(r for each in readings.values() for r in each)])
+    chooser = CaseChooser(exercise, [key.right, *(r for each in readings.values() for r in each)])
     drawn = {s.name for check in checks if check.statistical for s in check.scenarios}
     scenarios = {scenario.name: scenario for check in checks for scenario in check.scenarios}
     choices = {name: chooser.choose(each, name in drawn) for name, each in scenarios.items()}
@@ -92,7 +92,7 @@ def _is_served(check: Check, choices: Choices) -> bool:
 
 def _right_sheet(
     solution: Solution, checks: Sequence[Check], choices: Choices, nudge: int
-) -> Sheet:
+) -> AnswerSheet:
     sheet = SheetWriter()
     # Those that test the draws come last, so that a scenario which both use keeps its draws.
     ordered = sorted(checks, key=lambda check: check.statistical)

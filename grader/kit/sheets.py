@@ -12,7 +12,7 @@ from ..checks.draws import Draws
 from ..checks.runs import Run
 from ..checks.solution import Candidate, Solution
 from ..checks.values import layout_of
-from ..recorded.answers import CRASHED, Sheet, path_of, stored_layout
+from ..recorded.answers import CRASHED, AnswerSheet, path_of, stored_layout
 from ..recorded.picks import key_of
 from .quadratics import fit
 
@@ -60,7 +60,7 @@ class SheetWriter:
         else:
             self._cases[key_of(run.call)] = CRASHED
 
-    def finish(self, digits: int = DIGITS) -> Sheet:
+    def finish(self, digits: int = DIGITS) -> AnswerSheet:
         """Return the sheet, with its numbers rounded to so many significant digits."""
         short = cache(lambda number: float(f"{number:.{digits}g}"))
         results = [

@@ -135,7 +135,7 @@ def _public_checks(assignment: Assignment, experiments: bytes) -> dict[str, byte
 
 
 def _refuse_other_checks(course: Course, kit: Course) -> None:
-    """The cut is made in the text, so it is tested on what the text then makes."""
+    """Raise unless the kit has just the public checks, since the others are cut out as text."""
     for name, exercise in kit.exercises.items():
         public = [each for each in course.exercises[name].checks if not each.is_withheld]
         if [each.name for each in exercise.checks] != [each.name for each in public]:
@@ -146,7 +146,7 @@ def _refuse_other_checks(course: Course, kit: Course) -> None:
 
 
 def _explanations(course: Course, exercises: Sequence[Exercise], code: bytes) -> str:
-    """Those of the exercises' own mistakes, and of the ones that `code` recognises unaided."""
+    """Return the file that explains the exercises' mistakes, and those that `code` names."""
     mistakes = [
         mistake
         for name, mistake in course.mistakes.items()
@@ -158,7 +158,7 @@ def _explanations(course: Course, exercises: Sequence[Exercise], code: bytes) ->
 
 
 def _workspace(original: Course, course_files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Made from the kit's own course, so it can hold nothing else. That tries the course, too."""
+    """Return a workspace made from the kit's own course, so that it can hold nothing else."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, RECORDED).mkdir()
         write_new(Path(folder), course_files)

@@ -166,7 +166,7 @@ class _Guide(Chooser):
         self._steps = 0
 
     def play(self) -> int:
-        """Takes the given actions with no reference, and returns how many episodes they end."""
+        """Take the given actions with no reference, and return how many episodes they end."""
         ended, playing = 0, False
         for action in self._start:
             if not playing:

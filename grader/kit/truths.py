@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 
 def without_truths(source: str) -> str:
+    """Return the source with each `truth` as None, and without what only those used."""
     tree = ast.parse(source)
     used = _used(tree.body)
     truths = [
@@ -34,7 +35,7 @@ def without_truths(source: str) -> str:
 
 
 def _used(nodes: Iterable[ast.AST]) -> set[str]:
-    """Global names, roughly: a function's own parameters do not count."""
+    """Return the global names that the nodes use, roughly: parameters do not count."""
     names = set()
     for node in nodes:
         own = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
@@ -56,7 +57,7 @@ def _bound(node: ast.stmt) -> set[str]:
 
 
 def _replaced(source: str, nodes: Iterable[ast.expr | ast.stmt], text: str) -> str:
-    """The rest stays as the author wrote it. Columns are counted in bytes."""
+    """Return the source with the text in place of each node. Columns are counted in bytes."""
     lines = source.encode().splitlines(keepends=True)
     for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         first, last = node.lineno - 1, (node.end_lineno or 0) - 1

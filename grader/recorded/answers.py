@@ -22,7 +22,7 @@ from ..sandbox.plain_data import to_key
 from .picks import key_of
 from .quadratics import answer_at
 
-Sheet = dict[str, Any]
+AnswerSheet = dict[str, Any]
 CRASHED = None  # in place of an answer
 NUDGES = (1, -1)  # one pair stands for all: it reverses whatever rounding could in a short run
 
@@ -33,7 +33,7 @@ class RecordedSolution:
     function = None
     is_sampled = True
 
-    def __init__(self, sheet: Callable[[int], Sheet]) -> None:
+    def __init__(self, sheet: Callable[[int], AnswerSheet]) -> None:
         self._sheet = sheet
         self._found: dict[tuple[str, str, int], list[Candidate]] = {}
 
@@ -70,7 +70,7 @@ class RecordedSolution:
         ]
 
     def _departure(self, run: Run, tree: dict[str, Any], path: str, nudge: int) -> Draw | None:
-        """The draw that took the run off the tree, if this solution gives it no chance."""
+        """Return the draw that took the run off the tree, if this solution could not make it."""
         if not self._sheet(nudge)["draws"]:
             return None
         shared, nearest = max((len(os.path.commonprefix([path, leaf])), leaf) for leaf in tree)
@@ -84,7 +84,7 @@ class RecordedSolution:
 
 
 def path_of(actions: Sequence[int]) -> str:
-    """One character for each action."""
+    """Return a leaf's key, which has one character for each action."""
     return "".join([chr(ord("0") + action) for action in actions])
 
 
@@ -95,7 +95,7 @@ def _uncrashed(entry: Any) -> Any:
 
 
 def _arrays(parts: list[Any]) -> list[np.ndarray]:
-    """Each part is its layout, as `stored_layout` gives it, and then its numbers in a row."""
+    """Return the parts of a result, each stored as its `stored_layout` and a row of numbers."""
     return [_array(layout, numbers) for layout, numbers in parts]
 
 

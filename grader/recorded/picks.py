@@ -34,6 +34,7 @@ class Pick(NamedTuple):
     fixed_episodes: int = 0  # for continuous actions: so many episodes that ignore them
 
     def build(self, scenario: Scenario, parameters: Sequence[str]) -> tuple[Case, Call]:
+        """Return the case, generated again and cut down, and its call."""
         case = cases_of(scenario, self.seed)[self.number]
         problem = problem_of(case)
         if self.script and isinstance(problem, Scripted):
@@ -74,15 +75,17 @@ class RecordedScenario(Scenario):
 
 @cache
 def cases_of(scenario: Scenario, seed: int) -> list[Case]:
+    """Return the scenario's cases for that seed, generated once."""
     return scenario.cases(seed)
 
 
 def key_of(call: Call) -> str:
-    """What a case's answers are filed under. Each pick has an environment seed of its own."""
+    """Return what a case's answers are filed under: its environment seed, which is its own."""
     return str(call.env_seed)
 
 
 def fingerprint(call: Call) -> str:
+    """Return a hash of the call's arguments, which shows whether a case is the recorded one."""
     described = [_describe(argument, call.env_seed) for argument in call.arguments]
     return hashlib.sha256(repr(described).encode()).hexdigest()[:10]
 
@@ -91,7 +94,7 @@ def fingerprint(call: Call) -> str:
 def _verified(
     scenario: RecordedScenario, parameters: tuple[str, ...]
 ) -> list[tuple[Pick, Case, Call]]:
-    """A case that comes out differently here, as by another rounding, is left out."""
+    """Return the picks whose cases are as recorded. Another rounding may change a few."""
     verified = []
     for pick in scenario.picks:
         if pick.number < len(cases_of(scenario.original, pick.seed)):
@@ -107,7 +110,7 @@ def _verified(
 
 
 def _describe(value: Any, seed: int) -> Any:
-    """The same on every platform: floats lose their last digits, and code shows only its kind."""
+    """Return a form that is the same on every platform: floats are cut, and code is its type."""
     if isinstance(value, Problem):
         return _describe(_probe(value, seed), seed)
     if isinstance(value, np.ndarray | np.generic):

@@ -15,7 +15,7 @@ from typing import Any
 
 from ..checks import Check, Scenario
 from ..errors import CourseError
-from .answers import RecordedSolution, Sheet
+from .answers import AnswerSheet, RecordedSolution
 from .picks import Pick, RecordedScenario
 
 FORMAT = 2  # the first had only arrays as parts of a result
@@ -25,9 +25,11 @@ SEAL_BYTES = 8
 
 
 class Record:
+    """One exercise's recorded cases, and each solution's answers to them."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._sheets: dict[str, Sheet] = {}
+        self._sheets: dict[str, AnswerSheet] = {}
         self._archive = self._open()
         index = self._read(INDEX)
         if index.get("format") not in range(1, FORMAT + 1):
@@ -42,7 +44,7 @@ class Record:
         self._weights: dict[str, float] = index.get("weights", {})
 
     def checks(self, originals: Sequence[Check]) -> list[Check]:
-        """The same checks, on the recorded cases."""
+        """Return the same checks, on the recorded cases."""
         checks = [copy.copy(check) for check in originals]
         scenario = cache(self._scenario)
         for check in checks:
@@ -51,12 +53,15 @@ class Record:
         return checks
 
     def right(self) -> RecordedSolution:
+        """Return the reference's answers."""
         return self._solution(RIGHT)
 
     def readings(self, sign: str | None) -> list[RecordedSolution]:
+        """Return the answers of each allowed reading that bears on checks of that sign."""
         return [self._solution(label) for label in self._readings.get(str(sign), [])]
 
     def mistakes(self, sign: str | None) -> list[tuple[str, RecordedSolution]]:
+        """Return the name and the answers of each form of a mistake with that sign."""
         return [(name, self._solution(label)) for name, label in self._mistakes.get(str(sign), [])]
 
     def _scenario(self, original: Scenario) -> Scenario:
@@ -69,7 +74,7 @@ class Record:
     def _solution(self, label: str) -> RecordedSolution:
         return RecordedSolution(partial(self._sheet, label))
 
-    def _sheet(self, label: str, nudge: int) -> Sheet:
+    def _sheet(self, label: str, nudge: int) -> AnswerSheet:
         # Nudges excuse a difference by rounding, which only right code must have the benefit of.
         name = sheet_name(label, nudge if label in self._nudged else 0)
         if name not in self._sheets:
@@ -77,7 +82,7 @@ class Record:
         return self._sheets[name]
 
     def _open(self) -> zipfile.ZipFile:
-        """Damage must show now: later, a mistake's unreadable sheet would pass for its crash."""
+        """Return the verified zip. Found later, damage could pass for a mistake's crash."""
         try:
             content = self._path.read_bytes()
         except OSError as error:
@@ -94,10 +99,11 @@ class Record:
 
 
 def sealed(exercise: str, archive: bytes) -> bytes:
-    """The zip, with a checksum of itself and of its exercise as its comment."""
+    """Return the zip, with a checksum of itself and of its exercise as its comment."""
     body = archive[:-2] + SEAL_BYTES.to_bytes(2, "little")  # a zip ends with its comment's length
     return body + b"%08x" % zlib.crc32(body, zlib.crc32(exercise.encode()))
 
 
 def sheet_name(label: str, nudge: int) -> str:
+    """Return the name in the zip of one solution's answers under one nudge."""
     return f"{label}{nudge:+}.json"

@@ -21,7 +21,7 @@ from grader.checks.draws import Draw, Draws
 from grader.checks.validation import validate
 from grader.course import find_course
 from grader.errors import CourseError
-from grader.kit.choosing import Chooser
+from grader.kit.choosing import CaseChooser
 
 TD0 = find_course().exercises["td0"]
 
@@ -54,7 +54,7 @@ def test_a_generator_that_yields_nothing_is_a_course_error(check):
 
 def test_a_kit_is_not_recorded_from_no_cases():
     with pytest.raises(CourseError, match="'empty' yields no case"):
-        Chooser(TD0, []).choose(EMPTY, tests_draws=False)
+        CaseChooser(TD0, []).choose(EMPTY, tests_draws=False)
 
 
 @pytest.mark.parametrize("make", WITH_SCENARIOS.values(), ids=WITH_SCENARIOS)

@@ -23,7 +23,10 @@ from .values import FormError, to_array
 
 
 class Frequencies(Actions):
-    """Tests a function that returns one random action. Each case gives `repeat`."""
+    """Tests a function that returns one random action.
+
+    A case's `repeat` is how many times it is called, and the run's result is the list of choices.
+    """
 
     def __init__(
         self,
@@ -48,14 +51,16 @@ class Frequencies(Actions):
         results = run.outcome.value
         try:
             if isinstance(results, list) and results:
-                to_array(results[0], ())
+                to_array(results[0], ())  # so that an error describes one result, not the list
             choices = to_array(results, (count,))
             stray = choices[~np.isin(choices, range(len(probabilities)))]
             if len(stray):
                 raise FormError(f"{stray[0]:g}, where an action is 0 to {len(probabilities) - 1}")
         except FormError as error:
             return malformed(run, error)
+        # A spread is one draw's distribution, in a form that can be a key.
         draws, spread = Draws(), np.array(probabilities, float).tobytes()
         for position, choice in enumerate(choices.astype(int).tolist()):
-            draws.add(position, spread, choice, False)
-        return DiscreteSample(run, {0: History(draws, [None] * count, [], count / 2, self.ties)})
+            draws.add(position, spread, choice, hidden=False)
+        history = History(draws, [None] * count, starts=[], halfway=count / 2, ties=self.ties)
+        return DiscreteSample(run, {0: history})  # with no hidden draws there is one candidate

@@ -15,7 +15,12 @@ SECTIONS = ("groups", "changes", "locals")
 
 
 class Vocabulary:
-    """Groups of exercises, shared changes and local names. Without the file, all are empty."""
+    """The three tables of "The vocabulary" in docs/mistakes.md. Without the file, all are empty.
+
+    `groups` names lists of exercises, and `changes` syntax patterns with their replacements.
+    `locals` has, for each function of the reference, what patterns call its variables, in the
+    order of their first appearance. So to rename a variable of the reference breaks no mistake.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = path = folder / VOCABULARY_FILE

@@ -1,4 +1,4 @@
-"""Chooses an exercise's answer key. The engine then asks the key what it can do."""
+"""Chooses an exercise's answer key: recorded answers in a kit, and otherwise the reference."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .recorded_key import RecordedKey
 
 def key_for(exercise: Exercise) -> AnswerKey:
     """Return a new key. Each grading needs its own, as a solution remembers its replays."""
-    checked = as_checked(exercise)
+    checked = as_checked(exercise)  # outside a kit, the exercise itself
     if isinstance(checked, RecordedExercise):
         return RecordedKey(checked.record)
     return LiveKey(exercise)

@@ -112,7 +112,9 @@ def _rest(account: Account, failure: Failure) -> tuple[Deduction | None, str]:
 def _why(account: Account, costs: Sequence[Deduction]) -> str:
     if everything := [deduction for deduction in costs if deduction.cost >= NOTHING_RIGHT]:
         return f"No points, for {everything[0].words}."
-    line = f"Loses {listed([f'{max(c.cost, LEAST_LOSS):.0%} for {c.words}' for c in costs])}."
+    losses = [f"{max(each.cost, LEAST_LOSS):.0%} for {each.words}" for each in costs]
+    has_clauses = any(", " in loss for loss in losses[:-1])
+    line = f"Loses {'; and '.join(losses) if has_clauses else listed(losses)}."
     if not account.key.answers_every_case:
         return f"{line} This is an estimate: the marking looks further."
     checks = account.trial.exercise.checks

@@ -1,4 +1,4 @@
-"""Words the first update that goes wrong. It shows numbers, and none of the reference's code."""
+"""Shows the first wrong update as a sum in numbers, and never as the reference's code."""
 
 from __future__ import annotations
 
@@ -28,22 +28,25 @@ Index = tuple[int, ...]
 
 
 def first_wrong_update(comparison: Comparison) -> str:
-    """Return a paragraph on it, or "" where the traces do not show which update it is."""
-    missed, wrong = comparison.missed, comparison.counterpart
+    """Return a paragraph that sets the reference's first missed update beside the student's own.
+
+    Returns "" where the traces do not show which update that is.
+    """
+    missed, counterpart = comparison.missed, comparison.counterpart
     if not missed:
         return ""
     # Code may rightly skip the values on the way, as by dividing a total once at the end.
-    if not (wrong or _is_final(missed, comparison.right)):
+    if not (counterpart or _is_final(missed, comparison.right)):
         return ""
     lacking = Numbers.of(comparison.mine.events).lacking(missed)
     index = _index_of(missed, missed.numbers.index(lacking[0]))
     rows = [("the rule", _worked(missed, index, comparison.right))]
-    if wrong:
-        rows.append(("yours", _worked(wrong, index, comparison.mine)))
+    if counterpart:
+        rows.append(("yours", _worked(counterpart, index, comparison.mine)))
     entry = _entry(missed, index, comparison.right)
     if not missed.step:  # a driver takes the steps, and the two may store their values differently
         heading = "The first update that goes wrong is:"
-    elif wrong:
+    elif counterpart:
         heading = f"The first update that goes wrong is of {entry}, after step {missed.step}:"
     else:
         heading = (
@@ -55,7 +58,7 @@ def first_wrong_update(comparison: Comparison) -> str:
 def own_wrong_update(trace: ExecutionTrace, listing: Listing, expected: Numbers) -> str:
     """Return a paragraph on the student's first update that left a wrong entry in the result.
 
-    It needs only the expected result, so a kit can give it too.
+    It needs only the expected result, so it serves in a kit, and where `first_wrong_update` cannot.
     """
     wrong = Numbers(each for each in trace.run.numbers if each not in expected)
     for update in updates(trace, listing):

@@ -251,3 +251,15 @@ def test_a_crash_in_diagnosis_leaves_a_mark_and_a_flag(course, monkeypatch, modu
     assert result.status == "failed" and 0 < result.score < result.max_score
     [flag] = submission.flags
     assert UNEXPLAINED in flag and "ZeroDivisionError" in flag
+
+
+@pytest.mark.parametrize("best", ["np.argmax(q_values)", "n - 1 - np.argmax(q_values[::-1])"])
+def test_a_tie_break_of_its_own_does_not_make_one_mistake_two(grade, course, best):
+    name = "epsilon_greedy_probabilities"
+    result = grade(
+        name,
+        f"import numpy as np\ndef {name}(q_values, epsilon):\n    n = len(q_values)\n"
+        f"    p = np.full(n, epsilon / n)\n    p[{best}] = 1 - epsilon\n    return p\n",
+    )
+    [mistake] = result.mistakes
+    assert share(result) == pytest.approx(1 - course.exercises[name].cost_of(mistake))

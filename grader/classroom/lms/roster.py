@@ -23,13 +23,13 @@ _HASHED_LOGIN = re.compile(r"[0-9a-f]{40}")
 class Person:
     """One row of a roster. A time is in ISO form, unless it could not be read."""
 
-    ids: list[str]
+    ids: list[str]  # the main one first, which is the one in the LMS's downloads
     name: str = ""
     group: str = ""
     submitted: str = ""
-    line: int = 0  # their place among the sheet's rows
+    line: int = 0  # their index among the sheet's rows, from 0
     is_test: bool = False  # Canvas's test student, from whom no work is expected
-    lms: str = ""  # whose sheet it is
+    lms: str = ""  # such as "canvas", or "" for a sheet of no known LMS
     extension: str = ""  # their own deadline
     handle: str = ""  # on GitHub
     is_draft: bool = False
@@ -95,7 +95,8 @@ def _person(sheet: Sheet, columns: Columns, line: int) -> Person:
         handle=cell(columns.handle),
     )
     if worksheet := columns.worksheet:
-        person.ids.insert(0, re.sub(r"\D", "", person.ids[0]))  # as in the download
+        # Moodle's sheet has "Participant 123" where its download has 123.
+        person.ids.insert(0, re.sub(r"\D", "", person.ids[0]))
         status = cell(worksheet.status)
         person.extension = moodle.extension_in(status) or person.extension
         person.is_draft = moodle.is_draft(status)

@@ -62,9 +62,10 @@ def test_the_upgrade_keeps_every_edit(grade, course, windows):
     assert "long walks" in [scenario.name for scenario in scenarios]
     assert f"now run for everyone:\n    {OWN}/checks.py: 'long walks'\n" in printed
     for name in before:
-        if after[name] != before[name]:
+        if after.get(name) != before[name]:  # the release may also have removed it
             assert after[f".grade/backups/1/{name}"] == before[name]
             assert name in printed
+    for name in before.keys() & after.keys():
         assert (b"\r\n" in after[name]) == after[name].startswith(BOM_UTF8) == windows
 
     assert "up to date" in grade(course, "upgrade")

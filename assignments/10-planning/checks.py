@@ -45,6 +45,12 @@ def lopsided(rng):
     yield WORLDS.along(rng, [[0.0], [2.0]], [2, 2], n_planning=1)
 
 
+def met_once(rng):
+    """A pair that only the first episode meets must still be replayed in the later ones."""
+    for _ in range(16):
+        yield WORLDS.along(rng, [[2.0], [4.0]], [2, 1, 1, 1, 1], n_planning=1)
+
+
 def none_or_much(rng):
     """Without planning, or with one pair to replay, there is nothing to search."""
     for episodes in ([(3, "terminated")] * 2, [(5, "terminated")] * 14):
@@ -121,7 +127,7 @@ CHECKS = {
         ),
         HiddenDraws(
             "rare and common pairs replayed alike",
-            [Scenario("lopsided visits", lopsided)],
+            [Scenario("lopsided visits", lopsided), Scenario("a pair met once", met_once)],
             weight=0.5,
             needs=["action choice", "choice of what to replay"],
         ),

@@ -4,9 +4,11 @@ python -m benchmarks.deep
 """
 
 import csv
+import io
 import os
 import tempfile
 import time
+from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -66,7 +68,8 @@ def train(seed, answer):
     buffer = COURSE.reference.function("ReplayBuffer")(STEPS, rng)
     start = time.process_time()
     try:
-        dqn(env, q_net, optimizer, buffer, STEPS, BATCH_SIZE, TARGET_EVERY, EPSILON, GAMMA, rng)
+        with redirect_stdout(io.StringIO()):  # some answers report their progress
+            dqn(env, q_net, optimizer, buffer, STEPS, BATCH_SIZE, TARGET_EVERY, EPSILON, GAMMA, rng)
     except Exception:
         return answer, 0.0, None  # a crash is quick, and is left out of the times
     return answer, np.mean(env.return_queue or [0.0]), time.process_time() - start

@@ -72,7 +72,7 @@ def _passes(helper: Exercise, submission: Submission, sandbox: Sandbox, seed: in
         return ExerciseResult(helper.name, "passed" if has_passed else "failed", [])
 
     program = replace(answer.program, parameters=tuple(helper.parameters))
-    return best_attempt(program, sandbox, grade, {}).result.status == "passed"
+    return best_attempt(helper.prepared(program), sandbox, grade, {}).result.status == "passed"
 
 
 def callable_by(exercise: Exercise) -> list[Exercise]:

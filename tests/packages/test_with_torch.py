@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grader.course import Course
+from grader.course import Course, find_course
 from grader.engine import grade_exercise, grade_submission
 from grader.sandbox.host import Sandbox
 from grader.submission import Submission
@@ -34,6 +34,17 @@ def test_a_class_imports_it_once_however_late_the_first_deep_answer_comes(mixed)
     done = mixed.grade("class", "class", "--unconfined", "--jobs=2", "--json")
     assert [each["score"] for each in json.loads(done.stdout)["students"]] == [2] * 8 + [4] * 8
     assert mixed.torch_imports == 1
+
+
+def test_a_helper_that_is_tried_by_itself_also_starts_with_it_loaded(monkeypatch):
+    course = find_course()
+    code = course.reference.source("dqn").replace("optimizer.zero_grad()", "pass")
+    submission, programs = Submission({"work.py": code.encode()}, course.modules), []
+    with Sandbox() as sandbox:
+        start = sandbox.open
+        monkeypatch.setattr(sandbox, "open", lambda p, *rest: programs.append(p) or start(p, *rest))
+        assert grade_exercise(course.exercises["dqn"], submission, sandbox, 0).status == "failed"
+    assert {program.uses_torch for program in programs if program.name == "dqn_loss"} == {True}
 
 
 def test_only_a_plain_answer_is_flagged_for_using_torch(mixed):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -24,6 +25,12 @@ def uniform(rng: Random, *shape: int, size: float = 1.0) -> np.ndarray:
     """Return float32 numbers of that shape, each within `size` of zero."""
     numbers = [size * (2 * rng.random() - 1) for _ in range(int(np.prod(shape)))]
     return np.array(numbers, np.float32).reshape(shape)
+
+
+@lru_cache(maxsize=1024)  # every known mistake is replayed with the same weights
+def _seeded_noise(seed: str, count: int) -> np.ndarray:
+    draw = Random(seed).random
+    return np.array([2 * draw() - 1 for _ in range(count)])
 
 
 class Tensor:
@@ -144,8 +151,7 @@ class Network:
         return replace(self, nudge=nudge)
 
     def _noise(self, count: int, purpose: object) -> np.ndarray:
-        draw = Random(f"{self.seed} {purpose}").random
-        return np.array([2 * draw() - 1 for _ in range(count)])
+        return _seeded_noise(f"{self.seed} {purpose}", count).copy()
 
     def __str__(self) -> str:
         return f"a network from {self.n_inputs} to {self.heads * self.n_outputs} numbers"

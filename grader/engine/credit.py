@@ -92,7 +92,8 @@ def set_aside(account: Account, failure: Failure) -> Deduction | None:
     what = "a crash" if failure.is_crash else "a fault"
     if failure.check is first:
         kept, made = list(trial.all_runs(short)), trial.as_made(short)
-        if not any(any(run.numbers) for run in kept):
+        has_results = any(any(run.numbers) for run in kept)
+        if not (has_results or (failure.is_crash and _passed_another_comparison(account))):
             return Deduction(NOTHING_RIGHT, f"{what} that leaves no result to judge")
         is_rare = len(kept) < MIN_SHARE_KEPT * len(made) and all(map(is_small, kept))
         if is_rare or (TOO_FEW_EPISODES in failure.names and any(map(_is_cut_short, made))):
@@ -103,6 +104,12 @@ def set_aside(account: Account, failure: Failure) -> Deduction | None:
     if account.strict.stopped:  # the checks after it saw nothing, and silence earns no points
         cost = max(cost, min(weight_lost(account, failure.check), ONLY_RESEMBLES))
     return Deduction(cost, f"{what} on some inputs")
+
+
+def _passed_another_comparison(account: Account) -> bool:
+    """Return whether a check that does not wait for the first one found the results right."""
+    checks = account.strict.exercise.checks
+    return any(each.sign == "result" and each.name in account.strict.passed for each in checks)
 
 
 def _only_a_policy_is_wrong(key: AnswerKey, runs: Sequence[Run]) -> bool:

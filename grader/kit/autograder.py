@@ -21,20 +21,14 @@ from ..errors import CourseError, UngradableError
 from ..questions import questions_of
 from ..questions.marking import mark_number, staff_flags
 from ..questions.work import open_work, progress_notes
-from ..reports.leads import leads_text
 from ..reports.text import points, printable
 from ..results import ExerciseResult
 from ..sandbox.host import Sandbox, SandboxError
+from .autograder_feedback import exercise_tests, number_test
 from .autograder_settings import read_settings, submission_seed
 
 FORMAT = 1  # of `extra_data`
 NOT_A_MARK = "THIS IS NOT A MARK."
-WORDS = {
-    "not_started": " (not started)",
-    "blocked": " (blocked)",
-    "error": " (NOT GRADED)",
-    "unmarked": " (TO MARK BY HAND)",
-}
 OUR_FAULT = "The grader failed, which is no fault of your work. Please tell your instructor."
 TIMED_OUT = (
     "The grader was stopped before it had finished. If your code is slow or never ends, mend that "
@@ -66,9 +60,8 @@ class ResultsFile:
         first = f"Score: {points(score)} / {points(sum(each.points for each in self.exercises))}"
         if trouble:
             first = f"{NOT_A_MARK} {trouble}"
-        # Shown at once, numeric marks would let a student find the answers by resubmitting.
-        numbers = [
-            _test(each.name, each) | {"visibility": "after_published"} for each in self.numbers
+        tests = [
+            t for each in self.exercises for t in exercise_tests(each, self.results.get(each.name))
         ]
         unmarked = [each.name for each in self.numbers if each.status == "unmarked"]
         record = {
@@ -78,7 +71,7 @@ class ResultsFile:
             # The default would render a student's text as HTML.
             **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
             "stdout_visibility": "hidden",
-            "tests": [_test(e.name, self.results.get(e.name)) for e in self.exercises] + numbers,
+            "tests": [*tests, *map(number_test, self.numbers)],
             "extra_data": {
                 "format": FORMAT,
                 "is_mark": not (trouble or unmarked),
@@ -161,36 +154,6 @@ def _grade(root: Path, file: ResultsFile) -> None:
         result = grade_submission(file.exercises, submission, sandbox, seed, 1, keep)
     file.notes = [*result.notes, *progress_notes(questions, answers)]
     file.for_staff["flags"] = result.flags
-
-
-def _test(name: str, result: ExerciseResult | None) -> dict[str, Any]:
-    """Return an exercise as a test. One that was not graded has no score, and not a zero."""
-    if result is None:
-        return {"name": name + WORDS["error"], "status": "failed"}
-    test: dict[str, Any] = {
-        "name": name + WORDS.get(result.status, ""),
-        "status": "passed" if result.status == "passed" else "failed",
-        "output": printable(_feedback(result)),
-    }
-    if result.status not in ("error", "unmarked"):
-        test |= {"score": result.score, "max_score": result.max_score}
-    return test
-
-
-def _feedback(result: ExerciseResult) -> str:
-    rows = [
-        f"{points(check.score)} / {points(check.max_score)}  {check.name}"
-        for check in result.checks
-        if result.status in ("passed", "failed")
-    ]
-    paragraphs = ["\n".join(rows), result.why]
-    for check in result.checks:
-        if check.status != "passed" and not check.same_cause_as:
-            heading = f"--- {check.name} ---\n" if rows else ""
-            paragraphs.append(heading + check.message)
-            if check.reproduce:
-                paragraphs.append(f"To see it yourself, paste into Python:\n{check.reproduce}")
-    return "\n\n".join(filter(None, [*paragraphs, leads_text(result), *result.notes]))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,12 @@ from .autograder_settings import encode_settings
 from .package import package_files
 
 SCRIPTS = ("setup.sh", "run_autograder")
-MODULES = ("kit/__init__.py", "kit/autograder.py", "kit/autograder_settings.py")
+MODULES = (
+    "kit/__init__.py",
+    "kit/autograder.py",
+    "kit/autograder_feedback.py",
+    "kit/autograder_settings.py",
+)
 
 
 def autograder_zip(

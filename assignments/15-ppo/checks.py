@@ -119,7 +119,9 @@ def actions(rng):
 
 
 def actions_in_a_long_run(rng):
-    yield run(rng, [(7, "aliased")], 4, MOST_STEPS // 4, 1, n_actions=5, scale=2.0, move=1.0)
+    # Under a sharp policy even a little added exploration shows. No logit can exceed 64, so a
+    # plain exp does not overflow float32.
+    yield run(rng, [(7, "aliased")], 4, MOST_STEPS // 4, 1, n_actions=5, scale=8.0, move=1.0)
 
 
 CHECKS = {

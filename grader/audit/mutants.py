@@ -88,8 +88,8 @@ def plan_mutants(bench: Bench) -> PartPlan:
     among = f"{size:,} drawn from " if size < len(mutants) else ""
     return PartPlan(
         tasks,
-        f"Of {among}{len(mutants):,} mutants, " + "{rejected:,} are rejected, {recorded:,} are on "
-        "record as right code, {plain:,} are plainly so, and {survived:,} survive.",
+        f"Of {among}{len(mutants):,} mutants, " + "the checks reject {rejected:,}. On record as "
+        "right code: {recorded:,}. Plainly right: {plain:,}. Survivors: {survived:,}.",
         ADVICE,
     )
 

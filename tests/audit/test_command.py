@@ -8,7 +8,7 @@ FORM = "reference/mistakes/sums.toml: no-weights: form 1"
 def test_a_sound_course_passes_with_no_record_of_plain_equivalents(author):
     result = author.run("--quick", "--jobs=2")
     assert result.exit_code == 0, result.output
-    assert "1 are plainly so" in " ".join(result.output.split())
+    assert "Plainly right: 1." in " ".join(result.output.split())
     assert "The audit passed" in result.output
 
 

@@ -55,7 +55,10 @@ def test_too_few_draws_lack_power(drawer):
 
 
 def test_a_test_that_ignores_ties_is_found_out(drawer, monkeypatch):
-    monkeypatch.setattr(frequencies, "History", lambda *given: History(*given[:-1], False))
+    def without_ties(*given, ties, **named):
+        return History(*given, ties=False, **named)
+
+    monkeypatch.setattr(frequencies, "History", without_ties)
     failures = drawer.failures("calibration", "--seeds=8")
     assert "act: draws, ties to the first" in failures
     assert "act: draws, as written" not in failures

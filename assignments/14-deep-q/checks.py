@@ -90,7 +90,10 @@ def actions(rng):
     yield run(rng, [(3, "aliased")], 20, batch_size=30, target_every=30, **greedy)
     # Among many actions even a little greed shows, as when epsilon falls with each update.
     # At 1 all actions would be tied, and any way to break a tie is right.
-    yield run(rng, [(4, "aliased")], MOST_UPDATES, 1, target_every=50, epsilon=0.99, n_actions=20)
+    exploring = {"epsilon": 0.99, "n_actions": 20}
+    # The test for a fixed seed repeats the shortest improbable run, and this one has few updates.
+    yield run(rng, [(4, "aliased")], 20, batch_size=18, target_every=19, **exploring)
+    yield run(rng, [(4, "aliased")], MOST_UPDATES, batch_size=1, target_every=50, **exploring)
 
 
 def actions_in_a_long_run(rng):

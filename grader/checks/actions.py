@@ -10,7 +10,7 @@ from ..environments.problems import Scripted
 from ..general_mistakes import SAME_RESET_SEED
 from ..parameters import EPSILON
 from .base import Check, Finding, Trial
-from .betting import MAX_BATCHES, NO_BETS, Sample, reaches, total_log_wealth
+from .betting import MAX_BATCHES, NO_BETS, Sample, allow_for_rounding, reaches, total_log_wealth
 from .cases import Scenario
 from .conduct import examine_conduct
 from .continuous.report import misdrawn
@@ -100,8 +100,7 @@ class Actions(Check):
                 # Rounding is allowed for only before a rejection, since that takes more replays.
                 has_reached = has_reached or reaches(total_log_wealth(samples), threshold)
                 if has_reached:
-                    for sample in samples:
-                        sample.allow_for_rounding(solution)
+                    allow_for_rounding(samples, solution)
                     if reaches(total_log_wealth(samples), threshold):
                         repeated = examine_repeats(trial, samples, threshold)
                         return repeated or self._rejection(samples, threshold)

@@ -46,8 +46,21 @@ class Sample:
         """Return the log of a bound on the probability that right code repeats these actions."""
         return 0.0
 
+    @property
+    def is_impossible(self) -> bool:
+        """Return whether a draw had probability 0, so that every bet's wealth is infinite."""
+        return bool(np.isposinf(self.log_wealth).all())
+
     def allow_for_rounding(self, solution: Solution) -> None:
         """Take back what the bets may have won through rounding. It costs a replay a nudge."""
+
+
+def allow_for_rounding(samples: Sequence[Sample], solution: Solution) -> None:
+    """Take back what the bets may have won through rounding, while that can change a verdict."""
+    for sample in sorted(samples, key=lambda sample: not sample.is_impossible):
+        sample.allow_for_rounding(solution)
+        if sample.is_impossible:
+            return  # the wealth stays infinite, whatever the other samples lose
 
 
 def total_log_wealth(samples: Sequence[Sample]) -> np.ndarray:

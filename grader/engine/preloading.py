@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import import_module
 
 from .. import system
 from ..course import Exercise
@@ -34,4 +35,4 @@ def preload_torch(sandbox: Sandbox, jobs: int | None) -> None:
     sandbox.expect_torch()
     if workers_are_forked(jobs):
         with suppress(Exception):  # each exercise that needs it will report why it fails
-            pytorch.load()
+            import_module(pytorch.NAME)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import mul
 from random import Random
 from typing import Any, get_args
 
@@ -74,9 +75,7 @@ class _VectorScript:
         else:
             effects = [float(option == action) for option in range(self._n_effects)]
         inputs = self._state + effects
-        *means, reward = (
-            math.tanh(sum(w * x for w, x in zip(row, inputs, strict=True))) for row in self._weights
-        )
+        *means, reward = (math.tanh(sum(map(mul, row, inputs))) for row in self._weights)
         self._state = [mean + STATE_NOISE * self._random.uniform(-1, 1) for mean in means]
         reward += problem.noise * self._random.uniform(-1, 1)
         self._steps_taken += 1

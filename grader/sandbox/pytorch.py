@@ -40,7 +40,7 @@ def use(env, policy, rng):
 def load() -> None:
     """Import torch, and what its first optimizer imports, which takes as long again.
 
-    It changes no setting and starts no thread, so a judge may call it, and fork afterwards.
+    It changes no setting and starts no thread, so it is safe to fork afterwards.
     """
     import torch
 

@@ -21,7 +21,7 @@ from .sample import DiscreteSample
 def improbable(samples: Sequence[DiscreteSample], ties: bool, threshold: float) -> Finding:
     """Return the finding for draws that the bets have rejected, with the best bet's counts."""
     for sample in samples:
-        if np.isinf(sample.log_wealth).all() and (draw := sample.history.impossible):
+        if sample.is_impossible and (draw := sample.history.impossible):
             return impossible(sample.run, draw)
     total = total_log_wealth(samples)
     bet = np.unravel_index(total.argmax(), BETS)

@@ -21,6 +21,7 @@ EXACT = 1e-6  # relative to the largest entry
 # Some value explains any one wrong number of a run. It is confirmed by each further number that it
 # fits, and by each further run that gives the same value.
 FEWEST_CONFIRMATIONS = 2
+LEAST_GAIN = 1e-4  # the share of the squared gaps that a further step must promise to remove
 LARGEST_SETTING = 100.0  # a fit that gets this far has diverged
 
 
@@ -91,8 +92,8 @@ def _root(gaps_at: Callable[[float], np.ndarray], start: float) -> float | None:
         if np.abs(new).max() <= EXACT * size:
             return round(value, 6)
         change = new - old
-        if not change @ change > 0:
-            return None
+        if not (change @ new) ** 2 > LEAST_GAIN * (change @ change) * (new @ new):
+            return None  # the gaps are as small as this setting can make them
         step = (value - before) * float(change @ new / (change @ change))
         before, value, old = value, value - step, new
         if not abs(value) < LARGEST_SETTING:

@@ -35,7 +35,7 @@ def _around(block: list[ast.stmt], last: int, scope: Scope, is_body: bool) -> Re
     statement, stop = block[last], last + 1
     if not isinstance(statement, ast.If | ast.For | ast.Assign | ast.AnnAssign | ast.Return):
         return None
-    nodes = list(own_nodes(statement))
+    nodes = own_nodes(statement)
     if any(isinstance(node, ast.Return) for node in nodes):
         if not (is_body or isinstance(block[-1], ast.Return) or _returns(statement)):
             return None
@@ -82,7 +82,7 @@ def _with_earlier_draws(
             break
         if any(isinstance(node, ast.Return) for node in own_nodes(statement)):
             break
-        stored = keys_in(list(own_nodes(statement)), ast.Store) | _bases(statement)
+        stored = keys_in(own_nodes(statement), ast.Store) | _bases(statement)
         needed = keys_in(nodes_of(block[earlier + 1 : stop]), ast.Load)
         if isinstance(block[start], ast.If):
             needed.add(output)  # as in `action = greedy`, and then `if explores: action = ...`
@@ -110,7 +110,7 @@ def _can_repeat(statements: list[ast.stmt], output: str, scope: Scope) -> bool:
         return False
     random: set[str] = set()  # the variables that may depend on a draw
     for statement in statements:
-        own = list(own_nodes(statement))
+        own = own_nodes(statement)
         if scope.is_chancy(statement) or random & keys_in(own, ast.Load):
             random |= keys_in(own, ast.Store) | _bases(statement)
     if output == RETURNED:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 Function = ast.FunctionDef
+CACHED_NODES = 10_000
 
 UNIFORMS = frozenset({"random", "rand", "random_sample", "ranf", "uniform"})
 # Only a replay knows whether the owner of such a method is a generator.
@@ -38,21 +40,23 @@ def name_of(node: ast.AST) -> str:
     return ""
 
 
-def own_nodes(node: ast.AST, private: frozenset[str] = frozenset()) -> Iterator[ast.AST]:
-    """Yield the node and all below it in source order, except what has a scope of its own: the
-    insides of functions, and the `private` variables of comprehensions."""
+# Trees are never changed in place, and a reference shares most of its tree with its mistakes.
+@lru_cache(maxsize=CACHED_NODES)
+def own_nodes(node: ast.AST, private: frozenset[str] = frozenset()) -> tuple[ast.AST, ...]:
+    """Return the node and all below it in source order, except what has a scope of its own.
+
+    That is the inside of a function, and the `private` variables of a comprehension.
+    """
     if isinstance(node, ast.Name) and node.id in private:
-        return
-    yield node
+        return ()
+    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
+        return (node,)
     for loop in getattr(node, "generators", ()):
         private |= {each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name)}
-    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
-        return
     children = list(ast.iter_child_nodes(node))
     if isinstance(node, ast.Assign):
         children.reverse()  # the value is worked out first
-    for child in children:
-        yield from own_nodes(child, private)
+    return (node, *(each for child in children for each in own_nodes(child, private)))
 
 
 def nodes_of(block: list[ast.stmt]) -> list[ast.AST]:

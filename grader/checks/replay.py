@@ -15,6 +15,7 @@ from .conduct import examine_conduct
 from .continuous.standardised import clipped_unasked
 from .entries import with_the_same_keys
 from .findings import impossible_steps, malformed
+from .rounding_noise import PROBES, float32_error
 from .runs import Run
 from .solution import Candidate, Solution, TooManySequencesError, UnansweredError
 from .tape import NUDGE, NUDGES
@@ -81,18 +82,30 @@ class Comparison:
         """Return whether rounding alone could explain a mismatch, by cancellation or at a near tie.
 
         The reference is run on rewards nudged one way and the other. The size of its response
-        shows cancellation; a response that is not the same both ways shows a jump.
+        shows cancellation; a response that is not the same both ways shows a jump. Its own
+        rounding noise shows a large value that has since cancelled.
         """
-        nudged = [self._solution.candidates(self.run, nudge) for nudge in NUDGES]
-        if any(len(candidates) != len(self.candidates) for candidates in nudged):
+        nudged = self._nudged(NUDGES)
+        if not nudged:
             return True
-        mine, results, moves = self._beside(nudged)
+        # A kit has no answers for the probes, and continuous actions are too coarse to take them.
+        can_probe = self._solution.function and not self.run.tape.is_continuous
+        probed = self._nudged(PROBES) if can_probe else []
+        mine, results, all_moves = self._beside([*nudged, *probed])
+        moves, probed_moves = np.split(all_moves, [len(nudged)])
         allowed = self._tolerance(results)
         bends = np.abs(moves[::2] + moves[1::2])
         if (bends > allowed + MAX_CURVATURE * NUDGE * np.abs(moves[::2])).any():
             return bool(np.isfinite(mine).all())
         allowed = allowed + np.abs(moves).max(axis=0) * (self._rounding / NUDGE)
+        if probed:
+            allowed = allowed + float32_error(probed_moves)
         return not differing(mine, results, allowed).any(axis=1).all()
+
+    def _nudged(self, nudges: Sequence[float]) -> list[list[Candidate]]:
+        """Return the candidates under each nudge, or nothing if one changes how many there are."""
+        nudged = [self._solution.candidates(self.run, nudge) for nudge in nudges]
+        return nudged if all(len(each) == len(self.candidates) for each in nudged) else []
 
     def _beside(self, nudged: Sequence[Sequence[Candidate]]) -> tuple[Any, Any, Any]:
         """Return the student's numbers, each candidate's, and how far each nudge moves those."""

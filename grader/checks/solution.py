@@ -87,7 +87,7 @@ class Solution(Protocol):
     def probabilities(self, run: Run) -> list[float]:
         """Return the probability of each result of a function that makes one random draw."""
 
-    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+    def candidates(self, run: Run, nudge: float = 0) -> list[Candidate]:
         """Return every result on the run's trajectory, or none if that is impossible for it."""
 
 
@@ -101,7 +101,7 @@ class LiveSolution:
         self, function: Callable[..., Any], max_sequences: int = MAX_SEQUENCES, ties: bool = False
     ) -> None:
         self.function, self._max_sequences, self._ties = function, max_sequences, ties
-        self._found: dict[tuple[Run, int], list[Candidate]] = {}
+        self._found: dict[tuple[Run, float], list[Candidate]] = {}
 
     def answer(self, run: Run) -> list[np.ndarray]:
         """Call the function, and return the parts of its result."""
@@ -121,21 +121,21 @@ class LiveSolution:
             self._refuse_blind(self.function)
         return probabilities
 
-    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+    def candidates(self, run: Run, nudge: float = 0) -> list[Candidate]:
         """Replay the function on the run's trajectory, once for each run and nudge."""
         if (run, nudge) not in self._found:
             find = self._replay_normals if run.tape.is_continuous else self._search
-            self._found[run, nudge] = find(run.nudged(nudge), nudge)
+            self._found[run, nudge] = find(run.nudged(int(nudge)), nudge)
         return self._found[run, nudge]
 
-    def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
+    def _replay_normals(self, run: Run, nudge: float) -> list[Candidate]:
         def play(replay_pass: Any) -> list[np.ndarray]:
             return run.parts_of(answering(Forwarder(replay_pass), self._call, run, replay_pass))
 
-        found = replay(play, run.tape, nudge)
+        found = replay(play, run.tape, int(nudge))
         return [Candidate(found[0], Draws(), found[1])] if found else []
 
-    def _search(self, run: Run, nudge: int) -> list[Candidate]:
+    def _search(self, run: Run, nudge: float) -> list[Candidate]:
         limit = self._max_sequences if run.scenario.searched else math.inf
         shared = SearchState(run.tape, run.tape.nudged(nudge), limit, self._ties)
         shared.searches_every_choice = self._searches_every_choice
@@ -167,7 +167,7 @@ class MistakenSolution(LiveSolution):
 
     _searches_every_choice = True  # one that draws after termination does so to use the action
 
-    def _replay_normals(self, run: Run, nudge: int) -> list[Candidate]:
+    def _replay_normals(self, run: Run, nudge: float) -> list[Candidate]:
         try:
             return super()._replay_normals(run, nudge)
         except CourseError as error:
@@ -210,7 +210,7 @@ class CarriedSolution:
         """Return the mistake's probabilities, unless it crashes."""
         return self._ask(self._mistake.probabilities, run)
 
-    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+    def candidates(self, run: Run, nudge: float = 0) -> list[Candidate]:
         """Return the mistake's candidates, unless it cannot follow the run."""
         try:
             candidates = self._mistake.candidates(run, nudge)

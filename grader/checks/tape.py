@@ -6,6 +6,7 @@ played again here.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import itemgetter
@@ -95,10 +96,14 @@ class Tape:
         """Return the largest magnitude of any reward."""
         return max(map(abs, map(itemgetter(1), self.steps)), default=0.0)
 
-    def nudged(self, nudge: int) -> list[tuple[Any, float, bool, bool]]:
-        """Return the steps with their rewards moved slightly. `k` and `-k` go opposite ways."""
+    def nudged(self, nudge: float) -> list[tuple[Any, float, bool, bool]]:
+        """Return the steps with their rewards moved slightly.
+
+        `k` and `-k` go opposite ways, and a fraction of 1 goes that part of the way of 1.
+        """
         if not nudge:
             return self.steps
-        draw = Random(self._seed + abs(nudge)).random
-        size = NUDGE * self.largest_reward * (1 if nudge > 0 else -1)
+        direction = math.ceil(abs(nudge))
+        draw = Random(self._seed + direction).random
+        size = NUDGE * self.largest_reward * (nudge / direction)
         return [(s, r + size * (2 * draw() - 1), end, cut) for s, r, end, cut in self.steps]

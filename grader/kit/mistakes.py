@@ -146,7 +146,7 @@ class _SharingLastSteps:
     def probabilities(self, run: Run) -> list[float]:
         return self._mistake.probabilities(run)
 
-    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
+    def candidates(self, run: Run, nudge: float = 0) -> list[Candidate]:
         if nudge:
             return self._mistake.candidates(run, nudge)
         if run not in self._found:

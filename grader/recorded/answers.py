@@ -43,8 +43,8 @@ class RecordedSolution:
     def probabilities(self, run: Run) -> list[float]:
         return self._entry(run, 0)
 
-    def candidates(self, run: Run, nudge: int = 0) -> list[Candidate]:
-        nudge = nudge and NUDGES[nudge < 0]
+    def candidates(self, run: Run, nudge: float = 0) -> list[Candidate]:
+        nudge = NUDGES[nudge < 0] if nudge else 0
         if run.tape.is_continuous:
             parts, normals = answer_at(self._entry(run, nudge), run.tape.actions)
             return [Candidate(_arrays(parts), Draws(), normals)]

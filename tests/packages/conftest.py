@@ -30,12 +30,16 @@ def numbers(rng):
 CHECKS = {"NAME": [Exact("values", numbers)]}
 """
 # Each process that imports torch leaves a line. A confined child could not, but it imports nothing.
+# The hook watches the package's code run, since `import_module` raises no "import" event.
 LOGGING = """
+import os
 import sys
 from grader.cli import main
 
+PACKAGE = os.path.join("-packages", "torch", "__init__.py")  # under site- or dist-packages
+
 def note(event, arguments):
-    if event == "import" and arguments[0] == "torch":
+    if event == "exec" and getattr(arguments[0], "co_filename", "").endswith(PACKAGE):
         with open("imports.log", "a") as file:
             file.write("torch\\n")
 

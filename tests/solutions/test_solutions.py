@@ -11,7 +11,7 @@ from .corpus import COURSE, right_solutions, wrong_solutions
 from .expectations import read_expected
 from .renaming import renamed
 
-SAMPLE_ONE_IN = 8  # the rest are marked `sweep`
+SAMPLE_ONE_IN = 24  # the rest are marked `sweep`
 
 
 def sampled(solution):

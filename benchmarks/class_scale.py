@@ -14,6 +14,7 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from math import isclose
 from pathlib import Path
 
 import click
@@ -132,6 +133,11 @@ class Bench:
             self.compare("On Dask", self.grade("dask", "--scheduler", cluster.scheduler_address))
 
 
+def fits(letter: str, share: float) -> bool:
+    """Say whether a share of the points is what a letter of `Kind.expected` stands for."""
+    return {"F": share == 1, "L": share < 1, "7": isclose(share, 0.7), "0": share == 0}[letter]
+
+
 def is_right(row: dict[str, str] | None, kind: Kind) -> bool:
     if row is None or len(kind.expected) != len(EXERCISES):
         return row is not None and (row["status"], row["score"]) == (kind.expected, "")
@@ -140,7 +146,7 @@ def is_right(row: dict[str, str] | None, kind: Kind) -> bool:
     scores = [float(row[name]) for name in EXERCISES]
     maxima = [find_course().exercises[name].points for name in EXERCISES]
     return abs(sum(scores) - float(row["score"])) < 1e-6 and all(
-        {"F": score == full, "L": score < full, "0": score == 0}[letter]
+        fits(letter, score / full)
         for letter, score, full in zip(kind.expected, scores, maxima, strict=True)
     )
 

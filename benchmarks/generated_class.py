@@ -64,7 +64,8 @@ class Same(np.ndarray):
 class Kind:
     name: str
     files: dict[str, str | bytes]
-    # A letter for each exercise: F for full marks, L for less, 0 for none. Or else the status.
+    # A letter for each exercise: F for full marks, L for less, 7 for 70%, 0 for none.
+    # Or else the status.
     expected: str = "FFF"
 
 
@@ -155,7 +156,7 @@ AWKWARD = [
     Kind("prints and warnings", td_starts("print(V)", "np.ones(1) / np.zeros(1)")),
     Kind("plotting", td_starts("import matplotlib.pyplot as plt", "plt.plot(V)", "plt.show()")),
     Kind("syntax error", modules(td=TD.replace("while True:", "while True\uff1a")), "FF0"),
-    Kind("old Gym", edited("terminated, truncated, _ =", "terminated, truncated ="), "FF0"),
+    Kind("old Gym", edited("terminated, truncated, _ =", "terminated, truncated ="), "FF7"),
     Kind("None", edited("    return V\n", ""), "FF0"),
     Kind("NaN", edited("return V", "return V * np.nan"), "FFL"),
     Kind("wrong shape", edited("return V", "return np.zeros((2, 3, 4))"), "FF0"),

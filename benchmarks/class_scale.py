@@ -135,7 +135,9 @@ class Bench:
 
 def fits(letter: str, share: float) -> bool:
     """Say whether a share of the points is what a letter of `Kind.expected` stands for."""
-    return {"F": share == 1, "L": share < 1, "7": isclose(share, 0.7), "0": share == 0}[letter]
+    if letter.isdigit():
+        return isclose(share, int(letter) / 10)
+    return {"F": share == 1, "L": share < 1}[letter]
 
 
 def is_right(row: dict[str, str] | None, kind: Kind) -> bool:

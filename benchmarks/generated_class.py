@@ -64,8 +64,8 @@ class Same(np.ndarray):
 class Kind:
     name: str
     files: dict[str, str | bytes]
-    # A letter for each exercise: F for full marks, L for less, 7 for 70%, 0 for none.
-    # Or else the status.
+    # A letter for each exercise: F for full marks, L for less, or a digit for exactly that many
+    # tenths of the points. Or else the student's status.
     expected: str = "FFF"
 
 
